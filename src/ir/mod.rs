@@ -1,0 +1,318 @@
+//! A script with its names and types resolved. The evaluators read this, never the syntax tree.
+
+mod code;
+
+pub(crate) use code::*;
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Source, Span};
+use crate::level::{Format, Level, Picture};
+
+/// Integers lie within this distance of zero; a result beyond it is an error.
+pub(crate) const MAX_INT: i64 = i32::MAX as i64;
+/// The value of `far`: more than any distance, yet it can be summed over every cell.
+pub(crate) const FAR: i64 = 100_000;
+/// The most items in a list.
+pub(crate) const MAX_LIST: usize = 4096;
+/// The most rounds of one loop, and the most numbers in a range.
+pub(crate) const MAX_ROUNDS: i64 = 1_000_000;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident($raw:ty);)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(pub $raw);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    LayerId(u16);
+    /// Unique across layers, and in order of declaration.
+    ColourId(u16);
+    TileId(u16);
+    DirectionId(u16);
+    ConstantId(u32);
+    VariableId(u32);
+    /// Unique across the script. Nothing recurses, so a local needs no frame.
+    LocalId(u32);
+    FunctionId(u32);
+    RuleId(u32);
+    HintId(u32);
+}
+
+impl LayerId {
+    pub const MAIN: Self = Self(0);
+}
+
+impl ColourId {
+    /// No tile, on any layer.
+    pub const EMPTY: Self = Self(0);
+}
+
+impl DirectionId {
+    pub const UP: Self = Self(0);
+    pub const DOWN: Self = Self(1);
+    pub const LEFT: Self = Self(2);
+    pub const RIGHT: Self = Self(3);
+
+    /// The name, row step and column step of the directions that every script starts with. Opposites are in pairs.
+    pub const BUILT_IN: [(&str, i64, i64); 8] = [
+        ("up", -1, 0),
+        ("down", 1, 0),
+        ("left", 0, -1),
+        ("right", 0, 1),
+        ("up_left", -1, -1),
+        ("down_right", 1, 1),
+        ("up_right", -1, 1),
+        ("down_left", 1, -1),
+    ];
+}
+
+#[derive(Debug)]
+pub(crate) struct Script {
+    pub title: String,
+    /// The script's file, then the text of each added hint. See [`Script::locate`].
+    pub sources: Vec<Arc<Source>>,
+    pub format: Format,
+    /// The tiles that each of `format.glyphs` stands for, at most one a layer.
+    pub legend: Vec<Vec<ColourId>>,
+    pub layers: Vec<Layer>,
+    /// The first is [`ColourId::EMPTY`].
+    pub colours: Vec<Colour>,
+    pub tiles: Vec<Tile>,
+    /// The first eight are [`DirectionId::BUILT_IN`].
+    pub directions: Vec<Direction>,
+    pub constants: Vec<Constant>,
+    pub variables: Vec<Variable>,
+    pub locals: Vec<Local>,
+    pub functions: Vec<Function>,
+    /// What happens when a level is loaded, in the script's order.
+    pub setup: Vec<Setup>,
+    pub rules: Vec<Rule>,
+    pub goal: Option<Expr>,
+    pub loss: Option<Expr>,
+    pub bonus: Option<Expr>,
+    /// There is no `goal` and no `win`, so a game is solved when no move is left.
+    pub ends_when_stuck: bool,
+    pub objective: Objective,
+    /// Evaluated once, after the setup.
+    pub within: Option<Expr>,
+    pub answer: Option<Answer>,
+    pub hints: Vec<Hint>,
+    pub levels: Vec<OwnLevel>,
+}
+
+impl Script {
+    /// Spans count bytes through `sources` laid end to end, with one byte between them.
+    pub fn locate(&self, mut span: Span) -> (&Arc<Source>, Span) {
+        let mut sources = self.sources.iter().peekable();
+        loop {
+            let source = sources.next().expect("a script has a source");
+            let length = source.text.len() as u32 + 1;
+            if span.start < length || sources.peek().is_none() {
+                return (source, span);
+            }
+            span = Span { start: span.start - length, end: span.end - length };
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Type {
+    Int,
+    Bool,
+    /// A cell of the board, or `nowhere`.
+    Cell,
+    Set,
+    Direction,
+    /// A colour of this layer, or empty.
+    Colour(LayerId),
+    /// Items are never lists, texts or grids.
+    List(Box<Type>),
+    Text,
+    /// Only an input has this type.
+    Grid,
+}
+
+#[derive(Debug)]
+pub(crate) struct Layer {
+    pub name: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Colour {
+    pub glyph: String,
+    pub layer: LayerId,
+    /// The tile that declared it; `None` for the empty colour.
+    pub tile: Option<TileId>,
+    /// No statement changes a cell of its layer that holds it, or puts it anywhere.
+    pub fixed: bool,
+    /// The value of `number`.
+    pub number: i64,
+    /// Red, green and blue, from a `paint` declaration.
+    pub paint: Option<[u8; 3]>,
+}
+
+/// A named set of colours of one layer, in ascending order.
+#[derive(Debug)]
+pub(crate) struct Tile {
+    pub name: String,
+    pub layer: LayerId,
+    pub colours: Vec<ColourId>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Direction {
+    pub name: String,
+}
+
+/// A value that is fixed for a level: a parameter, an input, or a `let` outside any block.
+#[derive(Debug)]
+pub(crate) struct Constant {
+    pub name: String,
+    pub ty: Type,
+    /// A level or `--set` may give the value.
+    pub settable: bool,
+    /// `None` for an input that every level must supply.
+    pub value: Option<Expr>,
+    pub span: Span,
+}
+
+/// Part of the state.
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub ty: Type,
+    /// The least and the greatest value of an integer, or of a list's integers. Evaluated once, in the setup.
+    pub range: Option<(Expr, Expr)>,
+    /// The most items of a list. Evaluated once, in the setup.
+    pub capacity: Option<Expr>,
+    pub initial: Expr,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Local {
+    pub name: String,
+    pub ty: Type,
+}
+
+/// A function, which changes only its own locals, or a procedure, which has no result.
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub name: String,
+    pub parameters: Vec<LocalId>,
+    pub result: Option<Type>,
+    /// With a result, every path ends in a `return`.
+    pub body: Vec<Statement>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Setup {
+    Constant(ConstantId),
+    Variable(VariableId),
+    /// Tabulates a direction: `to` is evaluated with `from` bound to each cell of the board.
+    Direction { id: DirectionId, from: LocalId, to: Expr },
+    /// The level is invalid unless the condition holds.
+    Require { condition: Expr, message: Option<Expr> },
+    /// A `start` block.
+    Run(Vec<Statement>),
+}
+
+/// A `move` declaration.
+#[derive(Debug)]
+pub(crate) struct Rule {
+    pub name: String,
+    /// The locals of the body's [`StatementKind::Choose`] statements, in order.
+    pub choices: Vec<LocalId>,
+    pub body: Vec<Statement>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Objective {
+    FewestMoves,
+    LeastCost,
+    BestScore,
+}
+
+/// The line that `--brief` prints, evaluated on the start. `text` has type text.
+#[derive(Debug)]
+pub(crate) struct Answer {
+    pub solved: LocalId,
+    pub value: LocalId,
+    pub text: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) struct Hint {
+    pub name: String,
+    /// Off until it is asked for.
+    pub optional: bool,
+    pub kind: HintKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum HintKind {
+    Bound(Expr),
+    Prune(Expr),
+    Estimate(Expr),
+    /// Evaluated in the state before the move.
+    Order(MovePattern, Expr),
+    /// Evaluated in the state before the move.
+    Restrict(MovePattern, Expr),
+    /// The earlier move, the later move, and a condition that reads no state.
+    Commute(MovePattern, MovePattern, Expr),
+    /// Every transform that these generate.
+    Geometric(Vec<Transform>),
+    /// The colours of this tile may be exchanged for each other.
+    Interchange(TileId),
+}
+
+/// Names the first choices of a rule.
+#[derive(Debug)]
+pub(crate) struct MovePattern {
+    pub rule: RuleId,
+    pub bindings: Vec<LocalId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Transform {
+    /// Left for right.
+    Mirror,
+    /// Top for bottom.
+    Flip,
+    /// Rows for columns.
+    Transpose,
+    /// A quarter turn clockwise.
+    Rotate,
+    HalfTurn,
+}
+
+/// A level in the script, with its tests.
+#[derive(Debug)]
+pub(crate) struct OwnLevel {
+    pub level: Level,
+    pub expectations: Vec<(Expectation, Span)>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Expectation {
+    Solvable,
+    Unsolvable,
+    Optimum(i64),
+    /// Exactly one optimal solution.
+    Unique,
+    /// Every solution holds this move.
+    Uses(String),
+    After { moves: String, board: Picture },
+}

@@ -1,0 +1,12 @@
+//! Describe a grid puzzle in a short script, and solve it with a proof.
+
+mod diagnostic;
+mod model;
+
+mod level;
+
+mod ir;
+
+mod reference;
+
+pub use diagnostic::{Error, ErrorKind};

@@ -1,0 +1,68 @@
+//! Ending work early, on time or on request.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+/// The limit that ended some work before it was complete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StopReason {
+    /// The time limit.
+    Time,
+    /// The node limit.
+    Nodes,
+    /// The memory limit.
+    Memory,
+    /// An [`Interrupt`], such as Ctrl-C.
+    Interrupt,
+}
+
+/// A switch that stops work from another thread. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// A switch that has not been triggered.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks all work that holds this switch to stop with its best result so far.
+    pub fn trigger(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`trigger`](Self::trigger) has been called.
+    pub fn is_triggered(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The deadline and the interrupt of one piece of work. The default never stops.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stop {
+    deadline: Option<Instant>,
+    interrupt: Interrupt,
+}
+
+impl Stop {
+    /// The time limit counts from now.
+    pub fn new(time_limit: Option<Duration>, interrupt: Interrupt) -> Self {
+        Self { deadline: time_limit.and_then(|limit| Instant::now().checked_add(limit)), interrupt }
+    }
+
+    /// Reads the clock, so call it only every so often.
+    pub fn check(&self) -> Result<(), StopReason> {
+        if self.interrupt.is_triggered() {
+            Err(StopReason::Interrupt)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(StopReason::Time)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Values and states, in the plainest form: a cell is its index in reading order.
+
+use std::sync::Arc;
+
+use bitvec::vec::BitVec;
+
+use crate::ir::{ColourId, DirectionId};
+
+/// `row * columns + column`, from 0.
+pub(crate) type Cell = usize;
+
+/// A bit for each cell of the board's rectangle.
+pub(crate) type CellSet = BitVec<u64>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    Int(i64),
+    Bool(bool),
+    Cell(Option<Cell>),
+    Set(CellSet),
+    Direction(DirectionId),
+    Colour(ColourId),
+    List(Vec<Value>),
+    Text(Text),
+    Grid(Arc<Grid>),
+}
+
+/// Text in which a set stays a set, so that a move can be named by any of its cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Text(pub Vec<TextPart>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TextPart {
+    Literal(String),
+    AnyOf(CellSet),
+}
+
+/// A picture that a level supplies besides its board.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Grid {
+    pub rows: usize,
+    pub columns: usize,
+    /// By layer, then in reading order.
+    pub layers: Vec<Vec<ColourId>>,
+}
+
+/// All that the future depends on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct State {
+    /// By layer, then by cell. Cells outside the board are empty.
+    pub layers: Vec<Vec<ColourId>>,
+    pub variables: Vec<Value>,
+    /// Present under `within`.
+    pub moves_left: Option<u32>,
+    /// Set by a `win` or `lose` statement; no move follows.
+    pub ended: Option<Ending>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Ending {
+    Won,
+    Lost,
+}
