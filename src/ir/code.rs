@@ -29,15 +29,30 @@ pub(crate) enum StatementKind {
     Return(Option<Expr>),
     Call(FunctionId, Vec<Expr>),
     /// Gives the cells of a set a colour, which may be empty. Cells with fixed tiles stay; a fixed colour does nothing.
-    Put { layer: LayerId, colour: Expr, cells: Expr },
+    Put {
+        layer: LayerId,
+        colour: Expr,
+        cells: Expr,
+    },
     /// Refuses the move if either cell is `nowhere` or holds a fixed tile.
-    Exchange { layer: LayerId, a: Expr, b: Expr },
+    Exchange {
+        layer: LayerId,
+        a: Expr,
+        b: Expr,
+    },
     /// Moves the tiles in a set one step. Refuses the move if one is fixed, has no next cell, or would land on a tile
     /// that stays. A direction in which two cells of the board lead to one is an error.
-    Shift { layer: LayerId, cells: Expr, direction: Expr },
+    Shift {
+        layer: LayerId,
+        cells: Expr,
+        direction: Expr,
+    },
     /// Steps every unfixed tile of a kind into the empty cell ahead until none can go.
     /// A direction that merges cells or runs in a ring is an error.
-    Fall { tile: TileId, direction: Expr },
+    Fall {
+        tile: TileId,
+        direction: Expr,
+    },
     /// Closes the empty columns (left, right) or rows (up, down) of the main layer toward a side.
     /// A board with outside cells or with fixed tiles on that layer is an error.
     Pack(DirectionId),

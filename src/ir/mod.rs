@@ -220,9 +220,16 @@ pub(crate) enum Setup {
     Constant(ConstantId),
     Variable(VariableId),
     /// Tabulates a direction: `to` is evaluated with `from` bound to each cell of the board.
-    Direction { id: DirectionId, from: LocalId, to: Expr },
+    Direction {
+        id: DirectionId,
+        from: LocalId,
+        to: Expr,
+    },
     /// The level is invalid unless the condition holds.
-    Require { condition: Expr, message: Option<Expr> },
+    Require {
+        condition: Expr,
+        message: Option<Expr>,
+    },
     /// A `start` block.
     Run(Vec<Statement>),
 }
@@ -314,5 +321,8 @@ pub(crate) enum Expectation {
     Unique,
     /// Every solution holds this move.
     Uses(String),
-    After { moves: String, board: Picture },
+    After {
+        moves: String,
+        board: Picture,
+    },
 }

@@ -6,8 +6,8 @@ mod nodes;
 mod stop;
 
 pub(crate) use nodes::{Head, Node, Nodes, Outcome};
-pub use stop::{Interrupt, StopReason};
 pub(crate) use stop::Stop;
+pub use stop::{Interrupt, StopReason};
 
 use crate::diagnostic::Error;
 
@@ -123,8 +123,14 @@ pub(crate) struct Expansion {
 }
 
 impl Expansion {
-    pub const NONE: Self =
-        Self { generated: 0, rejected: UNREACHABLE, undo: UNREACHABLE, commuted: false, restricted: false, finish: None };
+    pub const NONE: Self = Self {
+        generated: 0,
+        rejected: UNREACHABLE,
+        undo: UNREACHABLE,
+        commuted: false,
+        restricted: false,
+        finish: None,
+    };
 }
 
 /// Why work ended early.
