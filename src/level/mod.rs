@@ -1,6 +1,13 @@
 //! Level readers. They are given a plain [`Format`] and know nothing of the language.
 
+mod reader;
+mod text;
+mod write;
+
 use std::sync::Arc;
+
+pub(crate) use reader::{BadLevel, Reader, picture};
+pub(crate) use text::decode;
 
 /// The most rows, and the most columns, of a board.
 pub(crate) const MAX_SIDE: usize = 64;
