@@ -1,7 +1,10 @@
 //! Errors as data: what went wrong, where, and what to try.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 /// A script's text and the name that errors call it by.
 #[derive(Debug)]
@@ -24,6 +27,13 @@ pub(crate) struct Span {
     pub end: u32,
 }
 
+impl Span {
+    /// From the start of this span to the end of another.
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+}
+
 /// The broad cause of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -42,7 +52,7 @@ pub enum ErrorKind {
     Internal,
 }
 
-/// Anything that can go wrong. Displaying it gives the whole message, with its place as `FILE:LINE`.
+/// Anything that can go wrong. Displaying it gives the whole message, from `error: ` on, with its place as `FILE:LINE`.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -108,19 +118,77 @@ impl Error {
     }
 }
 
+impl Error {
+    /// The same message as a warning.
+    pub(crate) fn to_warning(&self) -> String {
+        self.render("warning", Level::WARNING)
+    }
+
+    fn render(&self, label: &str, level: Level<'static>) -> String {
+        let message = shorten(self.message(), MAX_MESSAGE);
+        let help = self.0.help.as_deref().map(|help| shorten(help, MAX_MESSAGE));
+        let mut text = match (&self.0.excerpt, self.file(), self.line()) {
+            (Some((source, span)), ..) => with_caret(level, &message, source, *span),
+            (None, Some(file), Some(line)) => format!("{label}: {file}:{line}: {message}"),
+            (None, Some(file), None) => format!("{label}: {file}: {message}"),
+            (None, None, _) => format!("{label}: {message}"),
+        };
+        text.extend(self.0.notes.iter().map(|note| format!("\nnote: {note}")));
+        text.extend(help.map(|help| format!("\nhelp: {help}")));
+        text
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.file(), self.line()) {
-            (Some(file), Some(line)) => write!(out, "{file}:{line}: ")?,
-            (Some(file), None) => write!(out, "{file}: ")?,
-            _ => {}
-        }
-        write!(out, "{}", self.message())?;
-        for note in &self.0.notes {
-            write!(out, "\nnote: {note}")?;
-        }
-        self.0.help.iter().try_for_each(|help| write!(out, "\nhelp: {help}"))
+        out.write_str(&self.render("error", Level::ERROR))
     }
 }
 
 impl std::error::Error for Error {}
+
+/// The most bytes shown of a message, which may quote its input.
+const MAX_MESSAGE: usize = 600;
+/// The most bytes of a line shown on either side of the caret's start.
+const MAX_CONTEXT: usize = 120;
+
+fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most {
+        return text.into();
+    }
+    let (head, tail) = (text.floor_char_boundary(most / 2), text.ceil_char_boundary(text.len() - most / 2));
+    format!("{}...{}", &text[..head], &text[tail..]).into()
+}
+
+/// Shows the line on which `span` starts.
+fn with_caret(level: Level<'static>, message: &str, source: &Source, span: Span) -> String {
+    let text = source.text.as_str();
+    let start = text.floor_char_boundary(span.start as usize);
+    let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+    let line_end = start + text[start..].lines().next().map_or(0, str::len);
+    let from = text.ceil_char_boundary(start.saturating_sub(MAX_CONTEXT).max(line_start));
+    let to = text.floor_char_boundary(line_end.min(start + MAX_CONTEXT));
+    let end = text.floor_char_boundary((span.end as usize).clamp(start, to));
+    let before = if from > line_start { "..." } else { "" };
+    let shown = format!("{before}{}{}", &text[from..to], if to < line_end { "..." } else { " " });
+    let caret = before.len() + start - from..before.len() + end - from;
+
+    let line = source.line(span);
+    let place = |before: &str| format!("{}:{line}:{}", source.name, before.chars().count() + 1);
+    let (shown_place, true_place) = (place(&shown[..caret.start]), place(&text[line_start..start]));
+    let snippet = Snippet::source(&shown).path(&source.name).line_start(line);
+    let report = level.primary_title(message).element(snippet.annotation(AnnotationKind::Primary.span(caret)));
+    let rendered = Renderer::plain().term_width(usize::from(u16::MAX)).render(&[report]);
+    let lines: Vec<&str> = rendered.lines().map(str::trim_end).collect();
+    lines.join("\n").replacen(&shown_place, &true_place, 1)
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let (word, most) = (word.to_lowercase(), (word.len() / 3).clamp(1, 3));
+    let near = candidates.into_iter().filter(|other| other.len().abs_diff(word.len()) <= most && other.len() < 64);
+    near.map(|other| (strsim::osa_distance(&word, &other.to_lowercase()), other))
+        .filter(|&(distance, _)| distance <= most && distance < word.len())
+        .min()
+        .map(|(_, other)| other)
+}

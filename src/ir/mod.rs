@@ -6,7 +6,7 @@ pub(crate) use code::*;
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Source, Span};
+use crate::diagnostic::{Error, ErrorKind, Source, Span};
 use crate::level::{Format, Level, Picture};
 
 /// Integers lie within this distance of zero; a result beyond it is an error.
@@ -110,6 +110,12 @@ pub(crate) struct Script {
 }
 
 impl Script {
+    /// An error that points at a place in the script, or in an added hint.
+    pub fn error(&self, kind: ErrorKind, span: Span, message: impl Into<String>) -> Error {
+        let (source, span) = self.locate(span);
+        Error::new(kind, message).at(source, span)
+    }
+
     /// Spans count bytes through `sources` laid end to end, with one byte between them.
     pub fn locate(&self, mut span: Span) -> (&Arc<Source>, Span) {
         let mut sources = self.sources.iter().peekable();
