@@ -61,3 +61,44 @@ pub(crate) enum Ending {
     Won,
     Lost,
 }
+
+/// The checker has fixed every value's type, so a mismatch is a fault in gridply.
+macro_rules! accessors {
+    ($($name:ident($value:ident: $variant:ident) -> $result:ty = $body:expr;)*) => {
+        impl Value {$(
+            pub(super) fn $name(&self) -> $result {
+                match self {
+                    Self::$variant($value) => $body,
+                    other => unreachable!("{other:?} is not of type {}", stringify!($variant)),
+                }
+            }
+        )*}
+    };
+}
+
+accessors! {
+    int(value: Int) -> i64 = *value;
+    truth(value: Bool) -> bool = *value;
+    cell(value: Cell) -> Option<Cell> = *value;
+    set(value: Set) -> &CellSet = value;
+    direction(value: Direction) -> DirectionId = *value;
+    colour(value: Colour) -> ColourId = *value;
+    list(value: List) -> &[Value] = value;
+    grid(value: Grid) -> &Grid = value;
+}
+
+impl Value {
+    /// Fills a place that is always written before it is read.
+    pub(super) const UNSET: Self = Self::Int(0);
+
+    pub(super) fn directions(&self) -> Vec<DirectionId> {
+        self.list().iter().map(Self::direction).collect()
+    }
+}
+
+impl State {
+    /// Whether the layers and the variables agree, which is what a move or a round of `settle` must change.
+    pub(super) fn same_position(&self, other: &Self) -> bool {
+        self.layers == other.layers && self.variables == other.variables
+    }
+}

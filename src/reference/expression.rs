@@ -1,0 +1,167 @@
+//! Expressions, folds and the items that they run over.
+
+use super::machine::{Exit, Machine, fault, in_range};
+use super::statement::Flow;
+use super::{Text, Value};
+use crate::diagnostic::Span;
+use crate::ir::{Aggregate, Builtin, Expr, ExprKind, Fold, FunctionId, Generator, MAX_LIST, MAX_ROUNDS};
+
+/// The most arguments of a built-in function.
+pub(super) const MAX_ARGUMENTS: usize = 4;
+
+impl Machine<'_> {
+    pub fn value(&mut self, expr: &Expr) -> Result<Value, Exit> {
+        Ok(match &expr.kind {
+            ExprKind::Int(number) => Value::Int(*number),
+            ExprKind::Bool(truth) => Value::Bool(*truth),
+            ExprKind::Colour(colour) => Value::Colour(*colour),
+            ExprKind::Direction(direction) => Value::Direction(*direction),
+            ExprKind::Text(text) => Value::Text(Text::from(text.clone())),
+            ExprKind::Join(parts) => self.join(parts, expr.span)?,
+            ExprKind::List(items) => list(self.values(items)?, expr.span)?,
+            ExprKind::Constant(id) => self.game.constants[id.index()].clone(),
+            ExprKind::Variable(id) => self.state.variables[id.index()].clone(),
+            ExprKind::Local(id) => self.locals[id.index()].clone(),
+            ExprKind::Tile(tile) => {
+                self.spend(self.game.area())?;
+                Value::Set(self.game.tile_cells(&self.state, *tile))
+            }
+            ExprKind::If(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                let branch = if self.value(condition)?.truth() { then } else { otherwise };
+                self.value(branch)?
+            }
+            ExprKind::Call(function, arguments) => {
+                self.call(*function, arguments)?.expect("every path through a function returns a value")
+            }
+            ExprKind::Builtin(builtin, arguments) => self.apply(*builtin, arguments, expr.span)?,
+            ExprKind::Aggregate(aggregate) => self.fold(aggregate, expr.span)?,
+        })
+    }
+
+    fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Value>, Exit> {
+        self.spend(exprs.len())?;
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    // The arms of `value` that hold much on the stack stay out of its frame, which deep scripts pile up.
+    #[inline(never)]
+    fn apply(&mut self, builtin: Builtin, arguments: &[Expr], span: Span) -> Result<Value, Exit> {
+        let mut values = [Value::UNSET; MAX_ARGUMENTS];
+        for (value, argument) in values.iter_mut().zip(arguments) {
+            *value = self.value(argument)?;
+        }
+        self.builtin(builtin, &values, span)
+    }
+
+    #[inline(never)]
+    fn join(&mut self, parts: &[Expr], span: Span) -> Result<Value, Exit> {
+        let mut text = Text::default();
+        for part in parts {
+            let value = self.value(part)?;
+            self.game.append_text(&mut text, &value);
+            self.spend(text.check_length(span)?)?;
+        }
+        Ok(Value::Text(text))
+    }
+
+    pub fn call(&mut self, function: FunctionId, arguments: &[Expr]) -> Result<Option<Value>, Exit> {
+        let function = &self.game.script.functions[function.index()];
+        // An argument may call the same function, so none is bound until all are known.
+        for (parameter, value) in function.parameters.iter().zip(self.values(arguments)?) {
+            self.locals[parameter.index()] = value;
+        }
+        Ok(match self.run(&function.body)? {
+            Flow::Return(result) => result,
+            Flow::Next | Flow::Break => None,
+        })
+    }
+
+    #[inline(never)]
+    fn fold(&mut self, aggregate: &Aggregate, span: Span) -> Result<Value, Exit> {
+        let mut number: Option<i64> = None;
+        let mut cells = None;
+        let mut items = Vec::new();
+        for item in self.items(&aggregate.generator)? {
+            self.spend(16)?;
+            self.locals[aggregate.item.index()] = item;
+            if let Some(filter) = &aggregate.filter
+                && !self.value(filter)?.truth()
+            {
+                continue;
+            }
+            let value = self.value(&aggregate.body)?;
+            match aggregate.fold {
+                Fold::Sum => number = Some(number.unwrap_or(0) + value.int()),
+                Fold::Min => number = Some(number.unwrap_or(i64::MAX).min(value.int())),
+                Fold::Max => number = Some(number.unwrap_or(i64::MIN).max(value.int())),
+                Fold::Any if value.truth() => return Ok(value),
+                Fold::All if !value.truth() => return Ok(value),
+                Fold::Any | Fold::All => {}
+                Fold::Union => *cells.get_or_insert_with(|| self.game.set_of([])) |= value.set(),
+                Fold::List if items.len() == MAX_LIST => return long_list(span),
+                Fold::List => items.push(value),
+            }
+        }
+        match aggregate.fold {
+            Fold::Sum => in_range(number.or(Some(0)), span).map(Value::Int),
+            Fold::Min | Fold::Max => match (number, &aggregate.otherwise) {
+                (Some(number), _) => Ok(Value::Int(number)),
+                (None, Some(otherwise)) => self.value(otherwise),
+                (None, None) => {
+                    let name = if aggregate.fold == Fold::Min { "min" } else { "max" };
+                    fault(span, format!("`{name}` has no items here, and no `else` to give its value"))
+                }
+            },
+            Fold::Any => Ok(Value::Bool(false)),
+            Fold::All => Ok(Value::Bool(true)),
+            Fold::Union => Ok(Value::Set(cells.unwrap_or_else(|| self.game.set_of([])))),
+            Fold::List => Ok(Value::List(items)),
+        }
+    }
+
+    /// A snapshot of a generator's items.
+    #[inline(never)]
+    pub fn items(&mut self, generator: &Generator) -> Result<Box<dyn Iterator<Item = Value>>, Exit> {
+        let game = self.game;
+        self.spend(game.area())?;
+        Ok(match generator {
+            Generator::Cells(cells) => {
+                let cells: Vec<_> = self.value(cells)?.set().iter_ones().collect();
+                Box::new(cells.into_iter().map(|cell| Value::Cell(Some(cell))))
+            }
+            Generator::Groups { tile, directions } => {
+                let directions = self.value(directions)?.directions();
+                let parts = game.parts(&game.tile_colours(&self.state, *tile), &directions);
+                Box::new(parts.sets().into_iter().map(Value::Set))
+            }
+            Generator::Regions { cells, directions } => {
+                let kinds: Vec<_> = self.value(cells)?.set().iter().map(|member| member.then_some(())).collect();
+                let parts = game.parts(&kinds, &self.value(directions)?.directions());
+                Box::new(parts.sets().into_iter().map(Value::Set))
+            }
+            Generator::Colours(tile) => {
+                let mut colours: Vec<_> = game.tile_colours(&self.state, *tile).into_iter().flatten().collect();
+                colours.sort_unstable();
+                colours.dedup();
+                Box::new(colours.into_iter().map(Value::Colour))
+            }
+            Generator::Range(from, to) => {
+                let (first, last) = (self.value(from)?.int(), self.value(to)?.int());
+                if last - first >= MAX_ROUNDS {
+                    return fault(to.span, format!("the range {first}..{last} has more than {MAX_ROUNDS} numbers"));
+                }
+                Box::new((first..=last).map(Value::Int))
+            }
+            Generator::Items(items) => Box::new(Vec::from(self.value(items)?.list()).into_iter()),
+        })
+    }
+}
+
+pub(super) fn list(items: Vec<Value>, span: Span) -> Result<Value, Exit> {
+    if items.len() > MAX_LIST { long_list(span) } else { Ok(Value::List(items)) }
+}
+
+fn long_list(span: Span) -> Result<Value, Exit> {
+    fault(span, format!("a list holds at most {MAX_LIST} items"))
+}

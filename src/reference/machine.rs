@@ -1,0 +1,111 @@
+//! What a running script holds, and the ways in which it can end early.
+
+use std::borrow::Cow;
+
+use super::{Game, State, Text, TraceStep, Value};
+use crate::diagnostic::{Error, ErrorKind, Span};
+use crate::ir::MAX_INT;
+use crate::model::{Halt, Stop, StopReason};
+
+/// The cell visits between two readings of the clock: well under a millisecond's worth.
+const WORK_BETWEEN_CHECKS: usize = 1 << 15;
+
+/// The most steps in a trace.
+const MAX_TRACE: usize = 2000;
+
+pub(super) struct Machine<'a> {
+    pub game: &'a Game,
+    /// Borrowed until a statement changes it.
+    pub state: Cow<'a, State>,
+    pub locals: Vec<Value>,
+    pub gain: i64,
+    pub notation: Option<Text>,
+    /// Kept only when a move is traced.
+    pub trace: Option<Vec<TraceStep>>,
+    stop: &'a Stop,
+    work: usize,
+}
+
+/// Why a statement or an expression did not come to its end.
+#[derive(Debug)]
+pub(super) enum Exit {
+    /// The statement here refused the move, for this reason.
+    Refused(Span, &'static str),
+    /// By `win` or `lose`.
+    Ended,
+    /// The script failed here.
+    Fault(Span, String),
+    Stopped(StopReason),
+}
+
+pub(super) fn fault<T>(span: Span, message: impl Into<String>) -> Result<T, Exit> {
+    Err(Exit::Fault(span, message.into()))
+}
+
+/// Passes a result that is within the range of integers.
+pub(super) fn in_range(result: Option<i64>, span: Span) -> Result<i64, Exit> {
+    match result {
+        Some(number) if (-MAX_INT..=MAX_INT).contains(&number) => Ok(number),
+        _ => fault(span, format!("overflow: integers run from -{MAX_INT} to {MAX_INT}")),
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(game: &'a Game, state: &'a State, stop: &'a Stop) -> Self {
+        let locals = vec![Value::UNSET; game.script.locals.len()];
+        Self { game, state: Cow::Borrowed(state), locals, gain: 0, notation: None, trace: None, stop, work: 0 }
+    }
+
+    /// Accounts for about `amount` cell visits, and heeds the stop now and then.
+    pub fn spend(&mut self, amount: usize) -> Result<(), Exit> {
+        self.work += amount;
+        if self.work >= WORK_BETWEEN_CHECKS {
+            self.work = 0;
+            self.stop.check().map_err(Exit::Stopped)?;
+        }
+        Ok(())
+    }
+
+    /// Notes that the statement at `span` has changed the state. A full trace keeps its last step current.
+    pub fn record(&mut self, span: Span) {
+        if let Some(trace) = &mut self.trace {
+            trace.truncate(MAX_TRACE - 1);
+            trace.push(TraceStep { span, state: self.state.as_ref().clone() });
+        }
+    }
+
+    /// Words an exit that nothing has caught.
+    pub fn halt(&self, exit: Exit) -> Halt {
+        match exit {
+            Exit::Stopped(reason) => Halt::Stopped(reason),
+            Exit::Fault(span, message) => self.game.rule_error(span, message, &self.state).into(),
+            Exit::Refused(..) | Exit::Ended => Error::new(ErrorKind::Internal, "an expression ended a move").into(),
+        }
+    }
+}
+
+impl Game {
+    pub(super) fn rule_error(&self, span: Span, message: String, state: &State) -> Error {
+        let (file, line) = &self.place;
+        let note = format!("in the level at {file}:{line}, on this board:{}", self.board_note(state));
+        self.script.error(ErrorKind::Rule, span, message).with_note(note)
+    }
+
+    /// The board's rows, each on a new line.
+    pub(super) fn board_note(&self, state: &State) -> String {
+        self.board_rows(state).iter().map(|row| format!("\n  |{row}")).collect()
+    }
+
+    /// The first line of what the script says at a place.
+    pub(super) fn script_text(&self, span: Span) -> &str {
+        let (source, span) = self.script.locate(span);
+        let text = source.text.get(span.start as usize..span.end as usize).unwrap_or_default();
+        text.lines().next().unwrap_or_default().trim()
+    }
+
+    /// A place in the script as `FILE:LINE`.
+    pub(super) fn script_line(&self, span: Span) -> String {
+        let (source, span) = self.script.locate(span);
+        format!("{}:{}", source.name, source.line(span))
+    }
+}

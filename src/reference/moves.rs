@@ -1,0 +1,207 @@
+//! Trying every choice of every move.
+
+use std::ops::ControlFlow;
+
+use super::machine::{Exit, Machine, in_range};
+use super::statement::Flow;
+use super::{Game, State, Text, Value};
+use crate::diagnostic::Span;
+use crate::ir::{Objective, RuleId, Statement, StatementKind};
+use crate::model::{Halt, Stop};
+
+/// A legal move and the state that it leads to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Move {
+    pub rule: RuleId,
+    pub choices: Vec<Value>,
+    /// From the last `notation` that ran.
+    pub text: Option<Text>,
+    /// 1 under `minimize moves`, otherwise the cost or the score. Never the bonus.
+    pub gain: i64,
+    pub state: State,
+}
+
+/// The state after a statement that changed it.
+#[derive(Clone, Debug)]
+pub(crate) struct TraceStep {
+    pub span: Span,
+    pub state: State,
+}
+
+/// One way through a rule, to its end or to a refusal.
+pub(super) struct Attempt<'a> {
+    pub rule: RuleId,
+    /// Those made so far.
+    pub choices: &'a [Value],
+    pub text: Option<&'a Text>,
+    pub verdict: Verdict<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Verdict<'a> {
+    Legal { gain: i64, state: &'a State },
+    Unchanged,
+    Refused(Span, &'static str),
+}
+
+impl Attempt<'_> {
+    pub fn to_move(&self) -> Option<Move> {
+        let Verdict::Legal { gain, state } = self.verdict else { return None };
+        let text = self.text.cloned();
+        Some(Move { rule: self.rule, choices: self.choices.to_vec(), text, gain, state: state.clone() })
+    }
+}
+
+/// A depth-first walk through the choices of the rules.
+struct Walk<'a, Visit> {
+    machine: Machine<'a>,
+    before: &'a State,
+    rule: RuleId,
+    choices: Vec<Value>,
+    /// Only these first choices are tried.
+    wanted: &'a [Value],
+    visit: Visit,
+}
+
+impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
+    fn new(game: &'a Game, before: &'a State, wanted: &'a [Value], stop: &'a Stop, visit: Visit) -> Self {
+        Self { machine: Machine::new(game, before, stop), before, rule: RuleId(0), choices: Vec::new(), wanted, visit }
+    }
+
+    fn try_rule(&mut self, rule: RuleId) -> Result<ControlFlow<()>, Halt> {
+        let game = self.machine.game;
+        self.rule = rule;
+        self.machine.state = std::borrow::Cow::Borrowed(self.before);
+        self.machine.gain = 0;
+        self.machine.notation = None;
+        self.resume(&game.script.rules[rule.index()].body, 0).map_err(|exit| match self.machine.halt(exit) {
+            Halt::Failed(error) => {
+                let name = &game.script.rules[rule.index()].name;
+                let choices: Vec<_> = self.choices.iter().map(|choice| game.value_text(choice)).collect();
+                let mut note = format!("in the move `{name}({})`", choices.join(", "));
+                if self.machine.state.layers != self.before.layers {
+                    note = format!("{note}, which began on this board:{}", game.board_note(self.before));
+                }
+                Halt::Failed(error.with_note(note))
+            }
+            stopped => stopped,
+        })
+    }
+
+    /// Runs the rule's body from the statement at `from`.
+    fn resume(&mut self, body: &[Statement], from: usize) -> Result<ControlFlow<()>, Exit> {
+        let is_choice = |&index: &usize| matches!(body[index].kind, StatementKind::Choose(..));
+        let until = (from..body.len()).find(is_choice).unwrap_or(body.len());
+        match (self.machine.run(&body[from..until]), body.get(until).map(|statement| &statement.kind)) {
+            (Ok(Flow::Next), Some(StatementKind::Choose(local, generator))) => {
+                let items = self.machine.items(generator)?;
+                let machine = &self.machine;
+                let (state, gain, notation) = (machine.state.clone(), machine.gain, machine.notation.clone());
+                // What follows may assign to the locals that are in scope.
+                let in_scope = body[..until].iter().filter_map(|statement| match statement.kind {
+                    StatementKind::Let(local, _) => Some((local.index(), machine.locals[local.index()].clone())),
+                    _ => None,
+                });
+                let saved: Vec<_> = in_scope.collect();
+                for item in items {
+                    if self.wanted.get(self.choices.len()).is_some_and(|wanted| *wanted != item) {
+                        continue;
+                    }
+                    let machine = &mut self.machine;
+                    (machine.state, machine.gain, machine.notation) = (state.clone(), gain, notation.clone());
+                    saved.iter().for_each(|(index, value)| machine.locals[*index] = value.clone());
+                    machine.locals[local.index()] = item.clone();
+                    self.choices.push(item);
+                    let flow = self.resume(body, until + 1)?;
+                    self.choices.pop();
+                    if flow.is_break() {
+                        return Ok(flow);
+                    }
+                }
+                Ok(ControlFlow::Continue(()))
+            }
+            (Ok(_) | Err(Exit::Ended), _) => self.conclude(None),
+            (Err(Exit::Refused(span, reason)), _) => self.conclude(Some(Verdict::Refused(span, reason))),
+            (Err(exit), _) => Err(exit),
+        }
+    }
+
+    fn conclude(&mut self, refusal: Option<Verdict>) -> Result<ControlFlow<()>, Exit> {
+        let machine = &mut self.machine;
+        let verdict = match refusal {
+            Some(refusal) => refusal,
+            None if machine.state.ended.is_none() && machine.state.same_position(self.before) => Verdict::Unchanged,
+            None => {
+                let script = &machine.game.script;
+                let gain = if script.objective == Objective::FewestMoves { 1 } else { machine.gain };
+                let gain = in_range(Some(gain), script.rules[self.rule.index()].span)?;
+                machine.state.to_mut().moves_left = self.before.moves_left.map(|left| left.saturating_sub(1));
+                Verdict::Legal { gain, state: &machine.state }
+            }
+        };
+        Ok((self.visit)(Attempt { rule: self.rule, choices: &self.choices, text: machine.notation.as_ref(), verdict }))
+    }
+}
+
+impl State {
+    /// No move follows, whatever the rules say.
+    pub(super) fn is_final(&self) -> bool {
+        self.ended.is_some() || self.moves_left == Some(0)
+    }
+}
+
+impl Game {
+    /// Shows `visit` every way through every rule, in the order of moves, until it breaks.
+    pub(super) fn attempts(
+        &self,
+        state: &State,
+        stop: &Stop,
+        visit: impl FnMut(Attempt) -> ControlFlow<()>,
+    ) -> Result<(), Halt> {
+        let mut walk = Walk::new(self, state, &[], stop, visit);
+        for rule in 0..self.script.rules.len() {
+            if state.is_final() || walk.try_rule(RuleId(rule as u32))?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Every legal move, in order. Whether the goal or the loss holds makes no difference.
+    pub fn moves(&self, state: &State, stop: &Stop) -> Result<Vec<Move>, Halt> {
+        let mut moves = Vec::new();
+        self.attempts(state, stop, |attempt| {
+            moves.extend(attempt.to_move());
+            ControlFlow::Continue(())
+        })?;
+        Ok(moves)
+    }
+
+    /// Of the moves that lead to `next`, the first with the best gain.
+    pub fn find_move(&self, state: &State, next: &State, stop: &Stop) -> Result<Option<Move>, Halt> {
+        let objective = self.script.objective;
+        let is_better = |gain, than| if objective == Objective::BestScore { gain > than } else { gain < than };
+        let mut best: Option<Move> = None;
+        self.attempts(state, stop, |attempt| {
+            if let Verdict::Legal { gain, state } = attempt.verdict
+                && state == next
+                && best.as_ref().is_none_or(|best| is_better(gain, best.gain))
+            {
+                best = attempt.to_move();
+                if objective == Objective::FewestMoves {
+                    return ControlFlow::Break(());
+                }
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(best)
+    }
+
+    /// The state after each statement that changed it, up to the move's end or its refusal.
+    pub fn trace(&self, state: &State, rule: RuleId, choices: &[Value], stop: &Stop) -> Result<Vec<TraceStep>, Halt> {
+        let mut walk = Walk::new(self, state, choices, stop, |_| ControlFlow::Break(()));
+        walk.machine.trace = Some(Vec::new());
+        let _ = walk.try_rule(rule)?;
+        Ok(walk.machine.trace.unwrap_or_default())
+    }
+}

@@ -1,0 +1,174 @@
+//! Statements and loops.
+
+use super::machine::{Exit, Machine, fault};
+use super::{Ending, State, Text, Value};
+use crate::diagnostic::Span;
+use crate::ir::{Expr, Generator, LocalId, MAX_ROUNDS, Objective, Statement, StatementKind, VariableId};
+
+/// Where to go on after a statement.
+pub(super) enum Flow {
+    Next,
+    Break,
+    Return(Option<Value>),
+}
+
+impl Flow {
+    /// What follows a loop whose round ended so; `None` for another round.
+    fn after_loop(self) -> Option<Self> {
+        match self {
+            Self::Next => None,
+            Self::Break => Some(Self::Next),
+            Self::Return(_) => Some(self),
+        }
+    }
+}
+
+/// Finds an endless loop by Brent's method: each round is compared with the last whose number was a power of two.
+struct Watch {
+    keyword: &'static str,
+    span: Span,
+    rounds: i64,
+    saved: Option<(State, Vec<Value>)>,
+}
+
+impl Watch {
+    /// Nearly all loops end before this round, and so copy nothing.
+    const FIRST_SAVED: i64 = 64;
+
+    fn new(keyword: &'static str, span: Span) -> Self {
+        Self { keyword, span, rounds: 0, saved: None }
+    }
+
+    fn begin_round(&mut self, state: &State, locals: &[Value]) -> Result<(), Exit> {
+        let keyword = self.keyword;
+        self.rounds += 1;
+        if self.saved.as_ref().is_some_and(|saved| saved.1 == locals && saved.0.same_position(state)) {
+            return fault(self.span, format!("this `{keyword}` never ends: it comes back to an earlier state"));
+        }
+        if self.rounds > MAX_ROUNDS {
+            return fault(self.span, format!("this `{keyword}` runs for more than {MAX_ROUNDS} rounds"));
+        }
+        if self.rounds >= Self::FIRST_SAVED && self.rounds.count_ones() == 1 {
+            self.saved = Some((state.clone(), locals.to_vec()));
+        }
+        Ok(())
+    }
+}
+
+impl Machine<'_> {
+    pub fn run(&mut self, statements: &[Statement]) -> Result<Flow, Exit> {
+        self.spend(16)?;
+        for statement in statements {
+            match self.execute(statement)? {
+                Flow::Next => {}
+                flow => return Ok(flow),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn execute(&mut self, statement: &Statement) -> Result<Flow, Exit> {
+        let span = statement.span;
+        match &statement.kind {
+            StatementKind::Let(local, value) | StatementKind::Assign(local, value) => {
+                self.locals[local.index()] = self.value(value)?;
+            }
+            StatementKind::Choose(..) => unreachable!("a choice stands directly in a move"),
+            StatementKind::Require(condition) => {
+                if !self.value(condition)?.truth() {
+                    return Err(Exit::Refused(span, "the condition does not hold"));
+                }
+            }
+            StatementKind::If(condition, then, otherwise) => {
+                let branch = if self.value(condition)?.truth() { then } else { otherwise };
+                return self.run(branch);
+            }
+            StatementKind::For(item, generator, body) => return self.run_for(*item, generator, body),
+            StatementKind::While(condition, body) => return self.run_while(condition, body, span),
+            StatementKind::Settle(body) => return self.settle(body, span),
+            StatementKind::Break => return Ok(Flow::Break),
+            StatementKind::Return(result) => {
+                return Ok(Flow::Return(result.as_ref().map(|result| self.value(result)).transpose()?));
+            }
+            StatementKind::Call(procedure, arguments) => drop(self.call(*procedure, arguments)?),
+            StatementKind::Store(variable, value) => self.store(*variable, value, span)?,
+            StatementKind::Put { layer, colour, cells } => self.put(*layer, colour, cells, span)?,
+            StatementKind::Exchange { layer, a, b } => self.exchange(*layer, a, b, span)?,
+            StatementKind::Shift { layer, cells, direction } => self.shift(*layer, cells, direction, span)?,
+            StatementKind::Fall { tile, direction } => self.fall(*tile, direction, span)?,
+            StatementKind::Pack(side) => self.pack(*side, span)?,
+            StatementKind::Gain(amount) => self.add_gain(amount, span)?,
+            StatementKind::Win => return self.end(Ending::Won),
+            StatementKind::Lose => return self.end(Ending::Lost),
+            StatementKind::Notation(text) => {
+                let value = self.value(text)?;
+                self.game.append_text(self.notation.insert(Text::default()), &value);
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn store(&mut self, variable: VariableId, value: &Expr, span: Span) -> Result<(), Exit> {
+        let (value, index) = (self.value(value)?, variable.index());
+        let name = &self.game.script.variables[index].name;
+        self.game.limits[index].check(name, &value).or_else(|message| fault(span, message))?;
+        if self.state.variables[index] != value {
+            self.state.to_mut().variables[index] = value;
+            self.record(span);
+        }
+        Ok(())
+    }
+
+    fn add_gain(&mut self, amount: &Expr, span: Span) -> Result<(), Exit> {
+        let amount = self.value(amount)?.int();
+        if amount < 0 && self.game.script.objective != Objective::BestScore {
+            return fault(span, format!("a cost cannot be negative, but this one is {amount}"));
+        }
+        self.gain = self.gain.saturating_add(amount);
+        Ok(())
+    }
+
+    fn end(&mut self, ending: Ending) -> Result<Flow, Exit> {
+        self.state.to_mut().ended = Some(ending);
+        Err(Exit::Ended)
+    }
+
+    #[inline(never)]
+    fn run_for(&mut self, local: LocalId, generator: &Generator, body: &[Statement]) -> Result<Flow, Exit> {
+        for item in self.items(generator)? {
+            self.locals[local.index()] = item;
+            if let Some(flow) = self.run(body)?.after_loop() {
+                return Ok(flow);
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn run_while(&mut self, condition: &Expr, body: &[Statement], span: Span) -> Result<Flow, Exit> {
+        let mut watch = Watch::new("while", span);
+        while self.value(condition)?.truth() {
+            watch.begin_round(&self.state, &self.locals)?;
+            if let Some(flow) = self.run(body)?.after_loop() {
+                return Ok(flow);
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn settle(&mut self, body: &[Statement], span: Span) -> Result<Flow, Exit> {
+        let mut watch = Watch::new("settle", span);
+        loop {
+            watch.begin_round(&self.state, &[])?;
+            self.spend(self.game.area())?;
+            let before = self.state.clone();
+            if let Some(flow) = self.run(body)?.after_loop() {
+                return Ok(flow);
+            }
+            if self.state.same_position(&before) {
+                return Ok(Flow::Next);
+            }
+        }
+    }
+}
