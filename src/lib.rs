@@ -2,6 +2,8 @@
 
 mod diagnostic;
 mod model;
+mod search;
+mod table;
 
 mod level;
 

@@ -1,0 +1,115 @@
+//! Turning a chain of stored states, which may be mirror images of the real ones, into a game as it is played.
+
+use std::collections::HashMap;
+
+use super::expander::Expander;
+use super::run::{Abort, Run};
+use super::{Failure, Solution};
+use crate::diagnostic::{Error, ErrorKind};
+use crate::model::{Cost, Outcome, Purpose, UNREACHABLE};
+
+/// A game in progress.
+pub(super) struct Replay<'a> {
+    run: &'a Run<'a>,
+    expander: Expander<'a>,
+    /// Each state, with the total on arrival.
+    steps: Vec<(Vec<u64>, Cost)>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(run: &'a Run<'a>) -> Result<Self, Abort> {
+        let mut expander = Expander::new(run, Purpose::Plain);
+        let steps = vec![(expander.start()?.state().to_vec(), 0)];
+        Ok(Self { run, expander, steps })
+    }
+
+    /// Plays the cheapest move to an open state whose representative `wanted` accepts, if there is one.
+    pub fn step(&mut self, wanted: impl Fn(&[u64]) -> bool) -> Result<bool, Abort> {
+        let (state, total) = &self.steps[self.steps.len() - 1];
+        self.expander.expand_uncounted(state, UNREACHABLE)?;
+        let mut best: Option<(Vec<u64>, Cost)> = None;
+        let mut real = Vec::new();
+        for number in 0..self.expander.child_count() {
+            let child = self.expander.child(number);
+            let total = total + child.cost();
+            if child.outcome() == Outcome::Open && best.as_ref().is_none_or(|best| total < best.1) {
+                child.state().clone_into(&mut real);
+                self.expander.canonicalise(number);
+                if wanted(self.expander.child(number).state()) {
+                    best = Some((real.clone(), total));
+                }
+            }
+        }
+        let found = best.is_some();
+        self.steps.extend(best);
+        Ok(found)
+    }
+
+    /// Plays through these representatives, which follow the current state.
+    pub fn follow<'s>(&mut self, keys: impl IntoIterator<Item = &'s [u64]>) -> Result<(), Abort> {
+        for key in keys {
+            if !self.step(|state| state == key)? {
+                return Err(lost());
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the game as cheaply as one move, or the want of one, can, and offers it to the run.
+    pub fn finish(mut self) -> Result<(), Abort> {
+        let (state, total) = &self.steps[self.steps.len() - 1];
+        let total = *total;
+        let finish = self.expander.expand_uncounted(state, UNREACHABLE)?.finish;
+        let goals = self.expander.children().filter(|child| child.outcome() == Outcome::Goal);
+        let cost = match goals.min_by_key(|goal| goal.cost()) {
+            Some(goal) => {
+                self.steps.push((goal.state().to_vec(), total + goal.cost()));
+                goal.cost()
+            }
+            None => finish.ok_or_else(lost)?,
+        };
+        offer(self.run, self.steps, total + cost)
+    }
+
+    /// Fails if the game so far has been in some state twice.
+    pub fn refuse_cycle(&self) -> Result<(), Abort> {
+        refuse_cycle(&self.steps)
+    }
+}
+
+fn first_repeat(steps: &[(Vec<u64>, Cost)]) -> Option<usize> {
+    let mut order: Vec<usize> = (0..steps.len()).collect();
+    order.sort_by_key(|&step| &steps[step].0);
+    order.windows(2).filter(|pair| steps[pair[0]].0 == steps[pair[1]].0).map(|pair| pair[1]).min()
+}
+
+pub(super) fn refuse_cycle(steps: &[(Vec<u64>, Cost)]) -> Result<(), Abort> {
+    let Some(last) = first_repeat(steps) else { return Ok(()) };
+    Err(Abort::Failure(Failure::Cycle(steps[..=last].iter().map(|(state, _)| state.clone()).collect())))
+}
+
+/// Offers a finished game, given as states with the total on arrival at each, less any loops in it.
+pub(super) fn offer(run: &Run, steps: Vec<(Vec<u64>, Cost)>, mut cost: Cost) -> Result<(), Abort> {
+    if run.traits.maximising {
+        refuse_cycle(&steps)?;
+        run.offer(Solution { cost, states: steps.into_iter().map(|(state, _)| state).collect() });
+        return Ok(());
+    }
+    let last_visits: HashMap<&[u64], usize> = steps.iter().map(|(state, _)| &state[..]).zip(0..).collect();
+    let mut states = Vec::new();
+    let mut step = 0;
+    while let Some((state, total)) = steps.get(step) {
+        let last = last_visits[&state[..]];
+        cost -= steps[last].1 - total;
+        states.push(state.clone());
+        step = last + 1;
+    }
+    run.offer(Solution { cost, states });
+    Ok(())
+}
+
+fn lost() -> Abort {
+    let error = Error::new(ErrorKind::Internal, "the search could not retrace a path that it had found")
+        .with_help("a `symmetry` hint may be false: run `audit`");
+    Abort::Failure(Failure::Failed(error))
+}

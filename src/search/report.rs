@@ -1,0 +1,93 @@
+//! What a search hands back.
+
+use super::Algorithm;
+use crate::diagnostic::Error;
+use crate::model::{Cost, StopReason};
+
+/// `best` is optimal exactly when its cost equals `bound`.
+#[derive(Clone, Debug)]
+pub(crate) struct Report {
+    pub best: Option<Solution>,
+    /// No solution costs less. `UNREACHABLE` means that there is none, and `UNBOUNDED` that nothing is known.
+    pub bound: Cost,
+    /// `None` after a proof, and when rollouts with no limit have stopped improving.
+    pub stopped_by: Option<StopReason>,
+    /// The one that finished the proof; failing that, the one that found `best`, or else the last at work.
+    pub algorithm: Algorithm,
+    pub stats: Stats,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Solution {
+    pub cost: Cost,
+    /// The states as played, from the start on. Between two of them lies the cheapest move that joins them.
+    pub states: Vec<Vec<u64>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Failure {
+    Failed(Error),
+    /// A maximising game can go on for ever: these states lead from the start to one that is already among them.
+    Cycle(Vec<Vec<u64>>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Stats {
+    /// States whose moves were generated.
+    pub expanded: u64,
+    /// Moves tried.
+    pub generated: u64,
+    /// The passes of iterative deepening, an unfinished one included.
+    pub passes: Vec<Pass>,
+    /// `expanded`, by the number of moves from the start.
+    pub by_depth: Vec<u64>,
+    /// Indexed by hint, and possibly shorter than the list of hints.
+    pub cuts: Vec<u64>,
+    pub table: TableStats,
+    pub peak_bytes: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Pass {
+    /// The highest total looked for, or `UNREACHABLE` for any solution.
+    pub threshold: Cost,
+    pub expanded: u64,
+    pub generated: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct TableStats {
+    pub probes: u64,
+    /// Probes that spared an expansion.
+    pub hits: u64,
+    pub stores: u64,
+    /// Stores that displaced another state.
+    pub evictions: u64,
+}
+
+impl TableStats {
+    pub(super) fn add(&mut self, other: Self) {
+        self.probes += other.probes;
+        self.hits += other.hits;
+        self.stores += other.stores;
+        self.evictions += other.evictions;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Progress {
+    /// The one at work.
+    pub algorithm: Algorithm,
+    pub expanded: u64,
+    pub best: Option<Cost>,
+    pub bound: Cost,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Counts {
+    /// From depth 0. Only finished depths are listed, and none that is empty.
+    pub by_depth: Vec<u64>,
+    /// Nothing within the depth asked for is missing.
+    pub complete: bool,
+    pub stopped_by: Option<StopReason>,
+}

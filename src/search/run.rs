@@ -1,0 +1,287 @@
+//! What the strategies and threads of one search share: limits, counters, the best solution and the proved bound.
+
+use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::{Algorithm, Failure, Progress, Report, Settings, Solution, Stats};
+use crate::model::{Cost, Halt, Model, Problem, Purpose, Stop, StopReason, Traits, UNBOUNDED, UNREACHABLE};
+use crate::table::{Budget, Full, StateSet};
+
+/// A threshold that admits every solution, yet stays well below a sum that includes [`UNREACHABLE`].
+pub(super) const LIMITLESS: Cost = UNREACHABLE / 4;
+
+/// Undoes the drift of adding costs to an infinite value.
+pub(super) fn normalised(cost: Cost) -> Cost {
+    match cost {
+        _ if cost > UNREACHABLE / 2 => UNREACHABLE,
+        _ if cost < UNBOUNDED / 2 => UNBOUNDED,
+        _ => cost,
+    }
+}
+
+/// Why a strategy gave up.
+#[derive(Clone, Debug)]
+pub(super) enum Abort {
+    Stopped(StopReason),
+    Failure(Failure),
+}
+
+impl From<Halt> for Abort {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Stopped(reason) => Self::Stopped(reason),
+            Halt::Failed(error) => Self::Failure(Failure::Failed(error)),
+        }
+    }
+}
+
+impl From<StopReason> for Abort {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason)
+    }
+}
+
+impl From<Full> for Abort {
+    fn from(_: Full) -> Self {
+        Self::Stopped(StopReason::Memory)
+    }
+}
+
+/// The limit that ended some work, if one did.
+pub(super) fn ending(result: Result<(), Abort>) -> Result<Option<StopReason>, Failure> {
+    match result {
+        Ok(()) => Ok(None),
+        Err(Abort::Stopped(reason)) => Ok(Some(reason)),
+        Err(Abort::Failure(failure)) => Err(failure),
+    }
+}
+
+/// A panic on another thread is passed on when that thread is joined.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Calls `work` once for each item, all at the same time, the first on this thread.
+pub(super) fn in_parallel<T: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> Result<(), Abort> + Sync,
+) -> Result<(), Abort> {
+    let mut items = items.into_iter();
+    let Some(first) = items.next() else { return Ok(()) };
+    std::thread::scope(|scope| {
+        let work = &work;
+        let others: Vec<_> = items.map(|item| scope.spawn(move || work(item))).collect();
+        let mut result = work(first);
+        for other in others {
+            let other = other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            if result.is_ok() || matches!(other, Err(Abort::Failure(_))) {
+                result = other;
+            }
+        }
+        result
+    })
+}
+
+struct Findings {
+    best: Option<(Solution, Algorithm)>,
+    at_work: Algorithm,
+    stats: Stats,
+}
+
+pub(super) struct Run<'a> {
+    problem: &'a dyn Problem,
+    pub traits: &'a Traits,
+    pub settings: &'a Settings<'a>,
+    pub stop: &'a Stop,
+    pub budget: Budget,
+    best_cost: AtomicI64,
+    bound: AtomicI64,
+    /// Expansions made, or promised to a [`Meter`].
+    claimed: AtomicU64,
+    findings: Mutex<Findings>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(problem: &'a dyn Problem, settings: &'a Settings<'a>, stop: &'a Stop) -> Self {
+        let at_work = if settings.algorithm == Algorithm::Auto { Algorithm::Ida } else { settings.algorithm };
+        Self {
+            problem,
+            traits: problem.traits(),
+            settings,
+            stop,
+            budget: Budget::new(settings.memory),
+            best_cost: AtomicI64::new(UNREACHABLE),
+            bound: AtomicI64::new(UNBOUNDED),
+            claimed: AtomicU64::new(0),
+            findings: Mutex::new(Findings { best: None, at_work, stats: Stats::default() }),
+        }
+    }
+
+    pub fn model(&self, purpose: Purpose) -> Box<dyn Model + 'a> {
+        self.problem.model(purpose, self.stop)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.settings.threads.max(1)
+    }
+
+    pub fn must_stop(&self) -> bool {
+        self.stop.check().is_err()
+    }
+
+    /// Inserts a state whose hash is known, heeding the limits should the set have to grow.
+    #[inline]
+    pub fn insert(&self, set: &mut StateSet, state: &[u64], hash: u64) -> Result<(u32, bool), StopReason> {
+        set.insert_hashed(state, hash, &|| self.must_stop())
+            .map_err(|Full| self.stop.check().err().unwrap_or(StopReason::Memory))
+    }
+
+    pub fn best_cost(&self) -> Option<Cost> {
+        Some(self.best_cost.load(Relaxed)).filter(|&cost| cost != UNREACHABLE)
+    }
+
+    /// The highest total that would be an improvement.
+    #[inline]
+    pub fn ceiling(&self) -> Cost {
+        (self.best_cost.load(Relaxed) - 1).min(LIMITLESS)
+    }
+
+    pub fn bound(&self) -> Cost {
+        self.bound.load(Relaxed)
+    }
+
+    /// Records a proof that no solution better than the best so far costs less than `bound`.
+    pub fn prove(&self, bound: Cost) {
+        self.bound.fetch_max(normalised(bound).min(self.best_cost.load(Relaxed)), Relaxed);
+    }
+
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.bound.load(Relaxed) >= self.best_cost.load(Relaxed)
+    }
+
+    /// Keeps `solution` if it is the best so far.
+    pub fn offer(&self, solution: Solution) {
+        let mut findings = lock(&self.findings);
+        if solution.cost < self.best_cost.load(Relaxed) {
+            self.best_cost.store(solution.cost, Relaxed);
+            findings.best = Some((solution, findings.at_work));
+        }
+    }
+
+    pub fn set_at_work(&self, algorithm: Algorithm) {
+        lock(&self.findings).at_work = algorithm;
+    }
+
+    pub fn record<T>(&self, change: impl FnOnce(&mut Stats) -> T) -> T {
+        change(&mut lock(&self.findings).stats)
+    }
+
+    /// A measure of the effort so far that follows time more closely than either count does alone.
+    pub fn work(&self) -> u64 {
+        self.record(|stats| stats.expanded + stats.generated)
+    }
+
+    pub fn report(self, stopped_by: Option<StopReason>) -> Report {
+        let settled = self.is_settled();
+        // A false hint can put the bound above a solution.
+        let bound = self.bound().min(self.best_cost.load(Relaxed));
+        let Findings { best, at_work, mut stats } = self.findings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        stats.peak_bytes = self.budget.peak();
+        let algorithm = best.as_ref().filter(|_| !settled).map_or(at_work, |(_, finder)| *finder);
+        Report {
+            best: best.map(|(best, _)| best),
+            bound,
+            stopped_by: stopped_by.filter(|_| !settled),
+            algorithm,
+            stats,
+        }
+    }
+
+    /// Checks the limits, and promises some more expansions.
+    fn claim(&self) -> Result<u64, StopReason> {
+        self.stop.check()?;
+        // Wide states are slow to expand, so they read the clock sooner.
+        let batch = (2048 / self.traits.state_words.max(1).pow(2)).clamp(1, 256) as u64;
+        let limit = self.settings.node_limit.unwrap_or(u64::MAX);
+        let more = |claimed: u64| (claimed < limit).then(|| limit.min(claimed + batch));
+        let before = self.claimed.fetch_update(Relaxed, Relaxed, more).map_err(|_| StopReason::Nodes)?;
+        if let Some(progress) = self.settings.progress
+            && before / batch % 128 == 127
+        {
+            let algorithm = lock(&self.findings).at_work;
+            progress(Progress { algorithm, expanded: before, best: self.best_cost(), bound: self.bound() });
+        }
+        Ok(batch.min(limit - before))
+    }
+}
+
+/// One thread's counters, and its share of the node limit. Dropping it adds them to the run's.
+pub(super) struct Meter<'a> {
+    run: &'a Run<'a>,
+    /// Expansions that may be made before the limits are checked again.
+    pub fuel: u64,
+    claimed: u64,
+    pub generated: u64,
+    pub by_depth: Vec<u64>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(run: &'a Run<'a>) -> Self {
+        Self { run, fuel: 0, claimed: 0, generated: 0, by_depth: Vec::new() }
+    }
+
+    #[inline]
+    pub fn expanded(&self) -> u64 {
+        self.claimed - self.fuel
+    }
+
+    #[inline]
+    pub fn work(&self) -> u64 {
+        self.expanded() + self.generated
+    }
+
+    /// Accounts for an expansion that is about to be made.
+    #[inline(always)]
+    pub fn charge(&mut self, depth: usize) -> Result<(), StopReason> {
+        if self.fuel == 0 {
+            self.refuel()?;
+        }
+        self.fuel -= 1;
+        match self.by_depth.get_mut(depth) {
+            Some(count) => *count += 1,
+            None => self.deepen(depth),
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub fn refuel(&mut self) -> Result<(), StopReason> {
+        let fuel = self.run.claim()?;
+        self.fuel += fuel;
+        self.claimed += fuel;
+        Ok(())
+    }
+
+    #[cold]
+    fn deepen(&mut self, depth: usize) {
+        self.by_depth.resize(depth, 0);
+        self.by_depth.push(1);
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.run.claimed.fetch_sub(self.fuel, Relaxed);
+        self.run.record(|stats| {
+            stats.expanded += self.expanded();
+            stats.generated += self.generated;
+            add_counts(&mut stats.by_depth, &self.by_depth);
+        });
+    }
+}
+
+pub(super) fn add_counts(totals: &mut Vec<u64>, counts: &[u64]) {
+    totals.resize(totals.len().max(counts.len()), 0);
+    totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+}

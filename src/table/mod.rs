@@ -1,0 +1,35 @@
+//! Hashed stores of states, and the memory budget that they all draw on.
+
+mod budget;
+mod rows;
+mod state_set;
+mod words;
+
+use std::hash::{BuildHasher, Hasher};
+
+pub(crate) use budget::{Budget, Full, Lease};
+pub(crate) use rows::Rows;
+pub(crate) use state_set::StateSet;
+
+/// Fixed seeds, so that counts repeat.
+const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(
+    0x9e37_79b9_7f4a_7c15,
+    0xbf58_476d_1ce4_e5b9,
+    0x94d0_49bb_1331_11eb,
+    0xd6e8_feb8_6659_fd93,
+);
+
+#[inline(always)]
+pub(crate) fn hash(state: &[u64]) -> u64 {
+    let mut hasher = HASHER.build_hasher();
+    for &word in state {
+        hasher.write_u64(word);
+    }
+    hasher.finish()
+}
+
+/// Equality without the call to `memcmp`, which costs more than comparing a few words.
+#[inline(always)]
+pub(crate) fn same(left: &[u64], right: &[u64]) -> bool {
+    left.iter().zip(right).fold(0, |difference, (left, right)| difference | left ^ right) == 0
+}

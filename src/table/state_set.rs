@@ -1,0 +1,163 @@
+//! A set of states that numbers them in the order of their arrival.
+
+use super::words::{Words, prefetch};
+use super::{Budget, Full, Rows, hash, same};
+
+const FIRST_SLOTS: usize = 32;
+/// Slots are placed by 32 bits of the hash.
+const MOST_SLOTS: usize = u32::MAX as usize;
+const TAG: u64 = !0 << 32;
+
+/// Takes the words of each state, any words of data beside it, and 11 to 22 bytes of index.
+#[derive(Debug)]
+pub(crate) struct StateSet {
+    rows: Rows,
+    state_words: usize,
+    /// Linear probing. A slot is 0, or the high half of a hash over the state's index plus one.
+    slots: Words,
+    /// The number of states at which the slots must grow.
+    room: usize,
+    budget: Budget,
+}
+
+impl StateSet {
+    pub fn new(state_words: usize, budget: &Budget) -> Self {
+        Self::with_data(state_words, 0, budget)
+    }
+
+    /// A set that keeps `data_words` beside each state, zero at first.
+    pub fn with_data(state_words: usize, data_words: usize, budget: &Budget) -> Self {
+        let rows = Rows::new(state_words + data_words, budget);
+        Self { rows, state_words, slots: Words::empty(budget), room: 0, budget: budget.clone() }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.rows.bytes() + self.slots.len() * 8
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> &[u64] {
+        &self.rows.get(index as usize)[..self.state_words]
+    }
+
+    #[inline]
+    pub fn data(&self, index: u32) -> &[u64] {
+        &self.rows.get(index as usize)[self.state_words..]
+    }
+
+    #[inline]
+    pub fn data_mut(&mut self, index: u32) -> &mut [u64] {
+        &mut self.rows.get_mut(index as usize)[self.state_words..]
+    }
+
+    pub fn find(&self, state: &[u64]) -> Option<u32> {
+        if self.slots.is_empty() { None } else { self.locate(state, hash(state)).ok() }
+    }
+
+    /// The state's index, and whether it is new. A failure leaves the set as it was.
+    pub fn insert(&mut self, state: &[u64]) -> Result<(u32, bool), Full> {
+        self.insert_hashed(state, hash(state), &|| false)
+    }
+
+    /// As [`insert`](Self::insert), given the state's [`hash`]. A vast set takes seconds to grow, so it asks
+    /// `give_up` as it goes.
+    #[inline]
+    pub fn insert_hashed(&mut self, state: &[u64], hash: u64, give_up: &dyn Fn() -> bool) -> Result<(u32, bool), Full> {
+        if self.len() >= self.room {
+            if let Some(index) = self.find(state) {
+                return Ok((index, false));
+            }
+            self.grow(give_up)?;
+        }
+        let slot = match self.locate(state, hash) {
+            Ok(index) => return Ok((index, false)),
+            Err(slot) => slot,
+        };
+        let (key, data) = self.rows.push()?.split_at_mut(self.state_words);
+        key.copy_from_slice(state);
+        data.fill(0);
+        self.slots[slot] = hash & TAG | self.len() as u64;
+        Ok((self.len() as u32 - 1, true))
+    }
+
+    /// Starts to load the slot of a state with this hash.
+    #[inline]
+    pub fn prefetch_slot(&self, hash: u64) {
+        prefetch(&self.slots, home(hash, self.slots.len()));
+    }
+
+    /// Starts to load the state that probably has this hash. Best called some time after `prefetch_slot`.
+    #[inline]
+    pub fn prefetch_match(&self, hash: u64) {
+        let nearby = self.slots[home(hash, self.slots.len())..].iter().take(4);
+        if let Some(&entry) = nearby.take_while(|&&entry| entry != 0).find(|&&entry| (entry ^ hash) & TAG == 0) {
+            self.prefetch_state(entry as u32 - 1);
+        }
+    }
+
+    #[inline]
+    pub fn prefetch_state(&self, index: u32) {
+        self.rows.prefetch(index as usize);
+    }
+
+    /// Keeps the memory.
+    pub fn clear(&mut self) {
+        self.rows.truncate(0);
+        self.slots.fill(0);
+    }
+
+    /// The state's index, or else the free slot where it belongs.
+    #[inline]
+    fn locate(&self, state: &[u64], hash: u64) -> Result<u32, usize> {
+        let mut slot = home(hash, self.slots.len());
+        loop {
+            let entry = self.slots[slot];
+            if entry == 0 {
+                return Err(slot);
+            }
+            if (entry ^ hash) & TAG == 0 && same(self.get(entry as u32 - 1), state) {
+                return Ok(entry as u32 - 1);
+            }
+            slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, give_up: &dyn Fn() -> bool) -> Result<(), Full> {
+        let old = self.slots.len();
+        let len = (old * 2).clamp(FIRST_SLOTS, MOST_SLOTS).min(self.budget.available() / 8);
+        if len < FIRST_SLOTS.max(old + old / 4) {
+            // With no memory for more slots, put up with longer probes.
+            let crowded = old - old.div_ceil(10);
+            self.room = crowded;
+            return if self.len() < crowded { Ok(()) } else { Err(Full) };
+        }
+        let mut slots = Words::zeroed(len, &self.budget)?;
+        for (number, part) in self.slots.chunks(1 << 18).enumerate() {
+            if number > 0 && give_up() {
+                return Err(Full);
+            }
+            for &entry in part.iter().filter(|&&entry| entry != 0) {
+                let mut slot = home(entry, len);
+                while slots[slot] != 0 {
+                    slot = if slot + 1 == len { 0 } else { slot + 1 };
+                }
+                slots[slot] = entry;
+            }
+        }
+        self.slots = slots;
+        self.room = len / 4 * 3;
+        Ok(())
+    }
+}
+
+/// Rises with the hash, so that growing writes the new slots nearly in order.
+#[inline]
+fn home(hash: u64, slots: usize) -> usize {
+    (((hash >> 32) * slots as u64) >> 32) as usize
+}
