@@ -1,13 +1,30 @@
 //! Level readers. They are given a plain [`Format`] and know nothing of the language.
 
+mod alphabet;
+mod fogleman;
+mod grid;
+mod header;
+mod line;
+mod notes;
+mod prose;
 mod reader;
+mod square;
+mod tatham;
+#[cfg(test)]
+mod tests;
 mod text;
+mod vexed;
+mod window;
 mod write;
+mod xsb;
 
 use std::sync::Arc;
 
-pub(crate) use reader::{BadLevel, Reader, picture};
+pub(crate) use grid::picture;
+pub(crate) use reader::{BadLevel, Reader};
 pub(crate) use text::decode;
+
+use crate::diagnostic::{Error, ErrorKind};
 
 /// The most rows, and the most columns, of a board.
 pub(crate) const MAX_SIDE: usize = 64;
@@ -31,6 +48,36 @@ pub(crate) struct Format {
     pub dialects: Vec<Dialect>,
     /// What a level may supply besides its board.
     pub settings: Vec<SettingName>,
+}
+
+impl Format {
+    fn has(&self, dialect: Dialect) -> bool {
+        self.dialects.contains(&dialect)
+    }
+
+    fn is_ragged(&self) -> bool {
+        self.has(Dialect::Ragged) || self.has(Dialect::Xsb)
+    }
+
+    fn spellings(&self) -> impl Iterator<Item = &String> {
+        self.glyphs.iter().chain(&self.outside)
+    }
+
+    /// Whether every glyph is one character, so that rows need no separators.
+    fn is_compact(&self) -> bool {
+        self.spellings().all(|glyph| glyph.chars().count() == 1)
+    }
+
+    /// The characters besides white space that may stand between cells.
+    fn delimiters(&self) -> impl Iterator<Item = char> {
+        [',', ';'].into_iter().filter(|&delimiter| !self.spellings().any(|glyph| glyph.contains(delimiter)))
+    }
+
+    /// A setting that a header or a dialect implies, if the puzzle takes it.
+    fn implied(&self, name: &str, value: &str, line: usize) -> Option<Setting> {
+        let taken = self.settings.iter().any(|setting| setting.name == name && !setting.is_grid);
+        taken.then(|| Setting { name: name.to_owned(), value: SettingValue::Text(value.to_owned()), line })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -113,4 +160,49 @@ impl Level {
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
     }
+}
+
+/// A board, with what its own lines say about it.
+#[derive(Clone, Debug)]
+struct Board {
+    picture: Picture,
+    title: Option<String>,
+    settings: Vec<Setting>,
+}
+
+impl From<Picture> for Board {
+    fn from(picture: Picture) -> Self {
+        Self { picture, title: None, settings: Vec::new() }
+    }
+}
+
+/// A fault in a level. Whoever knows the file's name adds it with [`named`].
+fn fault(line: usize, message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Input, message).in_file("", Some(line))
+}
+
+fn named(error: Error, file: &str) -> Error {
+    let line = error.line();
+    error.in_file(file, line)
+}
+
+/// A user's text, made short and visible enough to quote in a message.
+fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let visible = |letter: char| match letter {
+        '"' | '\'' | '\\' => letter.to_string(),
+        _ => letter.escape_debug().to_string(),
+    };
+    let start: String = text.chars().take(LONGEST).map(visible).collect();
+    if text.chars().nth(LONGEST).is_some() { start + "..." } else { start }
+}
+
+fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The number that starts `text`, if any, and the rest. A vast number saturates, for a limit to refuse.
+fn leading_number(text: &str) -> (Option<usize>, &str) {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    ((!digits.is_empty()).then(|| digits.parse().unwrap_or(usize::MAX)), rest)
 }

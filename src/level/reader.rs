@@ -1,10 +1,13 @@
-//! A file of levels, read one level at a time.
+//! A file of levels, read one level at a time in constant memory.
 
 use std::io::Read;
 use std::sync::Arc;
 
-use super::text::Lines;
-use super::{Format, GlyphId, Level, MAX_SIDE, Picture, Setting, SettingValue};
+use super::grid::{assemble, glyph_list};
+use super::line::{Kind, Line};
+use super::notes::{Notes, declared_title, is_title, misspelt_grid};
+use super::window::{REACH, Window};
+use super::{Board, Dialect, Format, Level, Picture, Setting, SettingValue, excerpt, fault, named, square};
 use crate::diagnostic::{Error, ErrorKind};
 
 /// A level that could not be read. It keeps its place in the file.
@@ -15,57 +18,224 @@ pub(crate) struct BadLevel {
     pub error: Error,
 }
 
-/// The levels of a file, in order.
+/// The levels of a file, in order. A file with no level, binary data or an I/O failure ends with one error.
 pub(crate) struct Reader<R: Read> {
-    format: Arc<Format>,
+    window: Window<R>,
     file: Arc<str>,
-    lines: Option<Lines<R>>,
     position: usize,
+    /// Whether the last grid had a header.
+    headed: Option<bool>,
+    /// Whether the paragraph being read has a square board on each line.
+    in_squares: bool,
+    /// The file's first line of text, and why it is no row, to explain a file with no level.
+    first_text: Option<(usize, String)>,
 }
 
 impl<R: Read> Reader<R> {
-    /// `name` is what errors call the file.
+    /// `name` is what errors call the file. `input` needs no buffering.
     pub fn new(format: Arc<Format>, name: &str, input: R) -> Self {
-        Self { format, file: name.into(), lines: Some(Lines::new(name, input, 1 << 18)), position: 0 }
+        let window = Window::new(format, name, input);
+        Self { window, file: name.into(), position: 0, headed: None, in_squares: false, first_text: None }
     }
 
-    fn read(&mut self) -> Result<Option<Level>, Error> {
-        let (mut rows, mut settings, mut height, mut text) = (Vec::new(), Vec::new(), None, String::new());
-        while let Some(mut lines) = self.lines.take() {
-            let Some(line) = lines.read(&mut text)? else { break };
-            self.lines = Some(lines);
-            let numbers: Vec<usize> = text.split_whitespace().map_while(|word| word.parse().ok()).collect();
-            if text.trim().is_empty() || text.starts_with(';') {
-                if !rows.is_empty() {
-                    break;
+    /// Reads up to the next board and gives its first line's number, or `None` at the end of the file.
+    fn read_before(&mut self, notes: &mut Notes) -> Option<usize> {
+        loop {
+            if self.skip_aside() {
+                continue;
+            }
+            let line = self.window.peek(0)?;
+            let number = line.number;
+            if line.starts_board() || self.window.is_row(0, None) {
+                if self.read_word_above_header(notes) {
+                    continue;
                 }
-            } else if rows.is_empty()
-                && height.is_none()
-                && numbers.len() > 1
-                && numbers.len() == self.format.header.len()
-            {
-                for (name, &number) in self.format.header.iter().zip(&numbers) {
-                    if name == "rows" {
-                        height = Some(number);
-                    } else if self.format.settings.iter().any(|setting| setting.name == *name) {
-                        settings.push(Setting {
-                            name: name.clone(),
-                            value: SettingValue::Text(number.to_string()),
-                            line,
-                        });
+                notes.touch_board();
+                return Some(number);
+            }
+            let line = self.window.pop()?;
+            match &line.kind {
+                Kind::Blank => self.end_paragraph(notes),
+                Kind::Prose(prose) if misspelt_grid(&self.window.format, prose).is_none() => {
+                    if self.first_text.is_none() && !prose.is_comment {
+                        self.first_text = Some((number, prose.flaw.clone()));
                     }
+                    notes.text_before(prose);
                 }
-            } else {
-                rows.push((line, text.clone()));
-                if Some(rows.len()) == height || rows.len() > MAX_SIDE {
-                    break;
-                }
+                _ => self.read_setting(line, notes),
             }
         }
-        let Some(&(line, _)) = rows.first() else { return Ok(None) };
-        let rows: Vec<_> = rows.iter().map(|(line, text)| (*line, text.as_str())).collect();
-        let picture = picture(&self.format, &self.file, &rows)?;
-        Ok(Some(Level { position: self.position, title: None, file: self.file.clone(), line, picture, settings }))
+    }
+
+    /// Where letters are glyphs, a word right above a header is still a title.
+    fn read_word_above_header(&mut self, notes: &mut Notes) -> bool {
+        let is_word = |line: &Line| line.row().is_some() && line.text.trim().chars().all(char::is_alphabetic);
+        let found = self.window.peek(0).is_some_and(is_word)
+            && self.window.peek(1).is_some_and(|line| matches!(line.kind, Kind::Header));
+        if found {
+            notes.title = self.window.pop().map(|line| line.text.trim().to_owned());
+        }
+        found
+    }
+
+    fn skip_aside(&mut self) -> bool {
+        self.window.format.has(Dialect::Xsb) && self.window.skip_xsb_aside()
+    }
+
+    fn end_paragraph(&mut self, notes: &mut Notes) {
+        self.in_squares = false;
+        notes.end_paragraph();
+        let is_text = |setting: &&Setting| matches!(setting.value, SettingValue::Text(_));
+        if let Some(setting) = notes.settings.iter().find(is_text)
+            && self.position > 0
+            && notes.title.is_none()
+        {
+            let error = fault(setting.line, format!("it is unclear which board `{}` belongs to", setting.name));
+            notes.fail(error.with_help("remove the blank line between the setting and its board"));
+        }
+    }
+
+    fn read_setting(&mut self, line: Line, notes: &mut Notes) {
+        let number = line.number;
+        match line.kind {
+            Kind::Setting { name, value } => notes.assign(&self.window.format, number, name, value),
+            Kind::GridSetting(name) => match self.read_marked(number, &name) {
+                Ok(picture) => notes.add(Setting { name, value: SettingValue::Picture(picture), line: number }),
+                Err(error) => notes.fail(error),
+            },
+            Kind::Prose(prose) => {
+                let meant = misspelt_grid(&self.window.format, &prose).unwrap_or_default().to_owned();
+                let name = excerpt(prose.content.trim_end_matches(':'));
+                let error = fault(number, format!("this puzzle has no setting `{name}`"));
+                notes.fail(error.with_help(format!("did you mean `{meant}`?")));
+                // Its rows are no level of their own.
+                _ = self.read_marked(number, &meant);
+            }
+            _ => {}
+        }
+    }
+
+    /// Reads the grid below a line `name:`.
+    fn read_marked(&mut self, line: usize, name: &str) -> Result<Picture, Error> {
+        while self.window.peek(0).is_some_and(Line::is_blank) {
+            self.window.pop();
+        }
+        let rows = self.window.take_plain_rows()?;
+        if rows.is_empty() {
+            return Err(fault(line, format!("`{name}:` has no rows below it")));
+        }
+        assemble(&self.window.alphabet, rows, None)
+    }
+
+    fn read_board(&mut self, line: usize) -> Result<Board, Error> {
+        if self.window.peek(0).is_some_and(|line| matches!(line.kind, Kind::Board(_) | Kind::RowsMark)) {
+            return match self.window.pop().map(|line| line.kind) {
+                Some(Kind::Board(board)) => *board,
+                _ => self.read_marked(line, "rows").map(Board::from),
+            };
+        }
+        let header = self.window.at_header(self.headed);
+        if matches!(header, Ok(true)) {
+            self.headed = Some(true);
+            return self.window.take_headed();
+        }
+        let squares = header
+            .and_then(|_| Ok(self.in_squares || (self.window.format.has(Dialect::Line) && self.window.at_squares()?)));
+        if matches!(squares, Ok(true))
+            && let Some(only) = self.window.pop()
+        {
+            self.in_squares = true;
+            return square::picture(line, &self.window.row_of(only)?.1.cells).map(Board::from);
+        }
+        let rows = self.window.take_rows(None, |_, _| true);
+        squares?;
+        let picture = assemble(&self.window.alphabet, rows?, None)?;
+        self.headed = Some(false);
+        Ok(picture.into())
+    }
+
+    /// Reads the lines below a board that belong to it. It waits for no input past a blank line, unless a grid is due.
+    fn read_after(&mut self, notes: &mut Notes) {
+        let leading = notes.settings.len();
+        loop {
+            if self.skip_aside() {
+                continue;
+            }
+            if !self.is_trailing(notes, leading) {
+                return notes.touch_board();
+            }
+            let Some(line) = self.window.pop() else { return };
+            match &line.kind {
+                Kind::Blank => self.in_squares = false,
+                Kind::Prose(prose) if misspelt_grid(&self.window.format, prose).is_none() => notes.text_after(prose),
+                _ => self.read_setting(line, notes),
+            }
+        }
+    }
+
+    /// Whether the next line belongs to the board above it, whose first `leading` settings came before it.
+    fn is_trailing(&mut self, notes: &Notes, leading: usize) -> bool {
+        let Some(line) = self.window.peek(0) else { return false };
+        // With no blank line between boards, a title or a repeated setting starts the next level.
+        let could_lead = match &line.kind {
+            Kind::Boundary => return true,
+            Kind::Blank => return self.awaits_grid(notes),
+            Kind::Setting { name, .. } | Kind::GridSetting(name) => {
+                notes.settings[..leading].iter().any(|setting| setting.name == *name)
+            }
+            Kind::Prose(prose) => is_title(prose) || (notes.title_is_declared && declared_title(prose).is_some()),
+            _ => return false,
+        };
+        !(self.window.is_row(0, None) || (could_lead && self.touches_next_board()))
+    }
+
+    fn touches_next_board(&mut self) -> bool {
+        let is_note = |line: &Line| matches!(line.kind, Kind::Prose(_) | Kind::Setting { .. });
+        let end = (0..REACH).find(|&index| !self.window.peek(index).is_some_and(is_note));
+        end.and_then(|end| self.window.peek(end)).is_some_and(Line::starts_board)
+    }
+
+    /// Whether the blank lines ahead lead to a grid setting that the level still lacks.
+    fn awaits_grid(&mut self, notes: &Notes) -> bool {
+        if self.window.format.settings.iter().all(|setting| !setting.is_grid || notes.has(&setting.name)) {
+            return false;
+        }
+        let next = (1..REACH).find(|&index| !self.window.peek(index).is_some_and(Line::is_blank));
+        let format = Arc::clone(&self.window.format);
+        match next.and_then(|next| self.window.peek(next)).map(|line| &line.kind) {
+            Some(Kind::GridSetting(name)) => !notes.has(name),
+            Some(Kind::Prose(prose)) => misspelt_grid(&format, prose).is_some(),
+            _ => false,
+        }
+    }
+
+    fn read_level(&mut self, notes: &mut Notes) -> Option<Result<(usize, Picture), Error>> {
+        let Some(line) = self.read_before(notes) else { return self.at_end(notes).map(Err) };
+        let picture = self.read_board(line).map(|board| {
+            notes.title = board.title.or(notes.title.take());
+            board.settings.into_iter().for_each(|setting| notes.add(setting));
+            board.picture
+        });
+        let picture = picture.map_err(|error| notes.error.take().unwrap_or(error));
+        self.read_after(notes);
+        Some(picture.and_then(|picture| notes.error.take().map_or(Ok((line, picture)), Err)))
+    }
+
+    /// What is wrong with the file ending here.
+    fn at_end(&mut self, notes: &mut Notes) -> Option<Error> {
+        notes.title = None;
+        let unused =
+            notes.settings.first().map(|setting| fault(setting.line, format!("`{}` has no board", setting.name)));
+        notes.error.take().or(unused).or_else(|| {
+            (self.position == 0).then(|| match self.first_text.take() {
+                Some((line, flaw)) => {
+                    let error =
+                        fault(line, "the file holds no level").with_note(format!("this line is no row: {flaw}"));
+                    error.with_help(glyph_list(&self.window.format))
+                }
+                None => Error::new(ErrorKind::Input, "the file holds no level"),
+            })
+        })
     }
 }
 
@@ -73,35 +243,15 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Level, BadLevel>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        let mut notes = Notes::default();
+        let level = self.read_level(&mut notes);
+        // A level that runs into a failure may be cut short, so the failure takes its place.
+        let level = self.window.take_failure().map(Err).or(level)?;
         self.position += 1;
-        self.read().map_err(|error| BadLevel { position: self.position, title: None, error }).transpose()
+        let (position, Notes { title, settings, .. }) = (self.position, notes);
+        Some(match level {
+            Ok((line, picture)) => Ok(Level { position, title, file: self.file.clone(), line, picture, settings }),
+            Err(error) => Err(BadLevel { position, title, error: named(error, &self.file) }),
+        })
     }
-}
-
-/// Reads rows, each with its line number, that are known to be exactly one picture.
-pub(crate) fn picture(format: &Format, file: &str, rows: &[(usize, &str)]) -> Result<Picture, Error> {
-    let spaces = format.glyphs.iter().chain(&format.outside).any(|glyph| glyph == " ");
-    let mut grid: Vec<Vec<_>> = Vec::new();
-    for &(line, text) in rows {
-        let refuse = |message: String| Error::new(ErrorKind::Input, message).in_file(file, Some(line));
-        let cell = |word: &str| match format.glyphs.iter().position(|glyph| glyph == word) {
-            Some(index) => Ok(Some(GlyphId(index as u16))),
-            None if format.outside.iter().any(|glyph| glyph == word) => Ok(None),
-            None => Err(refuse(format!("`{word}` is not a glyph of this puzzle"))),
-        };
-        let row: Result<Vec<_>, _> = if format.is_compact() {
-            text.trim_end().split_inclusive(|_| true).filter(|&word| spaces || word != " ").map(cell).collect()
-        } else {
-            text.split_whitespace().map(cell).collect()
-        };
-        let row = row?;
-        if !spaces && grid.first().is_some_and(|first| first.len() != row.len()) {
-            return Err(refuse("this row's length differs from the first row's".into()));
-        }
-        grid.push(row);
-    }
-    let columns = grid.iter().map(Vec::len).max().unwrap_or(0);
-    let padding = format.outside.is_empty().then_some(GlyphId(0));
-    grid.iter_mut().for_each(|row| row.resize(columns, padding));
-    Ok(Picture { rows: grid.len(), columns, cells: grid.concat() })
 }

@@ -80,11 +80,18 @@ impl<R: Read> Lines<R> {
     pub fn read(&mut self, line: &mut String) -> Result<Option<usize>, Error> {
         let mut length = 0;
         loop {
-            if self.after_carriage_return
-                && let Some(&byte) = self.text.get(self.start)
-            {
+            if self.after_carriage_return {
+                // CR CR LF is one line end: it comes of writing CRLF through a Windows text stream.
+                self.start += match self.text[self.start..] {
+                    [] | [b'\r'] if !self.ended => {
+                        self.fill()?;
+                        continue;
+                    }
+                    [b'\n', ..] => 1,
+                    [b'\r', b'\n', ..] => 2,
+                    _ => 0,
+                };
                 self.after_carriage_return = false;
-                self.start += usize::from(byte == b'\n');
             }
             let rest = &self.text[self.start..];
             // Tabs, form feeds and DOS's end-of-file mark are the control characters that text files hold.

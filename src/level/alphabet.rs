@@ -1,0 +1,192 @@
+//! A format's glyphs arranged for look-up, and one line of text read as a row of them.
+
+use std::collections::HashMap;
+
+use super::{Dialect, Format, GlyphId, MAX_SIDE, excerpt};
+
+/// A row is cut short here: past the longest line that could be a whole board, so that it is still refused.
+const MOST_CELLS: usize = MAX_SIDE * MAX_SIDE + 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cell {
+    Glyph(GlyphId),
+    Outside,
+    /// A bare space or an empty field. Only the whole picture shows whether it is a cell or indentation.
+    Gap,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Row {
+    pub cells: Vec<Cell>,
+    /// Whether separators stand between the cells.
+    pub separated: bool,
+    /// Leading tabs on a row whose spaces are cells.
+    pub tabs: usize,
+}
+
+pub(super) struct Alphabet {
+    ascii: [Option<Cell>; 128],
+    others: HashMap<String, Cell>,
+    /// Letters accepted only as the other case of a glyph.
+    folded: Vec<char>,
+    /// The field separators that are no part of any glyph.
+    delimiters: Vec<char>,
+    /// Every glyph is one character.
+    pub compact: bool,
+    /// The length of the longest glyph.
+    pub longest: usize,
+    /// What a space inside a row stands for, where spaces are cells.
+    pub space: Option<Cell>,
+    /// What completes a short row, where rows may be short.
+    pub padding: Option<Cell>,
+    /// Whether a space in every second column can only be a separator.
+    pub spaces_may_separate: bool,
+}
+
+impl Alphabet {
+    pub fn new(format: &Format) -> Self {
+        let glyphs = (0..).zip(&format.glyphs).map(|(id, text)| (text, Cell::Glyph(GlyphId(id))));
+        let spellings = glyphs.chain(format.outside.iter().map(|text| (text, Cell::Outside)));
+        let mut alphabet = Self {
+            ascii: [None; 128],
+            others: HashMap::new(),
+            folded: Vec::new(),
+            delimiters: format.delimiters().collect(),
+            compact: format.is_compact(),
+            longest: spellings.clone().map(|(text, _)| text.chars().count()).max().unwrap_or(1),
+            space: None,
+            padding: None,
+            spaces_may_separate: false,
+        };
+        for (text, cell) in spellings.clone() {
+            alphabet.add(text, cell);
+        }
+        if format.has(Dialect::Xsb) {
+            for (alias, glyph) in super::xsb::ALIASES {
+                if let Some(cell) = alphabet.cell(glyph) {
+                    alphabet.add(alias, cell);
+                }
+            }
+        }
+        for (text, cell) in spellings.filter(|(text, _)| text.chars().any(char::is_alphabetic)) {
+            for other in [text.to_lowercase(), text.to_uppercase()] {
+                if alphabet.add(&other, cell) && alphabet.compact {
+                    alphabet.folded.extend(other.chars());
+                }
+            }
+        }
+        let edge = if format.outside.is_empty() { Cell::Glyph(GlyphId(0)) } else { Cell::Outside };
+        let (spelled, ragged) = (alphabet.cell(" "), format.is_ragged().then_some(edge));
+        alphabet.space = spelled.or(ragged);
+        alphabet.padding = ragged.or(spelled);
+        alphabet.spaces_may_separate = !matches!(spelled, Some(Cell::Glyph(_))) || format.has(Dialect::Xsb);
+        alphabet
+    }
+
+    /// Adds a spelling unless it is taken, and says whether it did.
+    fn add(&mut self, text: &str, cell: Cell) -> bool {
+        let free = self.cell(text).is_none();
+        match text.as_bytes() {
+            _ if !free => {}
+            &[byte] => self.ascii[usize::from(byte)] = Some(cell),
+            _ => _ = self.others.insert(text.to_owned(), cell),
+        }
+        free
+    }
+
+    pub fn cell(&self, text: &str) -> Option<Cell> {
+        match text.as_bytes() {
+            &[byte] => self.ascii[usize::from(byte)],
+            _ => self.others.get(text).copied(),
+        }
+    }
+
+    pub fn letter(&self, letter: char) -> Option<Cell> {
+        match self.ascii.get(letter as usize) {
+            Some(&cell) => cell,
+            None => self.cell(letter.encode_utf8(&mut [0; 4])),
+        }
+    }
+
+    pub fn is_folded(&self, letter: char) -> bool {
+        self.folded.contains(&letter)
+    }
+
+    pub fn is_separator(&self, letter: char) -> bool {
+        letter.is_whitespace() || self.delimiters.contains(&letter)
+    }
+
+    /// What stands between separators.
+    pub fn words<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        text.split(|letter| self.is_separator(letter)).filter(|word| !word.is_empty())
+    }
+
+    /// A cell that stands alone: spreadsheets may quote it, and people pad numbers with zeros.
+    pub fn word(&self, word: &str) -> Result<Cell, String> {
+        let unpadded = || self.cell(&word.parse::<u32>().ok().filter(|_| !self.compact)?.to_string());
+        self.cell(word).or_else(|| self.cell(unquoted(word))).or_else(unpadded).ok_or_else(|| stray(word))
+    }
+
+    /// Reads a row, or says why the text is none.
+    pub fn row(&self, text: &str) -> Result<Row, String> {
+        let text = text.trim_end_matches(|letter| self.is_separator(letter));
+        let body = text.trim_start();
+        let tab = (self.space.is_some() && body.contains('\t')).then_some('\t');
+        let mut cells = Vec::with_capacity(body.len().min(MOST_CELLS));
+        if let Some(delimiter) = self.delimiters.iter().copied().find(|&delimiter| body.contains(delimiter)).or(tab) {
+            for field in text.split(delimiter).map(str::trim).take(MOST_CELLS) {
+                cells.push(if field.is_empty() { Cell::Gap } else { self.word(field)? });
+            }
+            return Ok(Row { cells, separated: true, tabs: 0 });
+        }
+        let quoted = body.starts_with('"') && self.cell("\"").is_none();
+        if quoted && let Ok(cell) = self.word(body) {
+            return Ok(Row { cells: vec![cell], separated: true, tabs: 0 });
+        }
+        let (text, body) = if quoted { (unquoted(body), unquoted(body)) } else { (text, body) };
+        if self.compact && self.space.is_some() {
+            return self.drawn(text, cells);
+        }
+        if self.compact && !body.chars().nth(1).is_some_and(char::is_whitespace) {
+            for letter in body.chars().take(MOST_CELLS) {
+                cells.push(self.letter(letter).ok_or_else(|| flaw(body, letter))?);
+            }
+            return Ok(Row { cells, separated: false, tabs: 0 });
+        }
+        for word in body.split_whitespace().take(MOST_CELLS) {
+            cells.push(match self.cell(word) {
+                Some(cell) => cell,
+                None => self.word(word)?,
+            });
+        }
+        Ok(Row { cells, separated: true, tabs: 0 })
+    }
+
+    /// A row in which every character is a cell, spaces too.
+    fn drawn(&self, text: &str, mut cells: Vec<Cell>) -> Result<Row, String> {
+        let body = text.trim_start_matches('\t');
+        for letter in body.chars().take(MOST_CELLS) {
+            cells.push(match letter {
+                ' ' | '\u{a0}' => Cell::Gap,
+                '\t' => return Err("a tab follows spaces here, so the columns are unclear".to_owned()),
+                _ => self.letter(letter).ok_or_else(|| flaw(body, letter))?,
+            });
+        }
+        Ok(Row { cells, separated: false, tabs: text.len() - body.len() })
+    }
+}
+
+fn flaw(body: &str, letter: char) -> String {
+    if letter.is_whitespace() {
+        return format!("`{}` has spaces between some cells and not others", excerpt(body));
+    }
+    stray(letter.encode_utf8(&mut [0; 4]))
+}
+
+pub(super) fn unquoted(word: &str) -> &str {
+    word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word)
+}
+
+fn stray(word: &str) -> String {
+    format!("`{}` is not a glyph of this puzzle", excerpt(word))
+}

@@ -1,0 +1,54 @@
+//! The lines of a Vexed pack: `NUMBER;TITLE;BOARD;SOLUTION`, or the board alone.
+
+use super::alphabet::{Alphabet, Cell, Row};
+use super::grid::{assemble, check_size};
+use super::window::REACH;
+use super::{Board, GlyphId, Picture, fault, is_number, leading_number};
+use crate::diagnostic::Error;
+
+/// The board on this line, if it has one.
+pub(super) fn board(alphabet: &Alphabet, line: usize, text: &str) -> Option<Result<Board, Error>> {
+    let fields: Vec<&str> = text.split(';').map(str::trim).collect();
+    let slashes = |field: &str| field.matches('/').count();
+    let (title, rows) = match fields[..] {
+        [rows] if slashes(rows) >= 2 && rows.contains('~') && !rows.contains([' ', ':']) => (String::new(), rows),
+        [number, _, ..]
+            if is_number(number) || (!number.is_empty() && !number.starts_with(['#', '/']) && slashes(text) > 2) =>
+        {
+            // A title may hold semicolons, so the board is found by its looks.
+            let place = (1..fields.len()).max_by_key(|&place| slashes(fields[place]))?;
+            if slashes(fields[place]) == 0 {
+                return Some(Err(
+                    fault(line, "this line has no board").with_help("write `NUMBER;TITLE;BOARD;SOLUTION`")
+                ));
+            }
+            let title = text.split(';').take(place).skip(1).collect::<Vec<_>>().join(";");
+            (title.trim().to_owned(), fields[place])
+        }
+        _ => return None,
+    };
+    let title = Some(title).filter(|title| !title.is_empty());
+    Some(picture(alphabet, line, rows).map(|picture| Board { picture, title, settings: Vec::new() }))
+}
+
+fn picture(alphabet: &Alphabet, line: usize, text: &str) -> Result<Picture, Error> {
+    let cell = |word: &str| alphabet.word(word).map_err(|message| fault(line, message));
+    let mut rows = Vec::new();
+    for mut rest in text.trim_end_matches('/').split('/').take(REACH) {
+        let mut cells = Vec::new();
+        while let Some(letter) = rest.chars().next() {
+            let (walls, after) = leading_number(rest);
+            let (word, tail) = rest.split_at(letter.len_utf8());
+            let (next, count, after) = match walls {
+                Some(count) => (cell("#")?, count, after),
+                None if letter == '~' => (Cell::Glyph(GlyphId(0)), 1, tail),
+                None => (cell(word)?, 1, tail),
+            };
+            check_size(line, 1, count.saturating_add(cells.len()))?;
+            cells.resize(cells.len() + count, next);
+            rest = after;
+        }
+        rows.push((line, Row { cells, separated: true, tabs: 0 }));
+    }
+    assemble(alphabet, rows, None).map_err(|error| error.with_note("`/` ends a row, and a number is that many walls"))
+}

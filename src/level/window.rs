@@ -1,0 +1,161 @@
+//! The next few lines of a file, and which of them are the rows of one board.
+
+use std::collections::VecDeque;
+use std::io::Read;
+use std::sync::Arc;
+
+use super::alphabet::{Alphabet, Row};
+use super::grid::glyph_list;
+use super::line::{Kind, Line};
+use super::text::Lines;
+use super::{Dialect, Format, MAX_SIDE, fault, xsb};
+use crate::diagnostic::Error;
+
+/// Room for a 64x64 board on one line, and for the solutions that packs store.
+const LONGEST_LINE: usize = 256 * 1024;
+
+/// How far ahead anything looks: enough to see that a board has too many rows.
+pub(super) const REACH: usize = MAX_SIDE + 1;
+
+pub(super) struct Window<R> {
+    pub format: Arc<Format>,
+    pub alphabet: Alphabet,
+    /// What stopped the reading early. The lines before it are still in the window.
+    failure: Option<Error>,
+    input: Option<Lines<R>>,
+    lines: VecDeque<Line>,
+    buffer: String,
+}
+
+impl<R: Read> Window<R> {
+    pub fn new(format: Arc<Format>, name: &str, input: R) -> Self {
+        let (alphabet, input) = (Alphabet::new(&format), Some(Lines::new(name, input, LONGEST_LINE)));
+        Self { format, alphabet, failure: None, input, lines: VecDeque::new(), buffer: String::new() }
+    }
+
+    pub fn peek(&mut self, index: usize) -> Option<&Line> {
+        while self.lines.len() <= index
+            && let Some(input) = &mut self.input
+        {
+            match input.read(&mut self.buffer) {
+                Ok(Some(number)) => self.push(number),
+                end => (self.input, self.failure) = (None, end.err()),
+            }
+        }
+        self.lines.get(index)
+    }
+
+    fn push(&mut self, number: usize) {
+        let line = Line::new(&self.format, &self.alphabet, number, &self.buffer);
+        let packed = self.format.has(Dialect::Xsb) && line.prose().is_some();
+        match packed.then(|| xsb::unpack(&self.alphabet, number, &line.text)).flatten() {
+            Some(kinds) => {
+                self.lines.extend(kinds.into_iter().map(|kind| Line {
+                    number,
+                    text: String::new(),
+                    kind,
+                    header: None,
+                }));
+            }
+            None => self.lines.push_back(line),
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<Line> {
+        self.peek(0)?;
+        self.lines.pop_front()
+    }
+
+    /// The failure that ended the input, once every line before it is used.
+    pub fn take_failure(&mut self) -> Option<Error> {
+        self.failure.take_if(|_| self.lines.is_empty())
+    }
+
+    pub fn width(&mut self, index: usize) -> Option<usize> {
+        self.peek(index)?.width()
+    }
+
+    /// Whether a line is a row, whole or damaged. `above` is the width of the board's rows above it, if it has any.
+    pub fn is_row(&mut self, index: usize, above: Option<usize>) -> bool {
+        match self.peek(index).map(|line| &line.kind) {
+            Some(Kind::Row(_) | Kind::Broken(_)) => return true,
+            Some(Kind::Prose(_)) => self.peek(index + 1),
+            _ => return false,
+        };
+        let Some(prose) = self.lines[index].prose() else { return false };
+        let next = self.lines.get(index + 1);
+        let below = next.and_then(Line::width);
+        // Wrapped solutions in a pack of ragged boards are lines of equal length too.
+        let foreign =
+            self.alphabet.padding.is_none() && next.and_then(Line::prose).is_some_and(|next| prose.is_row_above(next));
+        foreign
+            || prose.is_row_alone()
+            || above.into_iter().chain(below).any(|width| prose.is_row_beside(width))
+            || (above.is_some() && below.is_some() && prose.is_row_between())
+    }
+
+    /// How many lines from `start` are rows, up to [`REACH`].
+    pub fn run(&mut self, start: usize) -> usize {
+        let mut above = None;
+        (0..REACH)
+            .take_while(|offset| {
+                let is_row = self.is_row(start + offset, above);
+                above = self.width_after(start + offset, above);
+                is_row
+            })
+            .count()
+    }
+
+    fn width_after(&mut self, index: usize, above: Option<usize>) -> Option<usize> {
+        let line = self.peek(index)?;
+        line.width().or(above).or_else(|| line.prose()?.width)
+    }
+
+    /// Takes rows while `more` allows, given how many are taken. `above` starts as the width to expect, if it is known.
+    /// Keeps no more than it takes to refuse a tall board.
+    pub fn take_rows(
+        &mut self,
+        mut above: Option<usize>,
+        mut more: impl FnMut(&mut Self, usize) -> bool,
+    ) -> Result<Vec<(usize, Row)>, Error> {
+        let (mut rows, mut error, mut taken) = (Vec::with_capacity(16), None, 0);
+        while more(self, taken) && self.is_row(0, above) {
+            above = self.width_after(0, above);
+            taken += 1;
+            match self.pop().map(|line| self.row_of(line)) {
+                Some(Ok(row)) if rows.len() < REACH => rows.push(row),
+                Some(Err(found)) => _ = error.get_or_insert(found),
+                _ => {}
+            }
+        }
+        error.map_or(Ok(rows), Err)
+    }
+
+    /// Takes the rows under `rows:` or a grid setting's name, where a line that can be a row is one.
+    pub fn take_plain_rows(&mut self) -> Result<Vec<(usize, Row)>, Error> {
+        self.take_rows(None, |window, _| {
+            window.peek(0);
+            if let Some(line) = window.lines.front_mut()
+                && matches!(line.kind, Kind::Board(_) | Kind::Prose(_))
+                && !line.prose().is_some_and(|prose| prose.is_comment)
+                && let Ok(row) = window.alphabet.row(&line.text)
+            {
+                line.kind = Kind::Row(row);
+            }
+            true
+        })
+    }
+
+    /// A line that has to be a row, with its number.
+    pub fn row_of(&self, line: Line) -> Result<(usize, Row), Error> {
+        match line.kind {
+            Kind::Row(row) => Ok((line.number, row)),
+            Kind::Broken(error) => Err(error),
+            Kind::Prose(prose) => {
+                let hint = if prose.could_be_title() { "; if this line is a title, start it with `// `" } else { "" };
+                Err(fault(line.number, prose.flaw).with_help(glyph_list(&self.format) + hint))
+            }
+            _ => Err(fault(line.number, "this line is not a row")),
+        }
+    }
+}
