@@ -15,7 +15,7 @@ pub(super) enum Cell {
     Gap,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Row {
     pub cells: Vec<Cell>,
     /// Whether separators stand between the cells.
@@ -129,6 +129,30 @@ impl Alphabet {
 
     /// Reads a row, or says why the text is none.
     pub fn row(&self, text: &str) -> Result<Row, String> {
+        self.tidy_row(text.as_bytes()).map_or_else(|| self.any_row(text), Ok)
+    }
+
+    /// The fast path, for what programs write: ASCII glyphs, run together or with one space between them.
+    pub fn tidy_row(&self, bytes: &[u8]) -> Option<Row> {
+        if !self.compact || self.space.is_some() || bytes.len() > MOST_CELLS {
+            return None;
+        }
+        let separated = bytes.len() > 2 && bytes[1] == b' ';
+        let mut cells = Vec::with_capacity(bytes.len());
+        let mut rest = bytes;
+        while let [byte, tail @ ..] = rest {
+            cells.push((*self.ascii.get(usize::from(*byte))?)?);
+            rest = match tail {
+                [b' ', after @ ..] if separated => after,
+                [_, ..] if separated => return None,
+                _ => tail,
+            };
+        }
+        Some(Row { cells, separated, tabs: 0 })
+    }
+
+    /// The general path, for any separators and quoting.
+    pub fn any_row(&self, text: &str) -> Result<Row, String> {
         let text = text.trim_end_matches(|letter| self.is_separator(letter));
         let body = text.trim_start();
         let tab = (self.space.is_some() && body.contains('\t')).then_some('\t');

@@ -22,11 +22,14 @@ pub(super) struct Header {
 impl Header {
     pub fn read(format: &Format, alphabet: &Alphabet, line: usize, text: &str) -> Option<Self> {
         let wanted = format.header.len();
+        if wanted == 0 || text.starts_with(char::is_alphabetic) {
+            return None;
+        }
         let words = || alphabet.words(text).map(unquoted);
         let numbers = words()
             .take(wanted + 1)
             .try_fold(0, |count, word| is_number(word.strip_prefix('-').unwrap_or(word)).then_some(count + 1));
-        if wanted == 0 || numbers != Some(wanted) {
+        if numbers != Some(wanted) {
             return None;
         }
         let mut header = Self { line, ..Self::default() };

@@ -51,17 +51,13 @@ fn a_damaged_row_is_never_a_title() {
         for place in 0..3 {
             let mut rows = ["1234", "5678", "4321"];
             rows[place] = row;
-            if row != "1O" || place == 1 {
-                reads(
-                    &digits(),
-                    &format!("11\n\n{}\n\n22", rows.join("\n")),
-                    &["11", &format!("!{} ", place + 3), "22"],
-                );
-            }
+
+            reads(&digits(), &format!("11\n\n{}\n\n22", rows.join("\n")), &["11", &format!("!{} ", place + 3), "22"]);
         }
     }
     reads(&digits(), "11\n\nabc\ndef\n\n22", &["11", "!3 `a` is not a glyph", "22"]);
     reads(&digits(), "11\n\n12?4\n\n22", &["11", "!3 `?` is not a glyph", "22"]);
+    reads(&digits(), "1234\nxy\n5678", &["!2 `x` is not a glyph"]);
     reads(&digits(), "x y z\n1 2 3", &["!1 `x` is not a glyph"]);
     reads(&sokoban(), "#####\n#xyz#\n#@$.#\n#####", &["!2 `x` is not a glyph"]);
 }

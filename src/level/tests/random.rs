@@ -1,6 +1,7 @@
 use fastrand::Rng;
 
 use super::{blocks, cars, digits, flood, format, gems, levels, pegs, shown, sokoban, tiles, vexed};
+use crate::level::alphabet::Alphabet;
 use crate::level::{Dialect, Format, GlyphId, Picture, Setting, SettingValue};
 
 fn formats() -> Vec<Format> {
@@ -91,4 +92,21 @@ fn any_text_gives_whole_levels_or_short_errors() {
             }
         }
     }
+}
+
+#[test]
+fn the_fast_path_for_rows_agrees_with_the_general_one() {
+    let (mut rng, mut taken) = (Rng::with_seed(4), 0);
+    for alphabet in formats().iter().map(Alphabet::new) {
+        for _ in 0..2000 {
+            let text: String = (0..rng.usize(1..7))
+                .map(|_| rng.choice("11..aA#  ,\t".as_bytes()).map_or(' ', |&byte| byte.into()))
+                .collect();
+            if let Some(row) = alphabet.tidy_row(text.as_bytes()) {
+                assert_eq!(Ok(row), alphabet.any_row(&text), "{text:?}");
+                taken += 1;
+            }
+        }
+    }
+    assert!(taken > 500, "only {taken} rows took the fast path");
 }
