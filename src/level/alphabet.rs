@@ -163,7 +163,7 @@ impl Alphabet {
             }
             return Ok(Row { cells, separated: true, tabs: 0 });
         }
-        let quoted = body.starts_with('"') && self.cell("\"").is_none();
+        let quoted = body.starts_with('"') && !unquoted(body).contains('"') && self.cell("\"").is_none();
         if quoted && let Ok(cell) = self.word(body) {
             return Ok(Row { cells: vec![cell], separated: true, tabs: 0 });
         }

@@ -1,6 +1,6 @@
 //! What one line of a level file is, as far as it shows without its neighbours.
 
-use super::alphabet::{Alphabet, Row};
+use super::alphabet::{Alphabet, Cell, Row};
 use super::header::Header;
 use super::prose::{self, Prose};
 use super::{Board, Dialect, Format, excerpt, fault, fogleman, is_number, tatham, vexed};
@@ -41,8 +41,15 @@ pub(super) enum Kind {
 
 impl Line {
     pub fn new(format: &Format, alphabet: &Alphabet, number: usize, text: &str) -> Self {
-        let header = Header::read(format, alphabet, number, text).map(Box::new);
-        let kind = match classify(format, alphabet, number, text) {
+        let kind = classify(format, alphabet, number, text);
+        // Most rows are too wide to be a header, which saves splitting them again.
+        let is_wide =
+            |row: &Row| row.separated && row.cells.len() > format.header.len() && !row.cells.contains(&Cell::Gap);
+        let header = match &kind {
+            Kind::Row(row) if is_wide(row) => None,
+            _ => Header::read(format, alphabet, number, text).map(Box::new),
+        };
+        let kind = match kind {
             Kind::Prose(_) | Kind::Broken(_) if header.is_some() => Kind::Header,
             kind => kind,
         };

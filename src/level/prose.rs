@@ -18,6 +18,8 @@ pub(super) struct Prose {
     /// How many glyphs it starts with.
     lead: usize,
     mostly_glyphs: bool,
+    /// How many words it has, if most of them are glyphs, as when one field of a row is spoilt.
+    fields: Option<usize>,
     /// It starts and ends with a glyph that is no letter or digit, as between two walls.
     framed: bool,
     /// It has a capitalised word, or is a date or a `key: value` pair.
@@ -63,6 +65,8 @@ impl Prose {
                 known.iter().take_while(|&&known| known).count()
             },
             mostly_glyphs: 2 * known.iter().filter(|&&known| known).count() > known.len(),
+            fields: (2 * words.iter().filter(|word| alphabet.word(word).is_ok()).count() > words.len().max(2))
+                .then_some(words.len()),
             framed: text.starts_with(is_wall) && text.ends_with(is_wall),
             written: date || capitalised || field(content).is_some(),
             has_word,
@@ -74,14 +78,14 @@ impl Prose {
     pub fn is_row_beside(&self, width: usize) -> bool {
         let same_shape = self.width == Some(width);
         if self.is_comment {
-            return same_shape && self.mostly_glyphs;
+            return (same_shape && self.mostly_glyphs) || self.fields == Some(width);
         }
         let by_looks = if self.written {
             same_shape && self.mostly_glyphs
         } else {
             same_shape || self.mostly_glyphs || self.framed
         };
-        by_looks || self.lead >= width.clamp(2, 3)
+        by_looks || self.fields.is_some_and(|fields| fields >= width) || self.lead >= width.clamp(2, 3)
     }
 
     /// Whether it is a damaged row, given that it has rows on both sides.

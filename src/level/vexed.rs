@@ -1,6 +1,6 @@
 //! The lines of a Vexed pack: `NUMBER;TITLE;BOARD;SOLUTION`, or the board alone.
 
-use super::alphabet::{Alphabet, Cell, Row};
+use super::alphabet::{Alphabet, Cell, Row, unquoted};
 use super::grid::{assemble, check_size};
 use super::window::REACH;
 use super::{Board, GlyphId, Picture, fault, is_number, leading_number};
@@ -8,13 +8,15 @@ use crate::diagnostic::Error;
 
 /// The board on this line, if it has one.
 pub(super) fn board(alphabet: &Alphabet, line: usize, text: &str) -> Option<Result<Board, Error>> {
-    let fields: Vec<&str> = text.split(';').map(str::trim).collect();
+    let fields: Vec<&str> = text.split(';').map(|field| unquoted(field.trim())).collect();
     let slashes = |field: &str| field.matches('/').count();
+    // A mark before a space or a number starts a comment; before anything else the number is missing or spoilt.
+    let unmarked = text.trim_start_matches(['#', ';', '/', ':', '%']);
+    let is_comment =
+        unmarked.len() < text.len() && unmarked.starts_with(|letter: char| letter == ' ' || letter.is_ascii_digit());
     let (title, rows) = match fields[..] {
         [rows] if slashes(rows) >= 2 && rows.contains('~') && !rows.contains([' ', ':']) => (String::new(), rows),
-        [number, _, ..]
-            if is_number(number) || (!number.is_empty() && !number.starts_with(['#', '/']) && slashes(text) > 2) =>
-        {
+        [number, _, ..] if is_number(number) || (slashes(text) > 2 && text.contains('~') && !is_comment) => {
             // A title may hold semicolons, so the board is found by its looks.
             let place = (1..fields.len()).max_by_key(|&place| slashes(fields[place]))?;
             if slashes(fields[place]) == 0 {
@@ -23,7 +25,7 @@ pub(super) fn board(alphabet: &Alphabet, line: usize, text: &str) -> Option<Resu
                 ));
             }
             let title = text.split(';').take(place).skip(1).collect::<Vec<_>>().join(";");
-            (title.trim().to_owned(), fields[place])
+            (unquoted(title.trim()).to_owned(), fields[place])
         }
         _ => return None,
     };

@@ -77,6 +77,11 @@ fn fogleman_lines() {
 fn vexed_lines() {
     let text = "# Author: Someone\n# URL: http://example.org/a/b\n0;One; Two;4/1a~1/1~a1;Bb\n1;Short;4/1a1/4;\n2;;99999999999/1;\n3;None\n3/a~a/3";
     reads(&vexed(), text, &["One; Two: ####/#a.#/#.a#", "!4 has 3 cells", "!5 limit", "!6 no board", "###/a.a/###"]);
+    reads(
+        &vexed(),
+        ";Lost;3/a~a/3/3\n#1;Off;3/a~a/3/3\n\"2\";\"Two\";\"3/a~a\"",
+        &["Lost: ###/a.a/###/###", "Two: ###/a.a"],
+    );
     reads(&vexed(), "#a.a#\n#####", &["#a.a#/#####"]);
 }
 
