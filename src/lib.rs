@@ -6,6 +6,7 @@ mod search;
 mod table;
 
 mod level;
+mod syntax;
 
 mod ir;
 

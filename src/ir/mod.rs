@@ -1,8 +1,14 @@
 //! A script with its names and types resolved. The evaluators read this, never the syntax tree.
 
+mod check;
 mod code;
+#[cfg(test)]
+mod tests;
+mod visit;
 
+pub(crate) use check::compile;
 pub(crate) use code::*;
+pub(crate) use visit::unused_tiles;
 
 use std::sync::Arc;
 

@@ -1,0 +1,186 @@
+//! The script's own functions and procedures, and what a caller must know of them.
+
+use super::calls::wrong_count;
+use super::names::duplicate;
+use super::{Body, Checker, Place, build};
+use crate::diagnostic::Span;
+use crate::ir::visit::Node;
+use crate::ir::{Builtin, Expr, ExprKind, Function, FunctionId, LayerId, Statement, StatementKind, Type};
+use crate::syntax::tree::{self, Word};
+use crate::syntax::{Outcome, Problem};
+
+/// What some code amounts to, with its calls written out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
+    pub size: usize,
+    pub depth: usize,
+    /// A keyword in it that makes sense only in a move.
+    pub needs_move: Option<&'static str>,
+    pub can_win: bool,
+    reads_state: bool,
+}
+
+fn always_returns(block: &[Statement]) -> bool {
+    block.iter().any(|statement| match &statement.kind {
+        StatementKind::Return(_) => true,
+        StatementKind::If(_, yes, no) => always_returns(yes) && always_returns(no),
+        _ => false,
+    })
+}
+
+fn collect_results<'a>(block: &'a mut [Statement], results: &mut Vec<&'a mut Expr>) {
+    for statement in block {
+        match &mut statement.kind {
+            StatementKind::Return(value) => results.extend(value),
+            StatementKind::If(_, yes, no) => [yes, no].into_iter().for_each(|block| collect_results(block, results)),
+            StatementKind::For(_, _, body) | StatementKind::While(_, body) => collect_results(body, results),
+            _ => {}
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn function(&mut self, written: &'a tree::Function) -> Outcome<()> {
+        let name = &written.name;
+        if self.functions.contains_key(name.text.as_str()) {
+            return Err(duplicate(name));
+        }
+        if !written.is_procedure && matches!(name.text.as_str(), "if" | "not") {
+            return Err(Problem::new(name.span, format!("`{}(...)` is always read as the operator", name.text))
+                .help("give the function another name"));
+        }
+        let result = written.result.as_ref().map(|ty| self.value_type(ty)).transpose()?;
+        let place = if written.is_procedure { Place::Procedure } else { Place::Function };
+        let outer = std::mem::replace(&mut self.body, Body { place, result, ..Body::default() });
+        let (parameters, mut body) = self.scoped(|this| {
+            let declare = |(name, ty): &'a (Word, tree::TypeName)| {
+                let ty = this.value_type(ty)?;
+                this.declare_local(name, ty, false)
+            };
+            let parameters = written.parameters.iter().map(declare).collect::<Outcome<_>>()?;
+            Ok((parameters, this.block(&written.body)?))
+        })?;
+        let Body { mut summary, .. } = std::mem::replace(&mut self.body, outer);
+        let result = if written.is_procedure { None } else { Some(self.unify_results(name, &mut body)?) };
+        summary.reads_state = body.iter().any(|statement| self.state_read(Node::Statement(statement)).is_some());
+        let id = self.add_function(Function { name: name.text.clone(), parameters, result, body }, summary);
+        self.functions.insert(&name.text, id);
+        Ok(())
+    }
+
+    fn add_function(&mut self, function: Function, summary: Summary) -> FunctionId {
+        self.script.functions.push(function);
+        self.summaries.push(summary);
+        FunctionId(self.summaries.len() as u32 - 1)
+    }
+
+    fn unify_results(&self, name: &Word, body: &mut [Statement]) -> Outcome<Type> {
+        if !always_returns(body) {
+            return Err(Problem::new(name.span, format!("`{}` can end without a result", name.text))
+                .help("end it with `return VALUE`"));
+        }
+        let mut results = Vec::new();
+        collect_results(body, &mut results);
+        let ty = self.common_type(&results.iter().map(|result| &**result).collect::<Vec<_>>())?;
+        for result in results {
+            *result = self.coerce(std::mem::replace(result, build::int(0, name.span)), &ty)?;
+        }
+        Ok(ty)
+    }
+
+    fn arguments(&mut self, id: FunctionId, name: &Word, written: &'a [tree::Expr]) -> Outcome<Vec<Expr>> {
+        let parameters = self.script.functions[id.index()].parameters.clone();
+        if parameters.len() != written.len() {
+            let names: Vec<&str> = parameters.iter().map(|id| self.script.locals[id.index()].name.as_str()).collect();
+            return Err(wrong_count(name, written.len(), &names.join(", ")));
+        }
+        let summary = self.summaries[id.index()];
+        self.spend(summary.size, summary.depth, name.span)?;
+        let check = |(argument, id): (_, crate::ir::LocalId)| {
+            let ty = self.script.locals[id.index()].ty.clone();
+            self.check(argument, &ty)
+        };
+        written.iter().zip(parameters).map(check).collect()
+    }
+
+    pub(super) fn function_call(
+        &mut self,
+        id: FunctionId,
+        name: &Word,
+        arguments: &'a [tree::Expr],
+        span: Span,
+    ) -> Outcome<Expr> {
+        let Some(ty) = self.script.functions[id.index()].result.clone() else {
+            return Err(Problem::new(name.span, format!("`{}` is a procedure, which has no result", name.text))
+                .help("call it on a line of its own"));
+        };
+        Ok(Expr { kind: ExprKind::Call(id, self.arguments(id, name, arguments)?), ty, span })
+    }
+
+    pub(super) fn procedure_call(&mut self, name: &Word, arguments: &'a [tree::Expr]) -> Outcome<StatementKind> {
+        let text = name.text.as_str();
+        let is_procedure = |id: &FunctionId| self.script.functions[id.index()].result.is_none();
+        let Some(id) = self.functions.get(text).copied().filter(is_procedure) else {
+            if self.functions.contains_key(text) || super::calls::names().any(|other| other == text) {
+                return Err(Problem::new(name.span, format!("`{text}` is a function, so this line does nothing"))
+                    .help("keep its result with `let` or `=`"));
+            }
+            let problem = self.unknown("procedure", text, name.span);
+            if crate::syntax::is_statement(text) {
+                return Err(problem.help(format!("the statement `{text}` is written without brackets")));
+            }
+            return Err(problem.suggest(text, self.functions.keys().copied()));
+        };
+        self.forbid_in_function("call a procedure", name.span)?;
+        let summary = self.summaries[id.index()];
+        if let Some(keyword) = summary.needs_move {
+            self.needs_move(keyword, name.span).map_err(|problem| problem.help(format!("`{text}` uses it")))?;
+        }
+        self.body.summary.can_win |= summary.can_win;
+        Ok(StatementKind::Call(id, self.arguments(id, name, arguments)?))
+    }
+
+    /// Lets `write` repeat its values, none of which is evaluated twice.
+    pub(super) fn sharing<const N: usize>(
+        &mut self,
+        values: [Expr; N],
+        span: Span,
+        write: impl FnOnce([Expr; N]) -> Expr,
+    ) -> Outcome<Expr> {
+        self.spend(2 * N, 1, span)?;
+        if values.iter().all(build::is_plain) {
+            return Ok(write(values));
+        }
+        let parameters = values.each_ref().map(|value| self.hidden_local("value", value.ty.clone()));
+        let result = write(parameters.map(|id| self.local(id, span)));
+        let ty = result.ty.clone();
+        let body = vec![Statement { kind: StatementKind::Return(Some(result)), span }];
+        let function =
+            Function { name: "built-in".into(), parameters: parameters.into(), result: Some(ty.clone()), body };
+        Ok(Expr { kind: ExprKind::Call(self.add_function(function, Summary::default()), values.into()), ty, span })
+    }
+
+    /// A place where code reads something that a move can change.
+    pub(super) fn state_read(&self, code: Node) -> Option<Span> {
+        let colours = &self.script.colours;
+        let changes = |layer: LayerId| colours[1..].iter().any(|colour| colour.layer == layer && !colour.fixed);
+        let (mut found, mut here) = (None, Span::default());
+        code.walk(&mut |node| {
+            if let Node::Expr(Expr { span, .. }) | Node::Statement(Statement { span, .. }) = node {
+                here = *span;
+            }
+            let reads = match node {
+                _ if found.is_some() => return,
+                Node::Expr(Expr { kind: ExprKind::Variable(_) | ExprKind::Builtin(Builtin::Places, _), .. }) => true,
+                Node::Expr(Expr { kind: ExprKind::Call(id, _), .. }) => self.summaries[id.index()].reads_state,
+                Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::At(layer), _), .. }) => changes(*layer),
+                Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::Holding(layer), colour), .. }) => {
+                    !self.is_fixed(&colour[0]) && changes(*layer)
+                }
+                _ => node.tile().is_some_and(|tile| !self.is_fixed_tile(tile)),
+            };
+            found = reads.then_some(here);
+        });
+        found
+    }
+}

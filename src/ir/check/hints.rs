@@ -1,0 +1,90 @@
+//! Hints.
+
+use super::Checker;
+use super::names::duplicate;
+use crate::diagnostic::Span;
+use crate::ir::visit::Node;
+use crate::ir::{Hint, HintKind, MovePattern, Transform, Type};
+use crate::syntax::tree::{self, Claim, Word};
+use crate::syntax::{Outcome, Problem, one_of};
+
+const TRANSFORMS: [(&str, Transform); 5] = [
+    ("mirror", Transform::Mirror),
+    ("flip", Transform::Flip),
+    ("transpose", Transform::Transpose),
+    ("rotate", Transform::Rotate),
+    ("half_turn", Transform::HalfTurn),
+];
+
+fn transform(name: &Word) -> Outcome<Transform> {
+    let names = TRANSFORMS.map(|(name, _)| name);
+    TRANSFORMS.iter().find(|(other, _)| *other == name.text).map(|&(_, transform)| transform).ok_or_else(|| {
+        Problem::new(name.span, format!("unknown symmetry `{}`", name.text))
+            .suggest(&name.text, names)
+            .help(format!("a symmetry is {}, or else `interchange TILE`", one_of(names)))
+    })
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn hint(&mut self, name: &'a Word, optional: bool, claim: &'a Claim, span: Span) -> Outcome<()> {
+        if name.text == "table" {
+            return Err(Problem::new(name.span, "a hint cannot be called `table`")
+                .help("`--without table` switches the transposition table off"));
+        }
+        if !self.hints.insert(&name.text) {
+            return Err(duplicate(name));
+        }
+        let kind = self.scoped(|this| this.claim(claim))?;
+        self.script.hints.push(Hint { name: name.text.clone(), optional, kind, span });
+        Ok(())
+    }
+
+    fn claim(&mut self, claim: &'a Claim) -> Outcome<HintKind> {
+        Ok(match claim {
+            Claim::Bound(value) => HintKind::Bound(self.check(value, &Type::Int)?),
+            Claim::Prune(condition) => HintKind::Prune(self.check(condition, &Type::Bool)?),
+            Claim::Estimate(value) => HintKind::Estimate(self.check(value, &Type::Int)?),
+            Claim::Order(pattern, value) => {
+                HintKind::Order(self.move_pattern(pattern)?, self.check(value, &Type::Int)?)
+            }
+            Claim::Restrict(pattern, condition) => {
+                HintKind::Restrict(self.move_pattern(pattern)?, self.check(condition, &Type::Bool)?)
+            }
+            Claim::Commute(earlier, later, condition) => {
+                let (earlier, later) = (self.move_pattern(earlier)?, self.move_pattern(later)?);
+                let condition = self.check(condition, &Type::Bool)?;
+                if let Some(span) = self.state_read(Node::Expr(&condition)) {
+                    return Err(Problem::new(span, "the condition of a `commute` cannot read the state")
+                        .help("it may use the two moves' choices, fixed tiles and the level's constants"));
+                }
+                HintKind::Commute(earlier, later, condition)
+            }
+            Claim::Geometric(names) => HintKind::Geometric(names.iter().map(transform).collect::<Outcome<_>>()?),
+            Claim::Interchange(name) => {
+                let id = self.tile_named(&name.text, name.span)?;
+                if self.script.tiles[id.index()].colours.iter().any(|colour| self.script.colours[colour.index()].fixed)
+                {
+                    return Err(Problem::new(name.span, "the colours of a fixed tile cannot be interchanged"));
+                }
+                HintKind::Interchange(id)
+            }
+        })
+    }
+
+    fn move_pattern(&mut self, pattern: &'a tree::MovePattern) -> Outcome<MovePattern> {
+        let Word { text, span } = &pattern.name;
+        let Some(&rule) = self.moves.get(text.as_str()) else {
+            return Err(self.unknown("move", text, *span).suggest(text, self.moves.keys().copied()));
+        };
+        let choices = self.script.rules[rule.index()].choices.clone();
+        if let Some(extra) = pattern.bindings.get(choices.len()) {
+            let plural = if choices.len() == 1 { "" } else { "s" };
+            return Err(Problem::new(extra.span, format!("the move `{text}` has {} choice{plural}", choices.len())));
+        }
+        let mut bindings = Vec::new();
+        for (name, choice) in pattern.bindings.iter().zip(choices) {
+            bindings.push(self.declare_local(name, self.script.locals[choice.index()].ty.clone(), false)?);
+        }
+        Ok(MovePattern { rule, bindings })
+    }
+}

@@ -1,0 +1,215 @@
+//! Resolves names and types, enforces the language's rules, and spells its shorthands out in the IR's terms.
+
+mod build;
+mod calls;
+mod declarations;
+mod expressions;
+mod functions;
+mod hints;
+mod items;
+mod levels;
+mod names;
+mod patterns;
+mod statements;
+mod tiles;
+mod types;
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Colour, ColourId, Direction, DirectionId, FunctionId, Layer, LayerId, Objective, RuleId, Script, Type};
+use crate::diagnostic::{Error, ErrorKind, Source, Span};
+use crate::level::Format;
+use crate::syntax::tree::{Declaration, DeclarationKind};
+use crate::syntax::{self, MAX_NESTING, MAX_SCRIPT, Outcome, Problem};
+use functions::Summary;
+use names::{Meaning, Scopes};
+
+/// The most operations in a script once every call is replaced by its function's body.
+const MAX_SIZE: usize = 1_000_000;
+/// The most layers, tiles, glyphs and directions, of each.
+const MAX_DECLARED: usize = 4096;
+
+/// Compiles a script, then each added hint as if it stood at the script's end.
+pub(crate) fn compile(name: &str, text: &str, added_hints: &[String]) -> Result<Script, Error> {
+    let own = (name, text.strip_prefix('\u{feff}').unwrap_or(text));
+    let (mut sources, mut length) = (Vec::new(), 0);
+    for (name, text) in [own].into_iter().chain(added_hints.iter().map(|hint| ("--add", hint.as_str()))) {
+        length += text.len();
+        if length > MAX_SCRIPT {
+            let message = "the script is larger than 1 MiB, which is the limit";
+            return Err(Error::new(ErrorKind::Script, message).in_file(name, None));
+        }
+        sources.push(Arc::new(Source { name: name.to_owned(), text: text.to_owned() }));
+    }
+    let mut script = blank(name, sources);
+    match fill(&mut script) {
+        Ok(()) => Ok(script),
+        Err(Failure::Level(error)) => Err(error),
+        Err(Failure::Script(problem)) => {
+            let error = script.error(ErrorKind::Script, problem.span, problem.message);
+            Err(problem.help.into_iter().fold(error, Error::with_help))
+        }
+    }
+}
+
+enum Failure {
+    Script(Box<Problem>),
+    /// From the reader of pictures.
+    Level(Error),
+}
+
+impl From<Box<Problem>> for Failure {
+    fn from(problem: Box<Problem>) -> Self {
+        Self::Script(problem)
+    }
+}
+
+fn fill(script: &mut Script) -> Result<(), Failure> {
+    let (mut trees, mut offset) = (Vec::new(), 0);
+    for source in &script.sources {
+        let tree = syntax::parse(&source.text, offset)?;
+        if tree.is_empty() {
+            let message = if offset == 0 { "the script is empty" } else { "expected a hint" };
+            return Err(Problem::new(Span { start: offset, end: offset }, message).into());
+        }
+        trees.push(tree);
+        offset += source.text.len() as u32 + 1;
+    }
+    let (own, added) = trees.split_first().expect("a script has a source");
+
+    let mut checker = Checker::new(script, own);
+    checker.declare_board()?;
+    checker.declare_rules()?;
+    for declaration in added.iter().flatten() {
+        match &declaration.kind {
+            DeclarationKind::Hint { .. } => checker.declaration(declaration)?,
+            DeclarationKind::Function(function) if !function.is_procedure => checker.declaration(declaration)?,
+            _ => return Err(Problem::new(declaration.keyword.span, "only hints and functions can be added").into()),
+        }
+    }
+    script.levels = levels::read(script, own)?;
+    Ok(())
+}
+
+/// What every script starts with.
+fn blank(name: &str, sources: Vec<Arc<Source>>) -> Script {
+    let empty = Colour { glyph: ".".into(), layer: LayerId::MAIN, tile: None, fixed: false, number: 0, paint: None };
+    Script {
+        title: Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy().into_owned()),
+        sources,
+        format: Format::default(),
+        legend: Vec::new(),
+        layers: vec![Layer { name: "main".into() }],
+        colours: vec![empty],
+        tiles: Vec::new(),
+        directions: DirectionId::BUILT_IN.iter().map(|&(name, ..)| Direction { name: name.into() }).collect(),
+        constants: Vec::new(),
+        variables: Vec::new(),
+        locals: Vec::new(),
+        functions: Vec::new(),
+        setup: Vec::new(),
+        rules: Vec::new(),
+        goal: None,
+        loss: None,
+        bonus: None,
+        ends_when_stuck: true,
+        objective: Objective::FewestMoves,
+        within: None,
+        answer: None,
+        hints: Vec::new(),
+        levels: Vec::new(),
+    }
+}
+
+struct Checker<'a> {
+    script: &'a mut Script,
+    declarations: &'a [Declaration],
+    globals: HashMap<&'a str, Meaning>,
+    scopes: Scopes<'a>,
+    layers: HashMap<&'a str, LayerId>,
+    /// The tiles that each glyph stands for; `None` for a glyph of the outside.
+    glyphs: HashMap<String, Option<Vec<ColourId>>>,
+    functions: HashMap<&'a str, FunctionId>,
+    /// In parallel with the script's functions.
+    summaries: Vec<Summary>,
+    moves: HashMap<&'a str, RuleId>,
+    hints: HashSet<&'a str>,
+    body: Body,
+}
+
+/// Where the checker stands in the code at hand, and what it has met there.
+#[derive(Default)]
+struct Body {
+    place: Place,
+    /// A function's declared result.
+    result: Option<Type>,
+    blocks: usize,
+    loops: usize,
+    depth: usize,
+    summary: Summary,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Place {
+    #[default]
+    Move,
+    Start,
+    Function,
+    Procedure,
+}
+
+impl<'a> Checker<'a> {
+    fn new(script: &'a mut Script, declarations: &'a [Declaration]) -> Self {
+        Self {
+            script,
+            declarations,
+            globals: HashMap::new(),
+            scopes: Scopes::default(),
+            layers: HashMap::from([("main", LayerId::MAIN)]),
+            glyphs: HashMap::new(),
+            functions: HashMap::new(),
+            summaries: Vec::new(),
+            moves: HashMap::new(),
+            hints: HashSet::new(),
+            body: Body::default(),
+        }
+    }
+
+    /// Counts `size` operations that reach `depth` levels below here.
+    fn spend(&mut self, size: usize, depth: usize, span: Span) -> Outcome<()> {
+        let summary = &mut self.body.summary;
+        summary.size += size;
+        summary.depth = summary.depth.max(self.body.depth + depth);
+        if summary.depth > MAX_NESTING {
+            return Err(Problem::too_deep(span));
+        }
+        if summary.size > MAX_SIZE {
+            let message = format!("with its calls written out, the script passes the limit of {MAX_SIZE} operations");
+            return Err(Problem::new(span, message).help("call a function once and keep its result with `let`"));
+        }
+        Ok(())
+    }
+
+    /// Checks something one level further in.
+    fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.spend(1, 0, span)?;
+        let depth = self.body.depth;
+        self.body.depth += 1;
+        let result = check(self);
+        self.body.depth = depth;
+        result
+    }
+}
+
+/// The id of one more of something.
+fn next_id(count: usize, plural: &str, span: Span) -> Outcome<u16> {
+    if count >= MAX_DECLARED {
+        return Err(Problem::new(
+            span,
+            format!("the script has more than {MAX_DECLARED} {plural}, which is the limit"),
+        ));
+    }
+    Ok(count as u16)
+}

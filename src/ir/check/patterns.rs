@@ -1,0 +1,203 @@
+//! `along` and `rewrite`, spelled out as set algebra and `put`.
+
+use super::names::Meaning;
+use super::{Checker, build};
+use crate::diagnostic::Span;
+use crate::ir::{Builtin, ColourId, Expr, ExprKind, Generator, Statement, StatementKind, TileId, Type};
+use crate::syntax::tree::{self, Rewrite};
+use crate::syntax::{Outcome, Problem};
+
+/// A row and a place in it.
+type Position = (usize, usize);
+
+/// The cells at each position of a pattern, as far as they have been needed. A cell for `along`, sets for `rewrite`.
+struct Places {
+    directions: Vec<Expr>,
+    rows: Vec<Vec<Expr>>,
+}
+
+fn is_wildcard(item: &tree::Expr) -> bool {
+    matches!(&item.kind, tree::ExprKind::Name(name) if name == "_")
+}
+
+fn is_same(a: &tree::Expr, b: &tree::Expr) -> bool {
+    match (&a.kind, &b.kind) {
+        (tree::ExprKind::Name(a), tree::ExprKind::Name(b)) | (tree::ExprKind::Text(a), tree::ExprKind::Text(b)) => {
+            a == b
+        }
+        _ => false,
+    }
+}
+
+fn is_empty(value: &Expr) -> bool {
+    matches!(value.kind, ExprKind::Colour(ColourId::EMPTY))
+}
+
+fn positions<T>(rows: &[Vec<T>]) -> impl Iterator<Item = (Position, &T)> {
+    rows.iter().enumerate().flat_map(|(row, items)| items.iter().enumerate().map(move |(at, item)| ((row, at), item)))
+}
+
+/// The cells from which steps lead through each of the sets in turn. `None` is any cell.
+fn chain(sets: Vec<Option<Expr>>, direction: &Expr, span: Span) -> Option<Expr> {
+    sets.into_iter().rev().reduce(|rest, set| {
+        let behind = build::builtin(Builtin::Back, [or_board(rest, span), direction.clone()], Type::Set, span);
+        Some(match set {
+            Some(set) => build::builtin(Builtin::Intersection, [set, behind], Type::Set, span),
+            None => behind,
+        })
+    })?
+}
+
+fn or_board(set: Option<Expr>, span: Span) -> Expr {
+    set.unwrap_or_else(|| build::builtin(Builtin::Board, [], Type::Set, span))
+}
+
+fn check_shape(written: &Rewrite) -> Outcome<()> {
+    let (before, after) = (&written.before, &written.after);
+    if !before.rows.iter().map(Vec::len).eq(after.rows.iter().map(Vec::len)) {
+        return Err(Problem::new(after.span, "the two sides of this pattern differ in shape")
+            .help("`_` stands for a cell that is left alone"));
+    }
+    match (before.rows.len(), &written.directions[..]) {
+        (2.., [_]) => Err(Problem::new(before.span, "a pattern of several rows needs two directions")
+            .help("name both, as in `right, down`")),
+        (1, [_, second]) => {
+            Err(Problem::new(second.span, "a pattern of one row needs only one direction")
+                .help("`/` starts another row"))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn rewrite(&mut self, written: &'a Rewrite, span: Span, block: &mut Vec<Statement>) -> Outcome<()> {
+        self.forbid_in_function("change the board", span)?;
+        if written.is_choice {
+            self.open_choice("along", span)?;
+        }
+        check_shape(written)?;
+        let extent = written.before.rows.len() + written.before.rows.iter().map(Vec::len).max().unwrap_or(0);
+        self.spend(4 * positions(&written.before.rows).count(), extent, span)?;
+
+        let mut directions = Vec::new();
+        for direction in &written.directions {
+            let direction = self.check(direction, &Type::Direction)?;
+            directions.push(self.keep("direction", direction, span, block));
+        }
+        let (mut before, mut rows) = (Vec::new(), Vec::new());
+        for row in &written.before.rows {
+            let value = |item| if is_wildcard(item) { Ok(None) } else { self.set_or_colour(item).map(Some) };
+            let values = row.iter().map(value).collect::<Outcome<Vec<_>>>()?;
+            let sets = values.iter().map(|value| value.clone().map(|value| self.coerce(value, &Type::Set)).transpose());
+            rows.push(chain(sets.collect::<Outcome<_>>()?, &directions[0], span));
+            before.push(values);
+        }
+        let matches = or_board(chain(rows, &directions[directions.len() - 1], span), span);
+
+        let origin = if written.is_choice {
+            let cell = match &written.from {
+                Some(name) => self.declare_local(name, Type::Cell, false)?,
+                None => self.hidden_local("cell", Type::Cell),
+            };
+            self.body.depth += 1;
+            block.push(Statement { kind: StatementKind::Choose(cell, Generator::Cells(matches)), span });
+            self.local(cell, span)
+        } else {
+            self.keep("matches", matches, span, block)
+        };
+        let mut places = Places { directions, rows: vec![vec![origin]] };
+        self.replace(written, &before, &mut places, span, block)
+    }
+
+    /// Works out every colour and place, and only then changes the board.
+    fn replace(
+        &mut self,
+        written: &'a Rewrite,
+        before: &[Vec<Option<Expr>>],
+        places: &mut Places,
+        span: Span,
+        block: &mut Vec<Statement>,
+    ) -> Outcome<()> {
+        let mut changes = Vec::new();
+        for ((row, at), item) in positions(&written.after.rows) {
+            if is_wildcard(item) || is_same(item, &written.before.rows[row][at]) {
+                continue;
+            }
+            let colour = match self.bare(item) {
+                Some(Meaning::Tile(tile)) if self.script.tiles[tile.index()].colours.len() > 1 => {
+                    let source = self.carried_from(written, item, tile)?;
+                    let (layer, cell) =
+                        (self.script.tiles[tile.index()].layer, self.place(places, source, span, block));
+                    build::builtin(Builtin::At(layer), [cell], Type::Colour(layer), item.span)
+                }
+                _ => self.colour(item)?,
+            };
+            self.forbid_fixed(&colour, "put anywhere")?;
+            let colour = match &before[row][at] {
+                Some(old) if is_empty(&colour) => {
+                    self.forbid_fixed(old, "removed")?;
+                    build::colour(ColourId::EMPTY, self.own_layer(old), item.span)
+                }
+                _ => self.keep("colour", colour, span, block),
+            };
+            changes.push((colour, self.place(places, (row, at), span, block)));
+        }
+        changes.sort_by_key(|(colour, _)| !is_empty(colour));
+        for (colour, place) in changes {
+            let cells = self.coerce(place, &Type::Set)?;
+            block.push(Statement { kind: StatementKind::Put { layer: build::layer_of(&colour), colour, cells }, span });
+        }
+        Ok(())
+    }
+
+    /// Where on the left a tile of several colours takes its colour from.
+    fn carried_from(&self, written: &Rewrite, item: &tree::Expr, tile: TileId) -> Outcome<Position> {
+        self.forbid_fixed(&Expr { kind: ExprKind::Tile(tile), ty: Type::Set, span: item.span }, "put anywhere")?;
+        let mut sources = positions(&written.before.rows).filter(|(_, other)| is_same(item, other));
+        match (sources.next(), sources.next()) {
+            (Some((position, _)), None) if written.is_choice => Ok(position),
+            _ => {
+                let name = &self.script.tiles[tile.index()].name;
+                Err(Problem::new(item.span, format!("it is unclear which colour of `{name}` goes here")).help(
+                    if written.is_choice {
+                        "a tile carries its colour only if it stands once on the left"
+                    } else {
+                        "rewrite one colour at a time, in `for c in colours(...)`"
+                    },
+                ))
+            }
+        }
+    }
+
+    fn place(&mut self, places: &mut Places, (row, at): Position, span: Span, block: &mut Vec<Statement>) -> Expr {
+        let ty = places.rows[0][0].ty.clone();
+        let builtin = if ty == Type::Cell { Builtin::Step } else { Builtin::Next };
+        let mut step = |from: &Expr, direction: &Expr| {
+            self.keep(
+                "place",
+                build::builtin(builtin, [from.clone(), direction.clone()], ty.clone(), span),
+                span,
+                block,
+            )
+        };
+        for last in places.rows.len() - 1..row {
+            let first = step(&places.rows[last][0], &places.directions[1]);
+            places.rows.push(vec![first]);
+        }
+        let cells = &mut places.rows[row];
+        for last in cells.len() - 1..at {
+            cells.push(step(&cells[last], &places.directions[0]));
+        }
+        cells[at].clone()
+    }
+
+    /// Evaluates a value now, for use later.
+    fn keep(&mut self, name: &str, value: Expr, span: Span, block: &mut Vec<Statement>) -> Expr {
+        if build::is_plain(&value) {
+            return value;
+        }
+        let local = self.hidden_local(name, value.ty.clone());
+        block.push(Statement { kind: StatementKind::Let(local, value), span });
+        self.local(local, span)
+    }
+}

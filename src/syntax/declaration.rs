@@ -1,0 +1,197 @@
+//! Builds declarations.
+
+use super::parts::{Pair, Parts};
+use super::tree::{
+    Claim, Declaration, DeclarationKind, Function, GlyphRange, LevelLine, Measure, MovePattern, Statement,
+    StatementKind, TileOrGlyph, Word,
+};
+use super::{Builder, Outcome, Problem, Rule};
+
+impl Builder {
+    pub(super) fn declaration(&mut self, pair: Pair) -> Outcome<Declaration> {
+        let span = self.span(&pair);
+        let pair = Parts::of(pair).first();
+        let rule = pair.as_rule();
+        let mut parts = Parts::of(pair);
+        let keyword = parts.first();
+        let kind = self.after_keyword(rule, &keyword, parts)?;
+        if let DeclarationKind::Function(Function { is_procedure: true, name, .. }) = &kind {
+            self.procedures.insert(name.text.clone());
+        }
+        Ok(Declaration { kind, keyword: self.word(keyword), span })
+    }
+
+    fn after_keyword(&self, rule: Rule, keyword: &Pair, mut rest: Parts) -> Outcome<DeclarationKind> {
+        let parts = &mut rest;
+        Ok(match rule {
+            Rule::title => DeclarationKind::Title(self.plain_text(parts.first())?),
+            Rule::tile => self.tile(keyword, rest)?,
+            Rule::layer => DeclarationKind::Layer(self.name(parts)),
+            Rule::empty => DeclarationKind::Empty {
+                name: parts.accept(Rule::name).map(|pair| self.word(pair)),
+                glyphs: self.glyphs(parts.get(Rule::glyphs))?,
+            },
+            Rule::outside => DeclarationKind::Outside(self.glyphs(parts.get(Rule::glyphs))?),
+            Rule::glyph => {
+                let glyph = self.plain_text(parts.first())?;
+                let parts = rest.filter(|part| matches!(part.as_rule(), Rule::name | Rule::text));
+                let parts = parts.map(|part| self.tile_or_glyph(part)).collect::<Outcome<_>>()?;
+                DeclarationKind::Glyph { glyph, parts }
+            }
+            Rule::paint => DeclarationKind::Paint {
+                target: self.tile_or_glyph(parts.first())?,
+                paint: self.plain_text(parts.first())?,
+            },
+            Rule::header => DeclarationKind::Header(self.names(rest)),
+            Rule::format => DeclarationKind::Format(self.names(rest)),
+            Rule::parameter => {
+                DeclarationKind::Parameter { name: self.name(parts), value: self.next_expression(parts)? }
+            }
+            Rule::input => DeclarationKind::Input {
+                name: self.name(parts),
+                ty: self.type_name(parts.get(Rule::type_name))?,
+                default: self.last_expression(parts)?,
+            },
+            Rule::binder => DeclarationKind::Binder(self.binder(keyword, parts)?),
+            Rule::direction => DeclarationKind::Direction {
+                name: self.name(parts),
+                from: self.name(parts),
+                to: self.next_expression(parts)?,
+            },
+            Rule::validity => {
+                let (condition, message) = self.with_fallback(parts.first(), 0)?;
+                DeclarationKind::Require { condition, message }
+            }
+            Rule::start => DeclarationKind::Start(self.block(parts)?),
+            Rule::function | Rule::procedure => {
+                DeclarationKind::Function(self.function(rule == Rule::procedure, parts)?)
+            }
+            Rule::move_rule => {
+                let name = self.name(parts);
+                let (mut choices, mut body) = (Vec::new(), Vec::new());
+                for part in rest {
+                    match part.as_rule() {
+                        Rule::binding => choices.push(self.binding(part)?),
+                        Rule::block => body = self.statements(part)?,
+                        _ => {}
+                    }
+                }
+                DeclarationKind::Move { name, choices, body }
+            }
+            Rule::ending => match keyword.as_rule() {
+                Rule::word_goal => DeclarationKind::Goal(self.next_expression(parts)?),
+                Rule::word_loss => DeclarationKind::Loss(self.next_expression(parts)?),
+                _ => DeclarationKind::Bonus(self.next_expression(parts)?),
+            },
+            Rule::objective => {
+                let measure = match parts.first().as_rule() {
+                    Rule::word_moves => Measure::Moves,
+                    Rule::word_cost => Measure::Cost,
+                    _ => Measure::Score,
+                };
+                DeclarationKind::Objective { measure, within: self.last_expression(parts)? }
+            }
+            Rule::answer => DeclarationKind::Answer(self.next_expression(parts)?),
+            Rule::hint => self.hint(keyword, rest)?,
+            Rule::level => DeclarationKind::Level {
+                title: parts.accept(Rule::text).map(|pair| self.plain_text(pair)).transpose()?,
+                lines: rest.filter_map(|part| self.level_line(part).transpose()).collect::<Outcome<_>>()?,
+            },
+            other => unreachable!("{other:?} is no declaration"),
+        })
+    }
+
+    fn tile(&self, keyword: &Pair, mut parts: Parts) -> Outcome<DeclarationKind> {
+        let fixed = keyword.as_rule() == Rule::word_fixed;
+        let name = self.name(&mut parts);
+        parts.get(Rule::equals);
+        match parts.accept(Rule::glyphs) {
+            Some(glyphs) => {
+                let layer = self.name_after(Rule::word_on, &mut parts);
+                Ok(DeclarationKind::Tile { name, fixed, glyphs: self.glyphs(glyphs)?, layer })
+            }
+            None if fixed => Err(Problem::new(self.span(keyword), "only a tile with glyphs of its own can be `fixed`")),
+            None => Ok(DeclarationKind::TileUnion { name, parts: self.names(parts) }),
+        }
+    }
+
+    fn glyphs(&self, pair: Pair) -> Outcome<Vec<GlyphRange>> {
+        let range = |range| {
+            let mut parts = Parts::of(range);
+            let first = self.plain_text(parts.first())?;
+            Ok(GlyphRange { first, last: parts.seek(Rule::text).map(|pair| self.plain_text(pair)).transpose()? })
+        };
+        Parts::of(pair).map(range).collect()
+    }
+
+    fn tile_or_glyph(&self, pair: Pair) -> Outcome<TileOrGlyph> {
+        match pair.as_rule() {
+            Rule::name => Ok(TileOrGlyph::Tile(self.word(pair))),
+            _ => self.plain_text(pair).map(TileOrGlyph::Glyph),
+        }
+    }
+
+    fn function(&self, is_procedure: bool, parts: &mut Parts) -> Outcome<Function> {
+        let name = self.name(parts);
+        let (mut list, mut parameters) = (Parts::of(parts.first()), Vec::new());
+        while let Some(parameter) = list.seek(Rule::name) {
+            parameters.push((self.word(parameter), self.type_name(list.get(Rule::type_name))?));
+        }
+        let result = self.annotation(parts)?;
+        let body = match parts.accept(Rule::block) {
+            Some(block) => self.statements(block)?,
+            None => {
+                let value = self.next_expression(parts)?;
+                vec![Statement { span: value.span, kind: StatementKind::Return(Some(value)) }]
+            }
+        };
+        Ok(Function { name, is_procedure, parameters, result, body })
+    }
+
+    fn hint(&self, keyword: &Pair, mut rest: Parts) -> Outcome<DeclarationKind> {
+        let parts = &mut rest;
+        let optional = keyword.as_rule() == Rule::word_optional;
+        let kind = if optional { parts.first().as_rule() } else { keyword.as_rule() };
+        let name = self.name(parts);
+        parts.get(Rule::equals);
+        let claim = match kind {
+            Rule::word_bound => Claim::Bound(self.next_expression(parts)?),
+            Rule::word_prune => Claim::Prune(self.next_expression(parts)?),
+            Rule::word_estimate => Claim::Estimate(self.next_expression(parts)?),
+            Rule::word_order => Claim::Order(self.move_pattern(parts), self.next_expression(parts)?),
+            Rule::word_restrict => Claim::Restrict(self.move_pattern(parts), self.next_expression(parts)?),
+            Rule::word_commute => {
+                Claim::Commute(self.move_pattern(parts), self.move_pattern(parts), self.next_expression(parts)?)
+            }
+            _ => match self.name_after(Rule::word_interchange, parts) {
+                Some(tile) => Claim::Interchange(tile),
+                None => Claim::Geometric(self.names(rest)),
+            },
+        };
+        Ok(DeclarationKind::Hint { name, optional, claim })
+    }
+
+    fn move_pattern(&self, parts: &mut Parts) -> MovePattern {
+        let mut parts = Parts::of(parts.get(Rule::move_pattern));
+        MovePattern { name: self.name(&mut parts), bindings: self.names(parts) }
+    }
+
+    fn level_line(&self, pair: Pair) -> Outcome<Option<LevelLine>> {
+        let (rule, span, text) = (pair.as_rule(), self.span(&pair), pair.as_str());
+        let parts = &mut Parts::of(pair);
+        Ok(match rule {
+            Rule::row => Some(LevelLine::Row(Word { text: text[1..].to_owned(), span })),
+            Rule::setting => Some(LevelLine::Setting {
+                name: self.name(parts),
+                value: parts.seek(Rule::rest).map(|value| value.as_str().trim().to_owned()),
+            }),
+            Rule::expectation => Some(LevelLine::Expect {
+                name: self.name(parts),
+                number: parts.accept(Rule::signed).map(|pair| self.integer(&pair)).transpose()?,
+                text: parts.accept(Rule::text).map(|pair| self.plain_text(pair)).transpose()?.map(|word| word.text),
+                span,
+            }),
+            _ => None,
+        })
+    }
+}
