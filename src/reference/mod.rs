@@ -12,6 +12,8 @@ mod sets;
 mod setting;
 mod statement;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tiles;
 mod value;
