@@ -1,21 +1,9 @@
-use std::sync::Arc;
-
-use super::{IDLE, TILES, drawn, failure, load, play, try_load};
+use super::{IDLE, TILES, drawn, load, play, reload, try_load};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::level::Reader;
-use crate::model::Stop;
 use crate::reference::Game;
 
 fn with(declarations: &str, overrides: &[(&str, &str)]) -> Result<Game, Error> {
     try_load(&format!("{TILES}\n{declarations}\n{IDLE}"), "a./o?", overrides)
-}
-
-/// Loads the text of a level file with the script of another game.
-fn reload(game: &Game, text: &str, overrides: &[(String, String)]) -> Result<Game, Error> {
-    let mut reader = Reader::new(Arc::new(game.script.format.clone()), "saved.txt", text.as_bytes());
-    let level = reader.next().unwrap().unwrap_or_else(|bad| panic!("{}\n{text}", bad.error));
-    assert!(reader.next().is_none(), "{text}");
-    Game::load(&game.script, &level, overrides, &Stop::default()).map_err(failure)
 }
 
 #[test]

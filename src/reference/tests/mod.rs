@@ -1,6 +1,7 @@
 //! Small scripts run on small pictures, whose rows are joined by `/`.
 
 mod builtins;
+mod corpus;
 mod errors;
 mod levels;
 mod moves;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use super::{Game, Reading, State};
 use crate::diagnostic::Error;
 use crate::ir::{self, Script};
-use crate::level::{self, Level};
+use crate::level::{self, Level, Reader};
 use crate::model::{Halt, Stop};
 
 /// What most tests declare first, on one line so that a test's own text starts on line 2.
@@ -44,6 +45,14 @@ fn try_load(script: &str, board: &str, overrides: &[(&str, &str)]) -> Result<Gam
 /// Loads a board with a script that follows [`TILES`].
 fn load(script: &str, board: &str) -> Game {
     try_load(&format!("{TILES}\n{script}"), board, &[]).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Loads the text of a level file with the script of another game.
+fn reload(game: &Game, text: &str, overrides: &[(String, String)]) -> Result<Game, Error> {
+    let mut reader = Reader::new(Arc::new(game.script.format.clone()), "saved.txt", text.as_bytes());
+    let level = reader.next().unwrap().unwrap_or_else(|bad| panic!("{}\n{text}", bad.error));
+    assert!(reader.next().is_none(), "{text}");
+    Game::load(&game.script, &level, overrides, &Stop::default()).map_err(failure)
 }
 
 /// The state after some moves, or why one is refused.
