@@ -55,6 +55,11 @@ impl Stop {
         Self { deadline: time_limit.and_then(|limit| Instant::now().checked_add(limit)), interrupt }
     }
 
+    /// The time left, if there is a time limit.
+    pub fn remaining(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     /// Reads the clock, so call it only every so often.
     pub fn check(&self) -> Result<(), StopReason> {
         if self.interrupt.is_triggered() {

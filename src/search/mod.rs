@@ -1,15 +1,21 @@
 //! Searching a [`Problem`]: one file a strategy, all sharing one [`Run`]. Values are costs, so a score is negative.
 
+mod auto;
+mod beam;
 mod best_first;
 mod count;
 mod exhaustive;
 mod expander;
+mod ida;
+mod improver;
+mod nrpa;
 mod path;
 mod queue;
 mod report;
 mod run;
 mod sequences;
 mod settings;
+mod shortlist;
 
 pub(crate) use count::count;
 pub(crate) use report::{Counts, Failure, Pass, Progress, Report, Solution, Stats, TableStats};
@@ -17,14 +23,25 @@ pub(crate) use sequences::count_sequences;
 pub(crate) use settings::Settings;
 pub use settings::{Algorithm, Replacement};
 
-use crate::model::{Nodes, Outcome, Problem, Purpose, Stop, UNREACHABLE};
+use crate::model::{Nodes, Outcome, Problem, Purpose, Stop, StopReason, Traits, UNREACHABLE};
 use best_first::BestFirst;
+use ida::Ida;
+use improver::Improver;
 use run::{Abort, Run, ending};
 
 /// Finds the best solution that the limits allow, and proves what it can.
 pub(crate) fn solve(problem: &dyn Problem, settings: &Settings, stop: &Stop) -> Result<Report, Failure> {
-    let run = Run::new(problem, settings, stop);
+    conduct(Run::new(problem, settings, stop))
+}
+
+fn conduct(run: Run) -> Result<Report, Failure> {
     let stopped_by = ending(search(&run))?;
+    if run.traits.maximising
+        && run.best_cost().is_none()
+        && matches!(stopped_by, Some(StopReason::Nodes | StopReason::Memory))
+    {
+        ending(path::play_greedily(&run))?;
+    }
     Ok(run.report(stopped_by))
 }
 
@@ -42,9 +59,22 @@ fn search<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
     if run.is_settled() {
         return Ok(());
     }
-    if run.traits.maximising && (run.settings.algorithm == Algorithm::Bfs || !run.traits.bounded) {
-        exhaustive::search(run)
-    } else {
-        BestFirst::new(run, run.settings.algorithm != Algorithm::Bfs)?.advance(u64::MAX)
+    let Traits { maximising, bounded, .. } = *run.traits;
+    match run.settings.algorithm {
+        Algorithm::Auto => auto::search(run),
+        Algorithm::Ida => Ida::new(run)?.search(),
+        Algorithm::AStar if !maximising || bounded => {
+            if maximising {
+                path::play_greedily(run)?;
+            }
+            BestFirst::new(run, true)?.advance(u64::MAX)
+        }
+        Algorithm::AStar | Algorithm::Bfs if maximising => exhaustive::search(run),
+        Algorithm::AStar | Algorithm::Bfs => BestFirst::new(run, false)?.advance(u64::MAX),
+        Algorithm::Beam => Improver::new(run).beams_alone(),
+        Algorithm::Nrpa => Improver::new(run).rollouts_alone(),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,12 +1,16 @@
 //! Turning a chain of stored states, which may be mirror images of the real ones, into a game as it is played.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use super::expander::Expander;
 use super::run::{Abort, Run};
 use super::{Failure, Solution};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::model::{Cost, Outcome, Purpose, UNREACHABLE};
+use crate::model::{Cost, Head, Interrupt, Nodes, Outcome, Problem, Purpose, Request, Stop, UNREACHABLE};
+
+const LONGEST_GREEDY_GAME: usize = 4096;
+const REPRICING_TIME: Duration = Duration::from_millis(200);
 
 /// A game in progress.
 pub(super) struct Replay<'a> {
@@ -14,19 +18,21 @@ pub(super) struct Replay<'a> {
     expander: Expander<'a>,
     /// Each state, with the total on arrival.
     steps: Vec<(Vec<u64>, Cost)>,
+    /// The state that the last step left has no legal move, and that ends the game.
+    stuck: bool,
 }
 
 impl<'a> Replay<'a> {
     pub fn new(run: &'a Run<'a>) -> Result<Self, Abort> {
         let mut expander = Expander::new(run, Purpose::Plain);
         let steps = vec![(expander.start()?.state().to_vec(), 0)];
-        Ok(Self { run, expander, steps })
+        Ok(Self { run, expander, steps, stuck: false })
     }
 
     /// Plays the cheapest move to an open state whose representative `wanted` accepts, if there is one.
     pub fn step(&mut self, wanted: impl Fn(&[u64]) -> bool) -> Result<bool, Abort> {
         let (state, total) = &self.steps[self.steps.len() - 1];
-        self.expander.expand_uncounted(state, UNREACHABLE)?;
+        self.stuck = self.expander.expand_uncounted(state, UNREACHABLE)?.finish.is_some();
         let mut best: Option<(Vec<u64>, Cost)> = None;
         let mut real = Vec::new();
         for number in 0..self.expander.child_count() {
@@ -71,10 +77,29 @@ impl<'a> Replay<'a> {
         offer(self.run, self.steps, total + cost)
     }
 
+    /// Whether the game could have ended in place of the last step.
+    fn can_end(&self) -> bool {
+        self.stuck || self.expander.children().any(|child| child.outcome() == Outcome::Goal)
+    }
+
     /// Fails if the game so far has been in some state twice.
     pub fn refuse_cycle(&self) -> Result<(), Abort> {
         refuse_cycle(&self.steps)
     }
+}
+
+/// Offers one game of the cheapest moves, if that comes to an end. It is outside the node limit.
+pub(super) fn play_greedily<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
+    let mut replay = Replay::new(run)?;
+    while replay.steps.len() < LONGEST_GREEDY_GAME {
+        run.stop.check()?;
+        let moved = replay.step(|_| true)?;
+        if !moved || replay.can_end() {
+            replay.steps.truncate(replay.steps.len() - usize::from(moved));
+            return if replay.can_end() { replay.finish() } else { Ok(()) };
+        }
+    }
+    replay.refuse_cycle()
 }
 
 fn first_repeat(steps: &[(Vec<u64>, Cost)]) -> Option<usize> {
@@ -106,6 +131,28 @@ pub(super) fn offer(run: &Run, steps: Vec<(Vec<u64>, Cost)>, mut cost: Cost) -> 
     }
     run.offer(Solution { cost, states });
     Ok(())
+}
+
+/// The cost of `solution` by the cheapest move at each step. Where two moves join the same states, a solution short of
+/// the optimum may have taken the dearer. `None` if that cannot be worked out at once.
+pub(super) fn least_cost(problem: &dyn Problem, solution: &Solution) -> Option<Cost> {
+    let stop = Stop::new(Some(REPRICING_TIME), Interrupt::new());
+    let (mut model, mut nodes) = (problem.model(Purpose::Plain, &stop), Nodes::new(problem.traits()));
+    let (mut total, mut outcome) = (0, Outcome::Open);
+    for (step, state) in solution.states.iter().enumerate() {
+        if outcome == Outcome::Goal {
+            break;
+        }
+        stop.check().ok()?;
+        nodes.truncate(0);
+        nodes.push(Head::new(0, 0, Outcome::Open), state);
+        let finish = model.expand(&mut nodes, Request::all(0)).ok()?.finish;
+        let Some(next) = solution.states.get(step + 1) else { return Some(total + finish?) };
+        let children = (1..nodes.len()).map(|index| nodes.get(index));
+        let child = children.filter(|child| child.state() == next).min_by_key(|child| child.cost())?;
+        (total, outcome) = (total + child.cost(), child.outcome());
+    }
+    Some(total)
 }
 
 fn lost() -> Abort {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Algorithm, Failure, Progress, Report, Settings, Solution, Stats};
+use super::{Algorithm, Failure, Progress, Report, Settings, Solution, Stats, path};
 use crate::model::{Cost, Halt, Model, Problem, Purpose, Stop, StopReason, Traits, UNBOUNDED, UNREACHABLE};
 use crate::table::{Budget, Full, StateSet};
 
@@ -82,6 +82,22 @@ pub(super) fn in_parallel<T: Send>(
     })
 }
 
+/// How finely work is cut up. Tests shrink it, so that small graphs go through every change of course.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pace {
+    /// Expansions between looks at the limits.
+    pub batch: u64,
+    /// The least work that is worth a thread, or a turn of its own: about a millisecond.
+    pub grain: u64,
+}
+
+impl Pace {
+    pub fn new(traits: &Traits) -> Self {
+        // Wide states are slow to expand, so they read the clock sooner.
+        Self { batch: (2048 / traits.state_words.max(1).pow(2)).clamp(1, 256) as u64, grain: 100_000 }
+    }
+}
+
 struct Findings {
     best: Option<(Solution, Algorithm)>,
     at_work: Algorithm,
@@ -94,6 +110,7 @@ pub(super) struct Run<'a> {
     pub settings: &'a Settings<'a>,
     pub stop: &'a Stop,
     pub budget: Budget,
+    pub pace: Pace,
     best_cost: AtomicI64,
     bound: AtomicI64,
     /// Expansions made, or promised to a [`Meter`].
@@ -110,6 +127,7 @@ impl<'a> Run<'a> {
             settings,
             stop,
             budget: Budget::new(settings.memory),
+            pace: Pace::new(problem.traits()),
             best_cost: AtomicI64::new(UNREACHABLE),
             bound: AtomicI64::new(UNBOUNDED),
             claimed: AtomicU64::new(0),
@@ -183,6 +201,13 @@ impl<'a> Run<'a> {
     }
 
     pub fn report(self, stopped_by: Option<StopReason>) -> Report {
+        if !self.is_settled()
+            && !self.traits.unit_costs
+            && let Some((best, _)) = &mut lock(&self.findings).best
+        {
+            best.cost = path::least_cost(self.problem, best).unwrap_or(best.cost);
+            self.best_cost.store(best.cost, Relaxed);
+        }
         let settled = self.is_settled();
         // A false hint can put the bound above a solution.
         let bound = self.bound().min(self.best_cost.load(Relaxed));
@@ -201,8 +226,7 @@ impl<'a> Run<'a> {
     /// Checks the limits, and promises some more expansions.
     fn claim(&self) -> Result<u64, StopReason> {
         self.stop.check()?;
-        // Wide states are slow to expand, so they read the clock sooner.
-        let batch = (2048 / self.traits.state_words.max(1).pow(2)).clamp(1, 256) as u64;
+        let batch = self.pace.batch;
         let limit = self.settings.node_limit.unwrap_or(u64::MAX);
         let more = |claimed: u64| (claimed < limit).then(|| limit.min(claimed + batch));
         let before = self.claimed.fetch_update(Relaxed, Relaxed, more).map_err(|_| StopReason::Nodes)?;
@@ -256,7 +280,7 @@ impl<'a> Meter<'a> {
     }
 
     #[cold]
-    pub fn refuel(&mut self) -> Result<(), StopReason> {
+    fn refuel(&mut self) -> Result<(), StopReason> {
         let fuel = self.run.claim()?;
         self.fuel += fuel;
         self.claimed += fuel;

@@ -1,0 +1,128 @@
+//! The default: one strategy proves, in turns with others that improve. Every choice is made from counts.
+
+use super::Algorithm;
+use super::best_first::BestFirst;
+use super::ida::{Ida, Shape};
+use super::improver::Improver;
+use super::run::{Abort, Run};
+use crate::model::StopReason;
+
+/// Work for improving, per unit of work for proving. A beam's unit takes some three times as long as a proof's.
+const SMALL_SHARE: f64 = 1.0 / 48.0;
+const SEEKING_SHARE: f64 = 1.0 / 8.0;
+const HOPELESS_SHARE: f64 = 10.0;
+/// After this many grains of work with no solution at all, finding one gets a larger share.
+const SEEKING_FROM: u64 = 500;
+/// With no table to judge by, A* is tried with one part in this many of the work.
+const TRIAL_SHARE: u64 = 64;
+
+pub(super) fn search<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
+    let mut auto = Auto { run, improver: Improver::new(run), proving: 0, credit: 0.0 };
+    if !run.traits.maximising {
+        auto.deepen(true)?;
+        match auto.best_first() {
+            Err(Abort::Stopped(StopReason::Memory)) => {}
+            result => return result,
+        }
+    }
+    auto.deepen(false)
+}
+
+struct Auto<'a> {
+    run: &'a Run<'a>,
+    improver: Improver<'a>,
+    /// Work spent on the proof.
+    proving: u64,
+    /// Work that the improver may spend.
+    credit: f64,
+}
+
+impl Auto<'_> {
+    /// Deepens until the run is settled or, if it `may_yield`, A* looks better.
+    fn deepen(&mut self, may_yield: bool) -> Result<(), Abort> {
+        let run = self.run;
+        let mut ida = Ida::new(run)?;
+        let mut next_trial = Some(run.pace.grain / TRIAL_SHARE).filter(|_| may_yield);
+        ida.limit_table(run.budget.limit() / 2);
+        while !run.is_settled() {
+            let work = self.prove(Algorithm::Ida, |quota| ida.advance(quota))?;
+            if may_yield && self.favours_best_first(ida.shape) {
+                break;
+            }
+            let quota = self.proving / TRIAL_SHARE;
+            let blind = !run.settings.table || run.settings.table_bytes.is_some() && ida.lacks_table();
+            if blind && next_trial.is_some_and(|least| quota >= least) {
+                next_trial = Some(4 * quota);
+                match self.prove(Algorithm::AStar, |_| BestFirst::new(run, true)?.advance(quota)) {
+                    Err(Abort::Stopped(StopReason::Memory)) => next_trial = None,
+                    result => drop(result?),
+                }
+            }
+            let hopeless = self.is_hopeless(ida.forecast());
+            ida.limit_table(run.budget.limit() / if hopeless { 16 } else { 2 });
+            self.improve(work, hopeless)?;
+        }
+        Ok(())
+    }
+
+    fn best_first(&mut self) -> Result<(), Abort> {
+        if self.run.is_settled() {
+            return Ok(());
+        }
+        let mut search = BestFirst::new(self.run, true)?;
+        while !self.run.is_settled() {
+            let work = self.prove(Algorithm::AStar, |quota| search.advance(quota))?;
+            self.improve(work, false)?;
+        }
+        Ok(())
+    }
+
+    /// Gives the prover a turn, and returns the work that it did.
+    fn prove(&mut self, prover: Algorithm, turn: impl FnOnce(u64) -> Result<(), Abort>) -> Result<u64, Abort> {
+        let before = self.run.work();
+        if !self.run.is_settled() {
+            self.run.set_at_work(prover);
+            turn(self.run.pace.grain.max(self.proving / 8))?;
+        }
+        let work = self.run.work() - before;
+        self.proving += work;
+        Ok(work)
+    }
+
+    /// Lets the improver spend its share of `work` done on the proof.
+    fn improve(&mut self, work: u64, hopeless: bool) -> Result<(), Abort> {
+        let run = self.run;
+        let seeking = run.best_cost().is_none() && self.proving > SEEKING_FROM * run.pace.grain;
+        self.credit += work as f64
+            * if hopeless {
+                HOPELESS_SHARE
+            } else if seeking {
+                SEEKING_SHARE
+            } else {
+                SMALL_SHARE
+            };
+        while !run.is_settled() && self.credit >= if hopeless { 0.0 } else { self.improver.price as f64 } {
+            let before = run.work();
+            self.improver.round(hopeless)?;
+            self.credit -= (run.work() - before + 1) as f64;
+            if hopeless {
+                // A better solution may have brought the proof within reach.
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Iterative deepening wastes its time where passes mostly repeat each other, or where many paths meet.
+    fn favours_best_first(&self, shape: Shape) -> bool {
+        let Some(growth) = shape.growth else { return false };
+        let meeting = shape.hit_rate > 0.5 && growth < 5.0 && !self.run.traits.commutes;
+        shape.expanded >= self.run.pace.grain / 400 && (growth < 2.0 || shape.repeat_rate > 0.4 || meeting)
+    }
+
+    /// `forecast` is the natural logarithm of the proof's work. Early ones rest on poor solutions, so must be worse.
+    fn is_hopeless(&self, forecast: f64) -> bool {
+        let grains = self.proving as f64 / self.run.pace.grain as f64;
+        self.run.best_cost().is_some() && grains >= 10.0 && forecast > (52.0 - 4.0 * grains.ln()).max(30.0)
+    }
+}

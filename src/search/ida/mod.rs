@@ -1,0 +1,241 @@
+//! Iterative deepening on the total cost. A pass that overshoots the optimum goes on as branch and bound.
+
+mod growing;
+mod probing;
+mod schedule;
+mod stack;
+mod sweep;
+mod tasks;
+mod walker;
+
+use super::Pass;
+use super::run::{Abort, LIMITLESS, Run, in_parallel, normalised};
+use crate::model::{Model, Nodes, Purpose, StopReason, UNBOUNDED, UNREACHABLE};
+use crate::table::PASS_NUMBERS;
+use growing::GrowingTable;
+use schedule::Schedule;
+use sweep::{Sweep, sweep};
+use tasks::Tasks;
+use walker::{Plan, Shift, Tally, Walker};
+
+/// A pass is shared out in tasks of about this fraction of its work so far.
+const TASKS_PER_THREAD: u64 = 32;
+/// With no table to show that states repeat, sweeps get one part in this many of the work.
+const BLIND_SWEEP_SHARE: u64 = 64;
+const LEAST_SWEEP: u64 = 64;
+
+/// What a finished pass says about the shape of the problem.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Shape {
+    pub expanded: u64,
+    /// Its work over that of the pass before.
+    pub growth: Option<f64>,
+    /// The share of its probes that hit.
+    pub hit_rate: f64,
+    /// The share of its stores that were of states searched before.
+    pub repeat_rate: f64,
+}
+
+struct Current {
+    plan: Plan,
+    work: u64,
+    expanded: u64,
+    tally: Tally,
+}
+
+pub(super) struct Ida<'a> {
+    run: &'a Run<'a>,
+    model: Box<dyn Model + 'a>,
+    start: Nodes,
+    table: GrowingTable<'a>,
+    schedule: Schedule,
+    /// One until a pass is large enough for threads.
+    walkers: Vec<Walker>,
+    tasks: Tasks,
+    current: Option<Current>,
+    pass_number: u8,
+    work: u64,
+    /// The least work worth giving to another sweep, or `None` if no sweep can help.
+    next_sweep: Option<u64>,
+    pub shape: Shape,
+}
+
+impl<'a> Ida<'a> {
+    pub fn new(run: &'a Run<'a>) -> Result<Self, Abort> {
+        let (mut model, mut start) = (run.model(Purpose::Proof), Nodes::new(run.traits));
+        model.start(&mut start)?;
+        // What hints make of the start has been counted once already.
+        model.drain_cuts(&mut Vec::new());
+        Ok(Self {
+            run,
+            model,
+            start,
+            table: GrowingTable::new(run),
+            schedule: Schedule::default(),
+            walkers: vec![Walker::new(run)],
+            tasks: Tasks::default(),
+            current: None,
+            pass_number: 0,
+            work: 0,
+            next_sweep: Some(LEAST_SWEEP),
+            shape: Shape::default(),
+        })
+    }
+
+    pub fn search(mut self) -> Result<(), Abort> {
+        while !self.run.is_settled() {
+            self.advance(u64::MAX)?;
+        }
+        Ok(())
+    }
+
+    /// Searches until the run is settled, a pass ends, or about `quota` work is done.
+    pub fn advance(&mut self, quota: u64) -> Result<(), Abort> {
+        let mut current = self.current.take().unwrap_or_else(|| self.begin_pass());
+        let until = self.work.saturating_add(quota);
+        while !self.run.is_settled() {
+            if current.plan.first_only && self.run.best_cost().is_some() {
+                return Ok(());
+            }
+            if self.tasks.is_empty() && !self.walkers.iter().any(Walker::is_busy) {
+                return self.end_pass(&current);
+            }
+            if self.work >= until {
+                break;
+            }
+            self.table.grow_if_crowded()?;
+            match self.shift(&mut current, until - self.work) {
+                Err(Abort::Stopped(StopReason::Memory)) if self.table.shrink() => {}
+                result => result?,
+            }
+        }
+        self.current = Some(current);
+        Ok(())
+    }
+
+    /// Keeps the table from growing past `bytes`.
+    pub fn limit_table(&mut self, bytes: usize) {
+        self.table.share = bytes;
+    }
+
+    pub fn lacks_table(&self) -> bool {
+        self.table.is_overrun()
+    }
+
+    /// A guess at the natural logarithm of the work needed to prove the best solution so far.
+    pub fn forecast(&self) -> f64 {
+        // Each frame that is still on its first child has about as much work waiting under each of the others.
+        let frames = &self.walkers[0].stack.frames;
+        let untouched = frames.windows(2).take_while(|pair| pair[1].next <= pair[0].end + 1);
+        let waiting: f64 = untouched.map(|pair| ((pair[1].end - pair[0].end) as f64).ln()).sum();
+        let this_pass = waiting + (self.current.as_ref().map_or(1, |current| current.work + 1) as f64).ln();
+        self.schedule.forecast(self.run.ceiling()).map_or(this_pass, |last_pass| last_pass.max(this_pass))
+    }
+
+    fn begin_pass(&mut self) -> Current {
+        let (run, traits) = (self.run, self.run.traits);
+        let proved = run.bound();
+        let first_only = traits.maximising && proved > UNBOUNDED && run.best_cost().is_none();
+        let threshold = if first_only || proved == UNBOUNDED {
+            run.ceiling()
+        } else {
+            self.schedule.next(traits, proved, run.ceiling())
+        };
+        self.pass_number = (self.pass_number + 1) % PASS_NUMBERS;
+        if self.pass_number == 0 {
+            self.table.clear();
+        }
+        // Under a tight threshold of whole moves, a detour round a cycle soon runs out of budget.
+        let tracked = traits.maximising || !traits.unit_costs || threshold > proved;
+        let shown = if threshold == LIMITLESS { UNREACHABLE } else { threshold };
+        self.model.begin_pass(shown);
+        run.record(|stats| stats.passes.push(Pass { threshold: shown, ..Pass::default() }));
+        self.tasks = Tasks::default();
+        self.walkers.truncate(1);
+        self.walkers[0].frontier = UNREACHABLE;
+        self.walkers[0].stack.load([self.start.get(0).record].into_iter(), &[0], tracked);
+        let plan = Plan { threshold, proved, number: self.pass_number, tracked, first_only };
+        Current { plan, work: 0, expanded: 0, tally: Tally::default() }
+    }
+
+    fn shift(&mut self, current: &mut Current, mut quota: u64) -> Result<(), Abort> {
+        let run = self.run;
+        // A thread's stack should be a small part of the memory.
+        let threads = run.threads().min(1 + run.budget.limit() / (self.start.stride() << 12));
+        if current.work >= run.pace.grain {
+            self.walkers.resize_with(threads, || Walker::new(run));
+        } else if threads > 1 {
+            quota = quota.min(run.pace.grain);
+        }
+        let count = self.walkers.len() as u64;
+        let shift = Shift {
+            run,
+            plan: current.plan,
+            table: self.table.get(),
+            tasks: (count > 1).then_some(&self.tasks),
+            // Shifts stay short enough for the grain to keep up with the pass.
+            quota: if count > 1 { quota.min(current.work).div_ceil(count) } else { quota },
+            table_room: self.table.room().div_ceil(count),
+            grain: run.pace.grain.max(current.work / (TASKS_PER_THREAD * count)),
+        };
+        let before = run.record(|stats| (stats.expanded, stats.generated));
+        let result = if let [walker] = &mut self.walkers[..] {
+            walker.work(&shift, &mut *self.model)
+        } else {
+            self.tasks.resume(self.walkers.iter().filter(|walker| walker.is_busy()).count());
+            in_parallel(&mut self.walkers, |walker| {
+                let _guard = self.tasks.pause_on_exit();
+                walker.work(&shift, &mut *run.model(Purpose::Proof))
+            })
+        };
+        run.record(|stats| {
+            let (expanded, generated) = (stats.expanded - before.0, stats.generated - before.1);
+            if let Some(pass) = stats.passes.last_mut() {
+                pass.expanded += expanded;
+                pass.generated += generated;
+            }
+            current.expanded += expanded;
+            current.work += expanded + generated;
+            self.work += expanded + generated;
+            for tally in self.walkers.iter_mut().map(|walker| std::mem::take(&mut walker.tally)) {
+                stats.table.add(tally.table);
+                current.tally.table.add(tally.table);
+                current.tally.novel += tally.novel;
+                self.table.novel += tally.novel;
+            }
+        });
+        result
+    }
+
+    fn end_pass(&mut self, current: &Current) -> Result<(), Abort> {
+        self.run.prove(normalised(self.walkers.iter().map(|walker| walker.frontier).fold(UNREACHABLE, i64::min)));
+        self.schedule.record(current.plan.threshold, current.work);
+        let Tally { table, novel } = current.tally;
+        self.shape = Shape {
+            expanded: current.expanded,
+            growth: self.schedule.last_step().map(|(_, growth)| growth.exp()),
+            hit_rate: table.hits as f64 / table.probes.max(1) as f64,
+            repeat_rate: (table.stores - novel) as f64 / table.stores.max(1) as f64,
+        };
+        if self.run.is_settled() || self.run.best_cost().is_some() { Ok(()) } else { self.sweep_if_due() }
+    }
+
+    fn sweep_if_due(&mut self) -> Result<(), Abort> {
+        let stalled = self.shape.repeat_rate > 0.6 || self.shape.growth.is_some_and(|growth| growth < 1.2);
+        let quota = match () {
+            () if stalled => self.work / 2,
+            () if self.table.is_overrun() => self.work / BLIND_SWEEP_SHARE,
+            () => 0,
+        };
+        if self.next_sweep.is_none_or(|least| quota < least) {
+            return Ok(());
+        }
+        let mut outcome = sweep(self.run, quota)?;
+        if outcome == Sweep::OutOfMemory {
+            self.table.clear();
+            outcome = sweep(self.run, quota)?;
+        }
+        self.next_sweep = (outcome == Sweep::OutOfWork).then_some(2 * quota);
+        Ok(())
+    }
+}

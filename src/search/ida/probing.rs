@@ -1,0 +1,56 @@
+//! Deciding, from counts, which nodes are worth a look in the table.
+//!
+//! A node's slack is what its budget leaves over its bound. With little slack its subtree is small, and a hit may save
+//! less than the probes cost.
+
+use crate::model::Cost;
+
+/// Nodes with this much slack are always probed.
+const CLASSES: usize = 8;
+const LEAST_SAMPLE: u64 = 2048;
+/// A table up to this size stays in the processor's cache.
+const CACHED_BYTES: usize = 1 << 20;
+/// What a probe and a store cost, in units of work, in and out of the cache.
+const CACHED_PRICE: f64 = 2.0;
+const PRICE: f64 = 6.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Class {
+    pub probes: u64,
+    pub hits: u64,
+    /// Spent below the nodes that missed.
+    pub work: u64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Probing {
+    /// Nodes with less slack do without the table.
+    pub least_slack: Cost,
+    classes: [Class; CLASSES + 1],
+    /// The work at which every class gets another trial.
+    retrial: u64,
+}
+
+impl Probing {
+    #[inline(always)]
+    pub fn class(&mut self, slack: Cost) -> &mut Class {
+        &mut self.classes[(slack as usize).min(CLASSES)]
+    }
+
+    pub fn review(&mut self, work: u64, table_bytes: usize) {
+        if work >= self.retrial {
+            *self = Self { retrial: work * 2, ..Self::default() };
+        }
+        let price = if table_bytes <= CACHED_BYTES { CACHED_PRICE } else { PRICE };
+        for slack in self.least_slack as usize..CLASSES {
+            let Class { probes, hits, work: below } = self.classes[slack];
+            if probes >= LEAST_SAMPLE.max(work / 1024) {
+                let mean_subtree = below as f64 / (probes - hits + 1) as f64;
+                if hits as f64 * mean_subtree >= price * probes as f64 {
+                    break;
+                }
+                self.least_slack = slack as Cost + 1;
+            }
+        }
+    }
+}

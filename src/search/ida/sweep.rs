@@ -1,0 +1,51 @@
+//! A search for any solution at all. Thresholds can rise for ever round a cycle; this ends when the states run out.
+
+use crate::model::{Outcome, Purpose, StopReason, UNREACHABLE};
+use crate::search::expander::Expander;
+use crate::search::run::{Abort, LIMITLESS, Run};
+use crate::table::{StateSet, hash};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sweep {
+    /// There is a solution, or else the run now knows that there is none.
+    Decided,
+    OutOfWork,
+    OutOfMemory,
+}
+
+pub(super) fn sweep<'a>(run: &'a Run<'a>, quota: u64) -> Result<Sweep, Abort> {
+    match breadth_first(run, quota) {
+        Err(Abort::Stopped(StopReason::Memory)) => Ok(Sweep::OutOfMemory),
+        result => result,
+    }
+}
+
+fn breadth_first<'a>(run: &'a Run<'a>, quota: u64) -> Result<Sweep, Abort> {
+    let mut expander = Expander::new(run, Purpose::Guided);
+    let mut states = StateSet::new(run.traits.state_words, &run.budget);
+    expander.start()?;
+    let (mut next, mut depth, mut layer_end) = (0, 0, 1);
+    loop {
+        expander.canonicalise_all();
+        for child in expander.children() {
+            if child.outcome() == Outcome::Goal {
+                return Ok(Sweep::Decided);
+            }
+            run.insert(&mut states, child.state(), hash(child.state()))?;
+        }
+        if next == states.len() {
+            run.prove(UNREACHABLE);
+            return Ok(Sweep::Decided);
+        }
+        if expander.meter.work() >= quota {
+            return Ok(Sweep::OutOfWork);
+        }
+        if next == layer_end {
+            (depth, layer_end) = (depth + 1, states.len());
+        }
+        if expander.expand(states.get(next as u32), depth, LIMITLESS)?.finish.is_some() {
+            return Ok(Sweep::Decided);
+        }
+        next += 1;
+    }
+}

@@ -1,0 +1,153 @@
+//! Collecting the best distinct states for a beam's next layer, under a cut-off that tightens as they arrive.
+
+use super::run::{Abort, Run};
+use crate::model::Cost;
+use crate::table::{Lease, StateSet};
+
+/// The data beside a state: the cost of reaching it, its promise, and its tie-breaker over its parent.
+const SPENT: usize = 0;
+const PROMISE: usize = 1;
+const LINK: usize = 2;
+/// States handled between looks at the clock.
+const PORTION: usize = 1 << 14;
+const PREFETCH_DISTANCE: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Candidate {
+    /// The cost so far plus a guess at the rest.
+    pub promise: Cost,
+    pub spent: Cost,
+    pub hash: u64,
+    pub parent: u32,
+}
+
+/// The worst rank that can still make the list. Equal promises are ranked by a seeded hash.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cutoff {
+    pub promise: Cost,
+    tie: u32,
+    multiplier: u64,
+}
+
+impl Cutoff {
+    fn tie_of(self, candidate: &Candidate) -> u32 {
+        (candidate.hash.wrapping_mul(self.multiplier) >> 32) as u32
+    }
+
+    #[inline]
+    pub fn admits(self, candidate: &Candidate) -> bool {
+        (candidate.promise, self.tie_of(candidate)) <= (self.promise, self.tie)
+    }
+}
+
+pub(super) struct Shortlist<'a> {
+    run: &'a Run<'a>,
+    width: usize,
+    states: StateSet,
+    /// The promise, tie-breaker and index of distinct states, each as it first came, so possibly too pessimistic.
+    ranks: Vec<(Cost, u32, u32)>,
+    cutoff: Cutoff,
+    lease: Lease,
+}
+
+impl<'a> Shortlist<'a> {
+    pub fn new(run: &'a Run<'a>, width: usize, seed: u64) -> Self {
+        let cutoff =
+            Cutoff { promise: Cost::MAX, tie: u32::MAX, multiplier: fastrand::Rng::with_seed(seed).u64(..) | 1 };
+        let states = StateSet::with_data(run.traits.state_words, 3, &run.budget);
+        Self { run, width, states, ranks: Vec::new(), cutoff, lease: run.budget.empty_lease() }
+    }
+
+    pub fn cutoff(&self) -> Cutoff {
+        self.cutoff
+    }
+
+    /// `states` holds the words of each candidate in turn.
+    pub fn add(&mut self, candidates: &[Candidate], states: &[u64]) -> Result<(), Abort> {
+        let words = self.run.traits.state_words;
+        candidates.iter().for_each(|candidate| self.states.prefetch_slot(candidate.hash));
+        candidates.iter().for_each(|candidate| self.states.prefetch_match(candidate.hash));
+        for (number, candidate) in candidates.iter().enumerate() {
+            let (index, is_new) =
+                self.run.insert(&mut self.states, &states[number * words..][..words], candidate.hash)?;
+            let tie = self.cutoff.tie_of(candidate);
+            let data = self.states.data_mut(index);
+            if is_new || candidate.spent < data[SPENT] as Cost {
+                data[SPENT] = candidate.spent as u64;
+                data[PROMISE] = candidate.promise as u64;
+                data[LINK] = u64::from(tie) << 32 | u64::from(candidate.parent);
+            }
+            if is_new {
+                self.rank((candidate.promise, tie, index), self.width)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn rank(&mut self, rank: (Cost, u32, u32), width: usize) -> Result<(), Abort> {
+        let most = width + width / 4 + 1;
+        if self.ranks.len() == self.ranks.capacity() {
+            let capacity = (2 * self.ranks.len()).max(16).min(most);
+            self.lease.cover(capacity * size_of_val(&rank))?;
+            self.ranks.reserve_exact(capacity - self.ranks.len());
+        }
+        self.ranks.push(rank);
+        if self.ranks.len() == most {
+            self.trim(width);
+        }
+        Ok(())
+    }
+
+    fn trim(&mut self, width: usize) {
+        let (_, &mut (promise, tie, _), _) = self.ranks.select_nth_unstable(width - 1);
+        (self.cutoff.promise, self.cutoff.tie) = (promise, tie);
+        self.ranks.truncate(width);
+    }
+
+    /// Hands over the best `width` states, roughly best first, each with its cost and parent, and starts afresh.
+    /// Returns whether those were all that came.
+    pub fn drain(
+        &mut self,
+        width: usize,
+        mut take: impl FnMut(&[u64], Cost, u32) -> Result<(), Abort>,
+    ) -> Result<bool, Abort> {
+        self.ranks.clear();
+        for index in 0..self.states.len() as u32 {
+            self.heed_stop(index as usize)?;
+            let data = self.states.data(index);
+            let (promise, tie) = (data[PROMISE] as Cost, (data[LINK] >> 32) as u32);
+            if (promise, tie) <= (self.cutoff.promise, self.cutoff.tie) {
+                self.rank((promise, tie, index), width)?;
+            }
+        }
+        if self.ranks.len() > width {
+            self.trim(width);
+        }
+        // Good parents first tighten the next cut-off early. A rough order does that, and takes little time.
+        let mut unsorted = self.ranks.len();
+        while unsorted > 1 {
+            self.run.stop.check()?;
+            self.ranks[..unsorted].select_nth_unstable(unsorted / 2);
+            unsorted /= 2;
+        }
+        for (number, &(_, _, index)) in self.ranks.iter().enumerate() {
+            self.heed_stop(number)?;
+            if let Some(&(_, _, later)) = self.ranks.get(number + PREFETCH_DISTANCE) {
+                self.states.prefetch_state(later);
+            }
+            let data = self.states.data(index);
+            take(self.states.get(index), data[SPENT] as Cost, data[LINK] as u32)?;
+        }
+        let whole = self.cutoff.promise == Cost::MAX;
+        self.states.clear();
+        self.ranks.clear();
+        (self.cutoff.promise, self.cutoff.tie) = (Cost::MAX, u32::MAX);
+        Ok(whole)
+    }
+
+    #[inline]
+    fn heed_stop(&self, count: usize) -> Result<(), Abort> {
+        if count % PORTION == PORTION - 1 { Ok(self.run.stop.check()?) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,251 @@
+//! Every algorithm, in every configuration, against exact values on random graphs.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+use super::graph::{Edge, Graph};
+use super::solve_finely;
+use crate::model::{Cost, Outcome, Stop, StopReason, UNREACHABLE};
+use crate::search::{Algorithm, Failure, Replacement, Settings, count, count_sequences};
+
+/// A product of small graphs, whose moves commute, less some edges and plus some others.
+fn skeleton(random: &mut Rng, acyclic: bool, cost: &dyn Fn(&mut Rng) -> Cost) -> Vec<Vec<Edge>> {
+    let factors = random.usize(1..=3);
+    let sizes: Vec<usize> = (0..factors).map(|_| random.usize(2..=[40, 8, 4][factors - 1])).collect();
+    let mut edges = vec![Vec::new(); sizes.iter().product()];
+    let (mut stride, two_way) = (1, !acyclic && random.bool());
+    for (factor, &size) in sizes.iter().enumerate() {
+        for number in 0..size * random.usize(2..=4) / 2 {
+            let from = number % size;
+            let to = if random.bool() { from + random.usize(1..=2) } else { random.usize(..size) };
+            if to >= size || to == from || acyclic && to < from {
+                continue;
+            }
+            for (way, (from, to)) in [(from, to), (to, from)].into_iter().enumerate().take(1 + usize::from(two_way)) {
+                let (cost, label) = (cost(random), (random.usize(..8) << 16 | factor << 12 | number << 1 | way) as i32);
+                for vertex in (0..edges.len()).filter(|vertex| vertex / stride % size == from && random.u8(..16) > 0) {
+                    edges[vertex].push(Edge { to: vertex + to * stride - from * stride, cost, label, chosen: true });
+                }
+            }
+        }
+        stride *= size;
+    }
+    for number in 0..random.i32(0..4) {
+        let (from, to) = (random.usize(..edges.len()), random.usize(..edges.len()));
+        if from < to || !acyclic && from != to {
+            edges[from].push(Edge { to, cost: cost(random), label: -1 - number, chosen: true });
+        }
+    }
+    edges
+}
+
+fn random_graph(random: &mut Rng, maximising: bool, acyclic: bool) -> Graph {
+    let costs = if maximising { [-9..=0, -30..=10, -2..=-1, -900..=0] } else { [1..=1, 0..=2, 0..=9, 1..=900] };
+    let costs = costs[random.usize(..4)].clone();
+    let edges = skeleton(random, acyclic, &|random| random.i64(costs.clone()));
+    let mut graph = Graph::new(&[(0, edges.len() - 1, if maximising { -1 } else { 1 })], &[]);
+    let traits = &mut graph.traits;
+    (traits.unit_costs, traits.state_words) = (costs == (1..=1), random.usize(1..=6));
+    traits.ends_when_stuck = maximising && random.u8(..3) > 0;
+    (traits.ordered, traits.commutes, traits.estimated) = (random.bool(), random.bool(), random.bool());
+    let count = edges.len();
+    for (number, (vertex, edges)) in graph.vertices.iter_mut().zip(edges).enumerate() {
+        (vertex.edges, vertex.finish) = (edges, random.i64(-20..=20));
+        if random.usize(..count * count) < 3 * number || random.u16(..400) == 0 {
+            (vertex.outcome, vertex.bound) = (Outcome::Goal, 0);
+        } else if random.u8(..40) == 0 {
+            vertex.outcome = Outcome::Dead;
+        }
+    }
+    if random.u8(..3) == 0 {
+        mirror(&mut graph, random);
+    }
+    if acyclic || !maximising {
+        add_hints(&mut graph, random);
+    }
+    graph
+}
+
+fn mirror(graph: &mut Graph, random: &mut Rng) {
+    graph.traits.symmetric = true;
+    let crossing = random.u64(..);
+    for vertex in std::mem::take(&mut graph.vertices) {
+        for side in 0..2 {
+            let mut image = vertex.clone();
+            image
+                .edges
+                .iter_mut()
+                .for_each(|edge| edge.to = 2 * edge.to + (side ^ (crossing >> (edge.label & 63) & 1) as usize));
+            random.shuffle(&mut image.edges);
+            graph.vertices.push(image);
+        }
+    }
+}
+
+/// True hints, as inconsistent and lopsided as they may be.
+fn add_hints(graph: &mut Graph, random: &mut Rng) {
+    let values = graph.values();
+    graph.traits.bounded = random.u8(..4) > 0;
+    let (restricts, looseness) = (random.u8(..3) == 0, [2, 10, 1000][random.usize(..3)]);
+    for (vertex, &(value, moves)) in
+        graph.vertices.iter_mut().zip(&values).filter(|(vertex, _)| vertex.outcome == Outcome::Open)
+    {
+        if graph.traits.bounded {
+            let bound = if value == UNREACHABLE { random.i64(0..12) } else { value - random.i64(0..looseness) };
+            vertex.bound = if graph.traits.maximising { bound } else { bound.max(0) };
+        }
+        if restricts && random.u8(..3) == 0 {
+            let optimal = |edge: &Edge| (edge.cost + values[edge.to].0, values[edge.to].1 + 1) == (value, moves);
+            let kept = vertex.edges.iter().position(optimal);
+            vertex
+                .edges
+                .iter_mut()
+                .enumerate()
+                .for_each(|(number, edge)| edge.chosen = Some(number) == kept || random.bool());
+        }
+    }
+}
+
+fn random_settings(random: &mut Rng, algorithm: Algorithm) -> Settings<'static> {
+    Settings {
+        algorithm,
+        threads: [1, 1, 1, 1, 1, 2, 2, 3][random.usize(..8)],
+        table: random.u8(..5) > 0,
+        table_bytes: [None, None, Some(256)][random.usize(..3)],
+        replacement: Replacement::ALL[random.usize(..Replacement::ALL.len())],
+        seed: random.u64(..),
+        ..Settings::default()
+    }
+}
+
+/// `GRIDPLY_SOAK=100` makes the random tests a hundred times longer.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("GRIDPLY_SOAK").map_or(1, |factor| factor.parse().unwrap())
+}
+
+#[test]
+fn every_algorithm_agrees_with_exact_values() {
+    let (mut commuted, mut hits, mut evictions, mut unsolvable) = (0, 0, 0, 0);
+    for seed in seeds(3000) {
+        let mut random = Rng::with_seed(seed);
+        let (maximising, acyclic) = [(true, true), (false, true), (false, false), (false, false)][seed as usize % 4];
+        let graph = random_graph(&mut random, maximising, acyclic);
+        let value = graph.values()[0].0;
+        unsolvable += u32::from(value == UNREACHABLE);
+        for &algorithm in Algorithm::ALL.iter().chain(&[Algorithm::Ida; 2]) {
+            let mut settings = random_settings(&mut random, algorithm);
+            // Without a table, a graph with cycles has too many paths to be sure of an end.
+            let may_stop = algorithm == Algorithm::Nrpa
+                || algorithm == Algorithm::Ida && (!settings.table || settings.table_bytes.is_some());
+            settings.node_limit = Some(if algorithm == Algorithm::Nrpa {
+                200
+            } else if may_stop {
+                5000
+            } else {
+                1 << 22
+            });
+            let report = solve_finely(&graph, &settings).unwrap();
+            let cost = report.best.as_ref().map_or(UNREACHABLE, |best| best.cost);
+            report.best.iter().for_each(|best| graph.assert_solves(best));
+            assert!(report.bound <= value && value <= cost, "seed {seed}, {algorithm}: {report:?} against {value}");
+            assert_eq!(report.stopped_by.is_none(), report.bound == cost, "seed {seed}, {algorithm}: {report:?}");
+            assert!(may_stop || report.stopped_by.is_none(), "seed {seed}, {algorithm}: {report:?}");
+            assert_eq!(report.stats.by_depth.iter().sum::<u64>(), report.stats.expanded);
+            commuted += report.stats.cuts[0];
+            hits += report.stats.table.hits;
+            evictions += report.stats.table.evictions;
+        }
+    }
+    assert!(commuted > 1000 && hits > 1000 && evictions > 1000 && unsolvable > 100, "the graphs are too easy");
+}
+
+#[test]
+fn a_search_stopped_at_any_point_is_honest() {
+    for seed in seeds(1500) {
+        let mut random = Rng::with_seed(!seed);
+        let graph = random_graph(&mut random, seed % 2 == 0, seed % 2 == 0);
+        let value = graph.values()[0].0;
+        for &algorithm in Algorithm::ALL {
+            let (limit, memory) = (random.u64(..60), [1 << 30, random.usize(..6000)][random.usize(..2)]);
+            let settings = Settings { node_limit: Some(limit), memory, ..random_settings(&mut random, algorithm) };
+            let report = solve_finely(&graph, &settings).unwrap();
+            let cost = report.best.as_ref().map_or(UNREACHABLE, |best| best.cost);
+            report.best.iter().for_each(|best| graph.assert_solves(best));
+            assert!(report.bound <= value && value <= cost, "seed {seed}, {algorithm}: {report:?} against {value}");
+            assert_eq!(report.stopped_by.is_none(), report.bound == cost, "seed {seed}, {algorithm}: {report:?}");
+            assert!(report.stats.expanded <= limit && report.stats.peak_bytes <= memory);
+        }
+    }
+}
+
+#[test]
+fn a_maximising_search_shows_only_real_cycles() {
+    let mut cycles = 0;
+    for seed in seeds(300) {
+        let mut random = Rng::with_seed(seed);
+        let graph = random_graph(&mut random, true, false);
+        for &algorithm in Algorithm::ALL {
+            let settings = Settings { node_limit: Some(3000), ..random_settings(&mut random, algorithm) };
+            match solve_finely(&graph, &settings) {
+                Ok(report) => report.best.iter().for_each(|best| graph.assert_solves(best)),
+                Err(Failure::Cycle(states)) => {
+                    graph.walk(&states);
+                    assert!(states[..states.len() - 1].contains(&states[states.len() - 1]), "seed {seed}, {algorithm}");
+                    cycles += 1;
+                }
+                Err(Failure::Failed(error)) => panic!("seed {seed}, {algorithm}: {error}"),
+            }
+        }
+    }
+    assert!(cycles > 300);
+}
+
+#[test]
+fn counts_agree_with_plain_loops() {
+    for seed in seeds(400) {
+        let mut random = Rng::with_seed(seed);
+        let graph = random_graph(&mut random, false, seed % 3 == 0);
+        let children = |layer: &[usize]| -> Vec<usize> {
+            let live =
+                layer.iter().map(|&vertex| &graph.vertices[vertex]).filter(|vertex| vertex.outcome != Outcome::Dead);
+            live.flat_map(|vertex| vertex.edges.iter().map(|edge| edge.to)).collect()
+        };
+        let (symmetry, depth) = (random.bool(), random.usize(..6));
+        let settings = random_settings(&mut random, Algorithm::Auto);
+
+        let class = |vertex: usize| if symmetry && graph.traits.symmetric { vertex / 2 } else { vertex };
+        let (mut layer, mut seen, mut by_depth) = (vec![0], HashSet::from([0]), Vec::new());
+        while !layer.is_empty() {
+            by_depth.push(layer.len() as u64);
+            layer = children(&layer).into_iter().filter(|&vertex| seen.insert(class(vertex))).collect();
+        }
+        assert_eq!(
+            count(&graph, &settings, &Stop::default(), None, symmetry).unwrap().by_depth,
+            by_depth,
+            "seed {seed}"
+        );
+        let limited = Settings { node_limit: Some(4), ..settings };
+        let stopped = count(&graph, &limited, &Stop::default(), None, symmetry).unwrap();
+        assert!(
+            by_depth.starts_with(&stopped.by_depth)
+                && (stopped.complete || stopped.stopped_by == Some(StopReason::Nodes))
+        );
+        by_depth.truncate(depth + 1);
+        assert_eq!(
+            count(&graph, &settings, &Stop::default(), Some(depth), symmetry).unwrap().by_depth,
+            by_depth,
+            "seed {seed}"
+        );
+
+        let layers =
+            std::iter::successors(Some(vec![0]), |layer| Some(children(layer)).filter(|layer| !layer.is_empty()));
+        let sequences: Vec<u64> = layers.take(depth + 1).map(|layer| layer.len() as u64).collect();
+        assert_eq!(
+            count_sequences(&graph, &settings, &Stop::default(), depth).unwrap().by_depth,
+            sequences,
+            "seed {seed}"
+        );
+        assert!(sequences.starts_with(&count_sequences(&graph, &limited, &Stop::default(), depth).unwrap().by_depth));
+    }
+}
