@@ -1,5 +1,6 @@
 //! Describe a grid puzzle in a short script, and solve it with a proof.
 
+mod bits;
 mod diagnostic;
 mod model;
 mod search;
@@ -10,6 +11,8 @@ mod syntax;
 
 mod ir;
 
+mod engine;
 mod reference;
 
 pub use diagnostic::{Error, ErrorKind};
+pub use engine::{Evaluator, Optimisation};

@@ -1,0 +1,203 @@
+//! What a script's code reads and writes.
+
+use std::collections::BTreeSet;
+
+use super::walk::{Part, walk_rules};
+use crate::ir::{
+    Builtin, ColourId, DirectionId, Expr, ExprKind, Generator, LayerId, LocalId, Script, StatementKind, TileId, Type,
+};
+
+/// What the moves of a script can do, whatever the level.
+#[derive(Debug)]
+pub(super) struct Usage {
+    pub layers: Vec<LayerUsage>,
+    /// Some move ends in `win` or `lose`.
+    pub ends: bool,
+    /// The colours that a move could name.
+    pub named: BTreeSet<ColourId>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct LayerUsage {
+    pub exchanged: bool,
+    /// Changed in some other way.
+    pub rewritten: bool,
+    pub falls_down: bool,
+    /// The colours that are put by name.
+    pub put: BTreeSet<ColourId>,
+    /// A computed colour is put.
+    pub puts_any: bool,
+}
+
+impl LayerUsage {
+    pub fn is_written(&self) -> bool {
+        self.exchanged || self.rewritten
+    }
+}
+
+impl Usage {
+    pub fn of(script: &Script) -> Self {
+        let mut usage =
+            Self { layers: vec![LayerUsage::default(); script.layers.len()], ends: false, named: BTreeSet::new() };
+        walk_rules(script, |part| match part {
+            Part::Expr(Expr { kind: ExprKind::Colour(colour), .. }) => drop(usage.named.insert(*colour)),
+            Part::Statement(statement) => usage.note(script, &statement.kind),
+            _ => {}
+        });
+        usage
+    }
+
+    fn note(&mut self, script: &Script, statement: &StatementKind) {
+        self.ends |= matches!(statement, StatementKind::Win | StatementKind::Lose);
+        let Some(layer) = written_layer(script, statement) else { return };
+        let layer = &mut self.layers[layer.index()];
+        match statement {
+            StatementKind::Exchange { .. } => return layer.exchanged = true,
+            StatementKind::Put { colour: Expr { kind: ExprKind::Colour(colour), .. }, .. } => {
+                drop(layer.put.insert(*colour))
+            }
+            StatementKind::Put { .. } => layer.puts_any = true,
+            StatementKind::Fall { direction, .. } => layer.falls_down |= is_down(direction),
+            _ => {}
+        }
+        layer.rewritten = true;
+    }
+}
+
+pub(super) fn is_down(direction: &Expr) -> bool {
+    matches!(direction.kind, ExprKind::Direction(DirectionId::DOWN))
+}
+
+pub(super) fn written_layer(script: &Script, statement: &StatementKind) -> Option<LayerId> {
+    match statement {
+        StatementKind::Put { layer, .. }
+        | StatementKind::Exchange { layer, .. }
+        | StatementKind::Shift { layer, .. } => Some(*layer),
+        StatementKind::Fall { tile, .. } => Some(script.tiles[tile.index()].layer),
+        StatementKind::Pack(_) => Some(LayerId::MAIN),
+        _ => None,
+    }
+}
+
+/// Questions about code, given which layers can change.
+#[derive(Clone, Copy)]
+pub(super) struct Analysis<'a> {
+    pub script: &'a Script,
+    pub usage: &'a Usage,
+}
+
+impl<'a> Analysis<'a> {
+    /// Whether this part, leaving aside those within it, looks at something that a move can change.
+    pub fn is_state(self, part: Part<'_>) -> bool {
+        let written = |layer: LayerId| self.usage.layers[layer.index()].is_written();
+        let moves = |tile: &TileId| {
+            let tile = &self.script.tiles[tile.index()];
+            written(tile.layer) && tile.colours.iter().any(|colour| !self.script.colours[colour.index()].fixed)
+        };
+        match part {
+            Part::Generator(Generator::Groups { tile, .. } | Generator::Colours(tile)) => moves(tile),
+            Part::Expr(expr) => match &expr.kind {
+                ExprKind::Variable(_) | ExprKind::Builtin(Builtin::Places, _) => true,
+                ExprKind::Tile(tile) | ExprKind::Builtin(Builtin::Runs(tile) | Builtin::Clusters(tile), _) => {
+                    moves(tile)
+                }
+                ExprKind::Builtin(Builtin::Holding(layer) | Builtin::At(layer), _) => written(*layer),
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+
+    pub fn reads_state(self, part: Part<'a>) -> bool {
+        part.any(self.script, |part| self.is_state(part))
+    }
+
+    /// Whether `part` reads the state only by applying `builtin` to the local `item`.
+    pub fn reads_only(self, part: Part<'a>, builtin: Builtin, item: LocalId) -> bool {
+        !part.any(self.script, |part| self.is_state(part) && !applies(part, builtin, item))
+    }
+
+    /// The locals that `part` reads but does not declare.
+    pub fn free_locals(self, part: Part<'a>) -> BTreeSet<LocalId> {
+        let (mut read, mut declared) = (BTreeSet::new(), BTreeSet::new());
+        part.walk(self.script, &mut |part| {
+            match part {
+                Part::Expr(expr) => match &expr.kind {
+                    ExprKind::Local(local) => drop(read.insert(*local)),
+                    ExprKind::Aggregate(aggregate) => drop(declared.insert(aggregate.item)),
+                    ExprKind::Call(function, _) => declared.extend(&self.script.functions[function.index()].parameters),
+                    _ => {}
+                },
+                Part::Statement(statement) => {
+                    if let StatementKind::Let(local, _) | StatementKind::For(local, ..) = statement.kind {
+                        declared.insert(local);
+                    }
+                }
+                _ => {}
+            }
+            true
+        });
+        &read - &declared
+    }
+
+    /// Whether evaluating `part` could be an error.
+    pub fn may_fail(self, part: Part<'a>) -> bool {
+        use Builtin::{Add, Append, Divide, Index, Multiply, Opposite, Power, Prepend, Remainder, Slide, Subtract};
+        part.any(self.script, |part| match part {
+            Part::Expr(expr) => match &expr.kind {
+                ExprKind::Builtin(builtin, _) => {
+                    matches!(
+                        builtin,
+                        Add | Subtract
+                            | Multiply
+                            | Divide
+                            | Remainder
+                            | Power
+                            | Opposite
+                            | Slide
+                            | Index
+                            | Prepend
+                            | Append
+                    )
+                }
+                ExprKind::Aggregate(_) => expr.ty == Type::Int,
+                _ => false,
+            },
+            Part::Statement(statement) => matches!(statement.kind, StatementKind::While(..)),
+            _ => false,
+        })
+    }
+
+    /// Whether `part` is short, has no loop, and fails only by overflow, so that it can run unasked.
+    pub fn is_straight(self, part: Part<'a>) -> bool {
+        const MOST_PARTS: usize = 48;
+        let mut parts = 0;
+        !part.any(self.script, |part| {
+            parts += 1;
+            parts > MOST_PARTS || is_slow_or_risky(part)
+        })
+    }
+}
+
+pub(super) fn applies(part: Part<'_>, builtin: Builtin, item: LocalId) -> bool {
+    matches!(part, Part::Expr(Expr { kind: ExprKind::Builtin(applied, arguments), .. })
+        if *applied == builtin && matches!(arguments[0].kind, ExprKind::Local(local) if local == item))
+}
+
+fn is_slow_or_risky(part: Part<'_>) -> bool {
+    use Builtin::{
+        Clusters, Distance, Divide, Fits, Flood, Index, Opposite, Places, Power, Ray, Remainder, Runs, Slide, Translate,
+    };
+    match part {
+        Part::Expr(Expr { kind: ExprKind::Builtin(Divide | Remainder | Power, arguments), .. }) => {
+            !matches!(arguments[1].kind, ExprKind::Int(1..))
+        }
+        Part::Expr(Expr { kind: ExprKind::Builtin(builtin, _), .. }) => matches!(
+            builtin,
+            Flood | Ray | Slide | Distance | Runs(_) | Clusters(_) | Translate | Fits | Places | Index | Opposite
+        ),
+        Part::Generator(_) => true,
+        Part::Statement(statement) => !matches!(statement.kind, StatementKind::Let(..) | StatementKind::Return(_)),
+        _ => false,
+    }
+}

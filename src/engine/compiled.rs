@@ -1,0 +1,201 @@
+//! The model that runs a lowered program, on whichever back end is ready.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::interpreter::Interpreter;
+use super::lower::RESTRICTION_SHIFT;
+use super::native::{Entry, Native};
+use super::plain::PlainModel;
+use super::program::{Exit, Program, frame};
+use super::{Engine, Evaluator, Tuning};
+use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Purpose, Request, Stop, StopReason, UNREACHABLE};
+
+/// Compiling an instruction takes about as long as interpreting this many.
+const COMPILING_COST: u64 = 2000;
+
+/// A program with its back ends, shared by every level of one shape.
+pub(super) struct Routine {
+    program: Program,
+    interpreter: Interpreter,
+    native: OnceLock<Option<Native>>,
+    /// Instructions interpreted so far, by all threads on all levels.
+    steps: AtomicU64,
+    /// The steps after which native code is made.
+    threshold: u64,
+}
+
+impl Routine {
+    pub fn new(program: Program, tuning: &Tuning) -> Self {
+        let interpreter = Interpreter::new(&program, tuning.cpu());
+        let threshold = match tuning.evaluator {
+            Evaluator::Auto => COMPILING_COST * (interpreter.len() as u64 + 100),
+            Evaluator::Native => 0,
+            Evaluator::Reference | Evaluator::Interpreter => u64::MAX,
+        };
+        Self { program, interpreter, native: OnceLock::new(), steps: AtomicU64::new(0), threshold }
+    }
+
+    /// Counts interpreted steps, and gives the native code if it is due.
+    fn after(&self, steps: u64, tuning: &Tuning) -> Option<Entry> {
+        let is_due = self.steps.fetch_add(steps, Ordering::Relaxed) + steps >= self.threshold;
+        is_due
+            .then(|| self.native.get_or_init(|| Native::compile(&self.program, tuning.cpu())).as_ref())?
+            .map(Native::entry)
+    }
+}
+
+pub(super) struct CompiledModel<'a> {
+    engine: &'a Engine,
+    routine: &'a Routine,
+    stop: &'a Stop,
+    native: Option<Entry>,
+    frame: Vec<u64>,
+    registers: Vec<u64>,
+    /// Interpreted steps that the routine has not been told of.
+    steps: u64,
+    /// The number of `restrict` hints in force.
+    restricts: u64,
+    /// The high word of a product with this is the quotient by a record's bytes, which is quicker than dividing.
+    reciprocal: u64,
+    plain: PlainModel<'a>,
+}
+
+impl<'a> CompiledModel<'a> {
+    pub fn new(engine: &'a Engine, routine: &'a Routine, purpose: Purpose, stop: &'a Stop) -> Self {
+        let mut frame = vec![0; routine.program.frame_words];
+        frame[frame::STOP] = std::ptr::from_ref(stop).expose_provenance() as u64;
+        let (shape, native) = (&engine.shape, routine.after(0, &engine.shape.tuning));
+        let stride = (Head::WORDS + shape.traits.state_words + shape.traits.context_words) as u64;
+        Self {
+            engine,
+            routine,
+            stop,
+            native,
+            frame,
+            registers: if native.is_some() { Vec::new() } else { routine.interpreter.registers() },
+            steps: 0,
+            restricts: if purpose == Purpose::Proof { shape.restricts.len() as u64 } else { 0 },
+            reciprocal: u64::MAX / (stride * 8) + 1,
+            plain: PlainModel::new(engine, purpose, stop),
+        }
+    }
+
+    /// Runs the program, and returns how it ended and the number of children that it wrote.
+    #[inline(always)]
+    fn run(&mut self, nodes: &mut Nodes, request: Request) -> (Exit, usize) {
+        let (count, bytes) = (nodes.len(), nodes.stride() * 8);
+        let parent = request.parent.unwrap_or(request.node);
+        let traits = &self.engine.shape.traits;
+        assert!(
+            request.node < count
+                && parent < count
+                && nodes.stride() == Head::WORDS + traits.state_words + traits.context_words
+        );
+        let buffer = nodes.buffer();
+        let base = buffer.as_mut_ptr().expose_provenance();
+        let first = (base + count * bytes) as u64;
+        let header = &mut self.frame[..frame::CUTS];
+        header[frame::NODE] = (base + request.node * bytes) as u64;
+        header[frame::PARENT] = (base + parent * bytes) as u64;
+        header[frame::BUDGET] = request.budget as u64;
+        header[frame::COMMUTE] = request.commute.into();
+        header[frame::CURSOR] = first;
+        header[frame::LIMIT] = (base + buffer.len() * 8 - bytes) as u64;
+        header[frame::GENERATED] = 0;
+        header[frame::REJECTED] = UNREACHABLE as u64;
+        header[frame::UNDO] = UNREACHABLE as u64;
+        header[frame::COMMUTED] = 0;
+        header[frame::PICKED] = self.restricts;
+        header[frame::FINISH] = UNREACHABLE as u64;
+        let exit = match self.native {
+            // SAFETY: the frame is this routine's and holds a valid request; the routine owns the code.
+            Some(entry) => unsafe { entry(self.frame.as_mut_ptr()) },
+            None => self.interpret(),
+        };
+        let written = u128::from(self.frame[frame::CURSOR] - first);
+        (exit, ((written * u128::from(self.reciprocal)) >> 64) as usize)
+    }
+
+    #[inline(never)]
+    fn interpret(&mut self) -> Exit {
+        // SAFETY: the frame and the registers are this routine's, and `run` has put a valid request in the frame.
+        let (exit, steps) = unsafe { self.routine.interpreter.run(&mut self.registers, self.frame.as_mut_ptr()) };
+        self.steps += steps;
+        // In batches, so that threads seldom touch the shared count.
+        if self.steps > 1 << 14 {
+            self.native = self.routine.after(std::mem::take(&mut self.steps), &self.engine.shape.tuning);
+        }
+        exit
+    }
+
+    #[cold]
+    fn recover(&mut self, nodes: &mut Nodes, request: Request, exit: Exit) -> Result<Expansion, Halt> {
+        if exit == Exit::Stopped {
+            return Err(self.stop.check().err().unwrap_or(StopReason::Interrupt).into());
+        }
+        // The unfinished run has counted some cuts. Running it again shows how many, so that none counts twice.
+        let counters = frame::CUTS..frame::CUTS + self.engine.game.script.hints.len();
+        let once = self.frame[counters.clone()].to_vec();
+        self.run(nodes, request);
+        self.frame[counters].iter_mut().zip(once).for_each(|(twice, once)| *twice = once - (*twice - once));
+        if exit == Exit::Full {
+            nodes.grow();
+            return self.expand(nodes, request);
+        }
+        self.plain.expand(nodes, request)
+    }
+
+    /// Drops the children that were written before a `restrict` hint picked another.
+    #[inline(never)]
+    fn restrict(&mut self, nodes: &mut Nodes, first: usize, picked: u64) {
+        let written = nodes.len();
+        nodes.retain_from(first, |record| record[Head::MARKS] >> RESTRICTION_SHIFT & 0xffff == picked);
+        self.frame[frame::CUTS + self.engine.shape.restricts[picked as usize].index()] +=
+            (written - nodes.len()) as u64;
+    }
+}
+
+impl Model for CompiledModel<'_> {
+    fn start(&mut self, nodes: &mut Nodes) -> Result<(), Halt> {
+        self.plain.start(nodes)
+    }
+
+    fn expand(&mut self, nodes: &mut Nodes, request: Request) -> Result<Expansion, Halt> {
+        let (exit, children) = self.run(nodes, request);
+        if exit != Exit::Done {
+            return self.recover(nodes, request, exit);
+        }
+        nodes.commit(children);
+        let header = &self.frame[..frame::CUTS];
+        let (finish, picked) = (header[frame::FINISH] as Cost, header[frame::PICKED]);
+        let expansion = Expansion {
+            generated: header[frame::GENERATED],
+            rejected: header[frame::REJECTED] as Cost,
+            undo: header[frame::UNDO] as Cost,
+            commuted: header[frame::COMMUTED] != 0,
+            restricted: picked < self.restricts,
+            finish: (finish != UNREACHABLE).then_some(finish),
+        };
+        if expansion.restricted {
+            self.restrict(nodes, nodes.len() - children, picked);
+        }
+        Ok(expansion)
+    }
+
+    fn canonical(&mut self, state: &mut [u64]) {
+        self.plain.canonical(state);
+    }
+
+    fn drain_cuts(&mut self, cuts: &mut Vec<u64>) {
+        self.plain.drain_cuts(cuts);
+        let counters = &mut self.frame[frame::CUTS..][..self.engine.game.script.hints.len()];
+        cuts.iter_mut().zip(counters).for_each(|(total, counted)| *total += std::mem::take(counted));
+    }
+}
+
+impl Drop for CompiledModel<'_> {
+    fn drop(&mut self) {
+        self.routine.steps.fetch_add(self.steps, Ordering::Relaxed);
+    }
+}

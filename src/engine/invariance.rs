@@ -1,0 +1,66 @@
+//! Finds expressions whose value falling and packing cannot change, so that they can be tested first.
+
+use std::collections::HashSet;
+
+use super::analysis::Analysis;
+use super::walk::Part;
+use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, StatementKind};
+
+/// `columns_stay` says that tiles move only up or down.
+pub(super) fn is_invariant(analysis: Analysis<'_>, expr: &Expr, columns_stay: bool) -> bool {
+    Check { analysis, columns_stay, rearranged: HashSet::new() }.is_invariant(Part::Expr(expr))
+}
+
+struct Check<'a> {
+    analysis: Analysis<'a>,
+    columns_stay: bool,
+    /// Parameters that have been given the cells of some colours.
+    rearranged: HashSet<LocalId>,
+}
+
+impl<'a> Check<'a> {
+    fn is_invariant(&mut self, part: Part<'a>) -> bool {
+        match part {
+            Part::Generator(Generator::Colours(_)) => return true,
+            Part::Statement(statement) if matches!(statement.kind, StatementKind::Call(..)) => return false,
+            Part::Expr(expr) => match &expr.kind {
+                ExprKind::Variable(_) => return true,
+                ExprKind::Local(local) => return !self.rearranged.contains(local),
+                ExprKind::Builtin(builtin, arguments)
+                    if self.ignores_places(*builtin) && self.is_rearranged(&arguments[0]) =>
+                {
+                    return true;
+                }
+                ExprKind::Call(function, arguments) => {
+                    let function = &self.analysis.script.functions[function.index()];
+                    for (&parameter, argument) in function.parameters.iter().zip(arguments) {
+                        if self.is_rearranged(argument) {
+                            self.rearranged.insert(parameter);
+                        } else if !self.is_invariant(Part::Expr(argument)) {
+                            return false;
+                        }
+                    }
+                    return self.is_invariant(Part::Block(&function.body));
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+        !self.analysis.is_state(part)
+            && part.children(self.analysis.script).into_iter().all(|child| self.is_invariant(child))
+    }
+
+    fn ignores_places(&self, builtin: Builtin) -> bool {
+        matches!(builtin, Builtin::Size | Builtin::Any) || builtin == Builtin::ColumnsOf && self.columns_stay
+    }
+
+    /// Whether `set` is the cells that hold certain colours, which move but are neither made nor lost.
+    fn is_rearranged(&mut self, set: &'a Expr) -> bool {
+        match &set.kind {
+            ExprKind::Tile(_) => true,
+            ExprKind::Builtin(Builtin::Holding(_), arguments) => self.is_invariant(Part::Expr(&arguments[0])),
+            ExprKind::Local(local) => self.rearranged.contains(local),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Where each part of a state lies among its words.
+
+use super::analysis::Analysis;
+use super::palette::{Contents, Palette};
+use super::tally::Tally;
+use super::walk::{Part, verdicts};
+use super::{Optimisation, Tuning};
+use crate::bits::{Geometry, Mask, low_bits};
+use crate::ir::{ColourId, Expr, ExprKind, HintId, HintKind, LayerId, MAX_INT, Type};
+use crate::reference::Game;
+
+/// Some bits of one word.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Field {
+    pub word: usize,
+    pub shift: usize,
+    pub bits: usize,
+}
+
+impl Field {
+    #[inline]
+    pub fn get(self, words: &[u64]) -> u64 {
+        words[self.word] >> self.shift & low_bits(self.bits)
+    }
+
+    #[inline]
+    pub fn set(self, words: &mut [u64], value: u64) {
+        words[self.word] = words[self.word] & !(low_bits(self.bits) << self.shift) | value << self.shift;
+    }
+}
+
+/// Where a value is kept.
+#[derive(Clone, Debug)]
+pub(super) enum Storage {
+    /// A number from `least` to `most`, less `least`.
+    Word { field: Field, least: i64, most: i64 },
+    /// A field for each word. Those of a wide set are whole words in a row.
+    Set(Vec<Field>),
+    /// Items past the length are zero.
+    List { length: Field, items: Vec<Storage> },
+}
+
+#[derive(Debug)]
+pub(super) struct LayerLayout {
+    pub palette: Palette,
+    /// The cells that moves can change.
+    pub open: Mask,
+    pub planes: Vec<Vec<Field>>,
+    /// All the planes, if they lie end to end in one word and are worked on there.
+    pub stack: Option<Field>,
+}
+
+#[derive(Debug)]
+pub(super) struct Layout {
+    pub geometry: Geometry,
+    pub board: Mask,
+    pub layers: Vec<LayerLayout>,
+    pub variables: Vec<Storage>,
+    pub moves_left: Option<Field>,
+    /// 0 while the game goes on, 1 after `win`, 2 after `lose`.
+    pub ended: Option<Field>,
+    /// Sums kept in the state, less their least value. They follow from the layers, so equal states still have
+    /// equal words.
+    pub tallies: Vec<(Tally, Field)>,
+    /// The bits in use in each word.
+    pub used: Vec<usize>,
+    directions: usize,
+}
+
+impl Layout {
+    pub fn new(game: &Game, analysis: Analysis<'_>, contents: &[Contents], hints: &[HintId], tuning: &Tuning) -> Self {
+        let script = analysis.script;
+        let is_clear =
+            |contents: &Contents| game.board.all() && contents.still.iter().all(|&colour| colour == ColourId::EMPTY);
+        let falls =
+            analysis.usage.layers.iter().zip(contents).any(|(usage, contents)| usage.falls_down && is_clear(contents));
+        let geometry = Geometry::new(game.rows, game.columns, falls && tuning.allows(Optimisation::Gravity));
+        let mut layout = Self {
+            geometry,
+            board: geometry.mask(game.board.iter_ones()),
+            layers: Vec::new(),
+            variables: Vec::new(),
+            moves_left: None,
+            ended: None,
+            tallies: Vec::new(),
+            used: Vec::new(),
+            directions: script.directions.len(),
+        };
+        for (index, contents) in contents.iter().enumerate() {
+            let palette = Palette::new(script, LayerId(index as u16), contents);
+            let stackable = !analysis.usage.layers[index].rewritten && tuning.allows(Optimisation::Stacking);
+            layout.add_layer(game, palette, stackable);
+        }
+        for (variable, limits) in script.variables.iter().zip(&game.limits) {
+            let storage = layout.add_value(&variable.ty, limits.range, limits.capacity.unwrap_or(0));
+            layout.variables.push(storage);
+        }
+        layout.moves_left = game.start.moves_left.map(|most| layout.add_number(most.into()));
+        layout.ended = analysis.usage.ends.then(|| layout.add_number(2));
+        // A symmetry would have to work the sums out again.
+        let is_symmetry = |hint: &HintId| {
+            matches!(script.hints[hint.index()].kind, HintKind::Geometric(_) | HintKind::Interchange(_))
+        };
+        if tuning.allows(Optimisation::IncrementalSums) && !hints.iter().any(is_symmetry) {
+            layout.add_tallies(game, analysis, hints);
+        }
+        if layout.used.is_empty() {
+            layout.used.push(0);
+        }
+        layout
+    }
+
+    pub fn state_words(&self) -> usize {
+        self.used.len()
+    }
+
+    pub fn palette(&self, layer: LayerId) -> &Palette {
+        &self.layers[layer.index()].palette
+    }
+
+    /// The least and greatest word that stands for a value of a type.
+    pub fn range(&self, ty: &Type) -> (i64, i64) {
+        match ty {
+            Type::Bool => (0, 1),
+            Type::Cell => (0, self.geometry.nowhere() as i64),
+            Type::Direction => (0, self.directions as i64 - 1),
+            Type::Colour(layer) => (0, self.palette(*layer).colours.len() as i64 - 1),
+            _ => (-MAX_INT, MAX_INT),
+        }
+    }
+
+    fn add_field(&mut self, bits: usize) -> Field {
+        // Looking only a little way back keeps this quick for long lists.
+        let recent = self.used.len().saturating_sub(64)..self.used.len();
+        let word = recent.into_iter().find(|&word| self.used[word] + bits.max(1) <= 64).unwrap_or_else(|| {
+            self.used.push(0);
+            self.used.len() - 1
+        });
+        self.used[word] += bits;
+        Field { word, shift: self.used[word] - bits, bits }
+    }
+
+    fn add_number(&mut self, most: i64) -> Field {
+        self.add_field(64 - most.leading_zeros() as usize)
+    }
+
+    fn add_set(&mut self) -> Vec<Field> {
+        let geometry = self.geometry;
+        let bits = |word: usize| if geometry.is_wide() { 64 } else { (geometry.span() - word * 64).min(64) };
+        (0..geometry.words).map(|word| self.add_field(bits(word))).collect()
+    }
+
+    fn add_layer(&mut self, game: &Game, palette: Palette, stackable: bool) {
+        let span = self.geometry.span();
+        let stack = (stackable && (2..=span).contains(&palette.planes) && span * palette.planes <= 64)
+            .then(|| self.add_field(span * palette.planes));
+        let planes = (0..palette.planes).map(|plane| match stack {
+            Some(Field { word, shift, .. }) => vec![Field { word, shift: shift + plane * span, bits: span }],
+            None => self.add_set(),
+        });
+        let planes = planes.collect();
+        let open = self.geometry.mask(game.board.iter_ones().filter(|&cell| palette.still[cell] == ColourId::EMPTY));
+        self.layers.push(LayerLayout { palette, open, planes, stack });
+    }
+
+    fn add_value(&mut self, ty: &Type, range: Option<(i64, i64)>, capacity: usize) -> Storage {
+        match ty {
+            Type::Set => Storage::Set(self.add_set()),
+            Type::List(item) => Storage::List {
+                length: self.add_number(capacity as i64),
+                items: (0..capacity).map(|_| self.add_value(item, range, 0)).collect(),
+            },
+            _ => {
+                let (least, most) = range.unwrap_or(self.range(ty));
+                Storage::Word { field: self.add_number((most - least).max(0)), least, most }
+            }
+        }
+    }
+
+    fn add_tallies(&mut self, game: &Game, analysis: Analysis<'_>, hints: &[HintId]) {
+        for verdict in verdicts(analysis.script, hints) {
+            Part::Expr(verdict).walk(analysis.script, &mut |part| {
+                if let Part::Expr(Expr { kind: ExprKind::Aggregate(sum), .. }) = part
+                    && let Some(layer) = Tally::layer_of(analysis, sum)
+                    && !analysis.usage.layers[layer.index()].rewritten
+                    && self.tallies.iter().all(|(tally, _)| tally.item != sum.item)
+                    && let Some(tally) =
+                        Tally::new(game, &self.geometry, self.palette(layer), layer, sum, &super::brief_stop())
+                {
+                    let field = self.add_number(tally.most - tally.least);
+                    self.tallies.push((tally, field));
+                }
+                true
+            });
+        }
+    }
+}

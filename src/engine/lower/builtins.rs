@@ -1,0 +1,205 @@
+//! Operators and built-in functions.
+
+use super::Lowerer;
+use super::symbol::Symbol::{self, List, Set, Word};
+use crate::engine::program::Value;
+use crate::ir::{Builtin, ColourId, DirectionId, Expr, ExprKind, FAR, LayerId, MAX_INT, Type};
+use crate::reference::{Cell, Grid};
+
+impl Lowerer<'_> {
+    /// `call` is the expression itself, for its types.
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Symbol], call: &Expr) -> Symbol {
+        let (code, sets, geometry) = (self.code, self.sets, self.layout.geometry);
+        match (builtin, arguments) {
+            (Builtin::Add, &[Word(a), Word(b)]) => Word(self.checked(code.add(a, b))),
+            (Builtin::Subtract, &[Word(a), Word(b)]) => Word(self.checked(code.subtract(a, b))),
+            (Builtin::Multiply, &[Word(a), Word(b)]) => Word(self.checked(code.multiply(a, b))),
+            (Builtin::Divide, &[Word(a), Word(b)]) => Word(self.divide(a, b).0),
+            (Builtin::Remainder, &[Word(a), Word(b)]) => Word(self.divide(a, b).1),
+            (Builtin::Power, &[Word(a), Word(b)]) => Word(self.power(a, b)),
+            (Builtin::Min, &[Word(a), Word(b)]) => Word(code.min(a, b)),
+            (Builtin::Max, &[Word(a), Word(b)]) => Word(code.max(a, b)),
+            (Builtin::Abs, &[Word(a)]) => Word(self.abs(a)),
+            (Builtin::Less, &[Word(a), Word(b)]) => Word(code.less(a, b)),
+            (Builtin::LessOrEqual, &[Word(a), Word(b)]) => Word(code.not(code.less(b, a))),
+            (Builtin::Equal, [a, b]) => Word(self.equal(a, b)),
+            (Builtin::Not, &[Word(truth)]) => Word(code.not(truth)),
+
+            (Builtin::Board, _) => Set(sets.board()),
+            (Builtin::Nothing, _) => Set(sets.nothing()),
+            (Builtin::Nowhere, _) => Word(code.value(geometry.nowhere())),
+            (Builtin::Rows, _) => Word(code.value(geometry.rows)),
+            (Builtin::Columns, _) => Word(code.value(geometry.columns)),
+
+            (Builtin::Union, &[Set(a), Set(b)]) => Set(sets.or(a, b)),
+            (Builtin::Intersection, &[Set(a), Set(b)]) => Set(sets.and(a, b)),
+            (Builtin::Difference, &[Set(a), Set(b)]) => Set(sets.minus(a, b)),
+            (Builtin::Size, &[Set(set)]) => Word(sets.size(set)),
+            (Builtin::Any, &[Set(set)]) => Word(sets.any(set)),
+            (Builtin::Contains, &[Set(set), Word(cell)]) => Word(sets.has(set, cell)),
+            (Builtin::First, &[Set(set)]) => Word(self.first(set)),
+            (Builtin::Last, &[Set(set)]) => Word(self.last(set)),
+            (Builtin::Single, &[Word(cell)]) => Set(sets.single(cell)),
+            (Builtin::Holding(layer), &[Word(colour)]) => Set(self.holding(&self.tiles(layer), colour)),
+            (Builtin::At(layer), &[Word(cell)]) => Word(self.colour_at(layer, cell)),
+            (Builtin::Number, &[Word(colour)]) => {
+                let ExprKind::Builtin(_, arguments) = &call.kind else { unreachable!("this is a call of a built-in") };
+                let Type::Colour(layer) = arguments[0].ty else { unreachable!("`number` takes a colour") };
+                let numbers =
+                    self.layout.palette(layer).colours.iter().map(|colour| self.script.colours[colour.index()].number);
+                Word(self.look_up(&numbers.collect::<Vec<_>>(), colour))
+            }
+
+            (Builtin::Row, &[Word(cell)]) => Word(self.row(cell)),
+            (Builtin::Column, &[Word(cell)]) => Word(self.column(cell)),
+            (Builtin::Cell, &[Word(row), Word(column)]) => Word(self.cell(row, column)),
+            (Builtin::RowsOf, &[Set(set)]) => Set(self.rows_of(set)),
+            (Builtin::ColumnsOf, &[Set(set)]) => Set(self.columns_of(set)),
+            (Builtin::RowCells, &[Word(row)]) => self.line(row, geometry.rows, |cell| cell / geometry.columns),
+            (Builtin::ColumnCells, &[Word(column)]) => {
+                self.line(column, geometry.columns, |cell| cell % geometry.columns)
+            }
+            (Builtin::Manhattan, &[Word(a), Word(b)]) => {
+                let rows = self.abs(code.subtract(self.row(a), self.row(b)));
+                let columns = self.abs(code.subtract(self.column(a), self.column(b)));
+                Word(code.select(code.and(sets.is_somewhere(a), sets.is_somewhere(b)), code.add(rows, columns), FAR))
+            }
+
+            (Builtin::Step, &[Word(cell), Word(direction)]) => Word(self.step(cell, direction)),
+            (Builtin::Wrap, &[Word(cell), Word(direction)]) => Word(self.wrap(cell, direction)),
+            (Builtin::Next, &[Set(set), Word(direction)]) => Set(self.next(set, direction)),
+            (Builtin::Back, &[Set(set), Word(direction)]) => Set(self.back(set, direction)),
+            (Builtin::Opposite, &[Word(direction)]) => {
+                let opposite = |id| self.game.opposite(DirectionId(id as u16)).map_or(-1, |opposite| opposite.0.into());
+                let opposite =
+                    self.look_up(&(0..self.script.directions.len()).map(opposite).collect::<Vec<_>>(), direction);
+                self.decline_if(code.less(opposite, 0));
+                Word(code.max(opposite, 0))
+            }
+            (Builtin::Neighbours, [Set(set), List(directions)]) => Set(self.neighbours(*set, &self.listed(directions))),
+            (Builtin::Flood, [Set(from), Set(through), List(directions)]) => {
+                Set(self.flood(*from, *through, directions))
+            }
+            (Builtin::Ray, &[Set(from), Word(direction), Set(through)]) => Set(self.ray(from, direction, through)),
+            (Builtin::Slide, &[Word(from), Word(direction), Set(through)]) => {
+                Word(self.slide(from, direction, through))
+            }
+            (Builtin::Distance, [Set(from), Set(to), Set(through), List(directions)]) => {
+                Word(self.distance(*from, *to, *through, directions))
+            }
+            (Builtin::Runs(tile), [Word(length), List(directions)]) => Set(self.runs(tile, *length, directions)),
+            (Builtin::Clusters(tile), [Word(least), List(directions)]) => Set(self.clusters(tile, *least, directions)),
+            (Builtin::Translate, &[Set(set), Word(down), Word(right)]) => Set(self.translate(set, down, right)),
+            (Builtin::Fits, &[Set(piece), Set(room)]) => Set(self.fits(piece, room)),
+
+            (Builtin::GridAt(layer), [Symbol::Grid(grid), Word(cell)]) => {
+                let code_at = |cell| self.layout.palette(layer).code(self.grid_colour(grid, layer, cell)) as i64;
+                Word(self.look_up(&self.by_cell(0, code_at), *cell))
+            }
+            (Builtin::GridHolding(layer), [Symbol::Grid(grid), Word(colour)]) => {
+                let holding = |&colour| {
+                    geometry
+                        .mask(self.game.board.iter_ones().filter(|&cell| self.grid_colour(grid, layer, cell) == colour))
+                };
+                Set(sets.look_up(&self.layout.palette(layer).colours.iter().map(holding).collect::<Vec<_>>(), *colour))
+            }
+            (Builtin::Places, [Symbol::Grid(grid)]) => Set(self.places(grid)),
+
+            (Builtin::Length, [List(list)]) => Word(list.length),
+            (Builtin::Index, [List(list), Word(index)]) => {
+                self.decline_if(code.is_outside(*index, 1, list.length));
+                self.item(list, code.subtract(*index, 1))
+            }
+            (Builtin::Prepend, [List(list), item]) => List(self.prepend(list, item.clone())),
+            (Builtin::Append, [List(list), item]) => List(self.append(list, item.clone())),
+            (Builtin::DropFirst, [List(list)]) => List(self.drop_first(list)),
+            (Builtin::DropLast, [List(list)]) => List(self.drop_last(list)),
+            _ => unreachable!("the checker allowed {builtin:?} on {arguments:?}"),
+        }
+    }
+
+    /// The number, which is an error outside the range of integers.
+    pub(super) fn checked(&self, number: Value) -> Value {
+        self.within(number, -MAX_INT, MAX_INT)
+    }
+
+    pub(super) fn within(&self, number: Value, least: i64, most: i64) -> Value {
+        self.decline_if(self.code.is_outside(number, least, most));
+        self.code.assume(number, least, most)
+    }
+
+    fn abs(&self, number: Value) -> Value {
+        self.code.assume(self.code.max(number, self.code.subtract(0, number)), 0, MAX_INT)
+    }
+
+    /// The quotient, rounded down, and the remainder.
+    fn divide(&self, dividend: Value, divisor: Value) -> (Value, Value) {
+        let code = self.code;
+        self.decline_if(code.equal(divisor, 0));
+        let truncated = code.quotient(dividend, divisor);
+        let rest = code.subtract(dividend, code.multiply(truncated, divisor));
+        let rounds_up = code.and(code.less(code.xor(dividend, divisor), 0), code.is_nonzero(rest));
+        let remainder = code.add(rest, code.select(rounds_up, divisor, 0));
+        let known = code.known(divisor);
+        let quotient = code.assume(code.subtract(truncated, rounds_up), -MAX_INT, MAX_INT);
+        (quotient, code.assume(remainder, (known.least + 1).min(0), (known.most - 1).max(0)))
+    }
+
+    fn power(&mut self, base: Value, exponent: Value) -> Value {
+        let code = self.code;
+        if let Some(times @ 0..=8) = code.constant(exponent) {
+            return (0..times).fold(code.value(1), |power, _| self.checked(code.multiply(power, base)));
+        }
+        let power = self.temporary(Word(code.value(1)), &Type::Int);
+        let left = self.counter(self.within(exponent, 0, 4096), 0, 4096);
+        self.repeat(&[power, left], |this, done| {
+            let (so_far, times) = (this.env[&power].word(), this.env[&left].word());
+            this.jump_if(code.equal(times, 0), done);
+            this.set_word(power, this.checked(code.multiply(so_far, base)));
+            this.set_word(left, code.subtract(times, 1));
+        });
+        self.take(left);
+        self.take(power).word()
+    }
+
+    fn row(&self, cell: Value) -> Value {
+        self.look_up(&self.by_cell(0, |cell| (cell / self.game.columns) as i64 + 1), cell)
+    }
+
+    fn column(&self, cell: Value) -> Value {
+        self.look_up(&self.by_cell(0, |cell| (cell % self.game.columns) as i64 + 1), cell)
+    }
+
+    fn cell(&self, row: Value, column: Value) -> Value {
+        let (code, geometry) = (self.code, self.layout.geometry);
+        // A rim of `nowhere` round the table catches whatever is off the board.
+        let width = geometry.columns + 2;
+        let entry = |index: usize| {
+            geometry
+                .offset(0, (index / width) as i64 - 1, (index % width) as i64 - 1)
+                .filter(|&cell| self.game.board[cell])
+        };
+        let table = (0..(geometry.rows + 2) * width)
+            .map(|index| entry(index).map_or(geometry.nowhere(), |cell| geometry.bit(cell)) as i64);
+        let (row, column) = (code.clamp(row, 0, geometry.rows as i64 + 1), code.clamp(column, 0, width as i64 - 1));
+        self.look_up(&table.collect::<Vec<_>>(), code.add(code.multiply(row, width), column))
+    }
+
+    /// The row or column with this number.
+    fn line(&self, number: Value, count: usize, line_of: impl Fn(Cell) -> usize) -> Symbol {
+        let cells =
+            |number| self.layout.geometry.mask(self.game.board.iter_ones().filter(|&cell| line_of(cell) + 1 == number));
+        Set(self
+            .sets
+            .look_up(&(0..count + 2).map(cells).collect::<Vec<_>>(), self.code.clamp(number, 0, count as i64 + 1)))
+    }
+
+    fn grid_colour(&self, grid: &Grid, layer: LayerId, cell: Cell) -> ColourId {
+        let (row, column) = (cell / self.game.columns, cell % self.game.columns);
+        if row < grid.rows && column < grid.columns {
+            grid.layers[layer.index()][row * grid.columns + column]
+        } else {
+            ColourId::EMPTY
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! `sum`, `min`, `max`, `any`, `all`, `union` and `list`.
+
+use super::Lowerer;
+use super::control::Slot;
+use super::generators::{Items, Needs};
+use super::layers::Tiles;
+use super::symbol::{List, Symbol};
+use crate::engine::Optimisation;
+use crate::engine::program::{Known, Value};
+use crate::engine::tally::Tally;
+use crate::engine::walk::Part;
+use crate::ir::{Aggregate, Builtin, Fold, Generator, MAX_INT, Type};
+
+/// What `min` starts from; no integer is as large.
+const BEYOND: i64 = MAX_INT + 1;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn fold(&mut self, fold: &'a Aggregate, ty: &Type) -> Symbol {
+        if let Some(sum) = self.tally(fold) {
+            return Symbol::Word(sum);
+        }
+        let parts = || fold.filter.iter().chain([&fold.body]);
+        let small_body = parts().all(|part| self.may_speculate(part));
+        // Stopping early can hide an error, so then the order matters.
+        let stops_early = matches!(fold.fold, Fold::Any | Fold::All);
+        let ordered =
+            fold.fold == Fold::List || stops_early && parts().any(|part| self.analysis.may_fail(Part::Expr(part)));
+        let least_size = self.least_size(fold.item, fold.filter.as_ref());
+        let result = match self.items(&fold.generator, Needs { ordered, small_body, least_size }) {
+            Items::Written(items) if small_body && (fold.fold != Fold::List || self.is_mapping(fold)) => {
+                self.fold_straight(fold, ty, items)
+            }
+            items => self.fold_loop(fold, ty, &items),
+        };
+        match fold.fold {
+            Fold::Sum => Symbol::Word(self.checked(result.word())),
+            Fold::Min | Fold::Max => self.or_otherwise(fold, result.word()),
+            _ => result,
+        }
+    }
+
+    /// Whether the fold makes one item from each of a list's.
+    fn is_mapping(&self, fold: &Aggregate) -> bool {
+        fold.filter.is_none() && matches!(fold.generator, Generator::Items(_) | Generator::Range(..))
+    }
+
+    fn identity(&self, fold: Fold, ty: &Type) -> Symbol {
+        match fold {
+            Fold::Min => Symbol::Word(self.code.value(BEYOND)),
+            Fold::Max => Symbol::Word(self.code.value(-BEYOND)),
+            Fold::All => Symbol::Word(self.code.value(true)),
+            Fold::Sum | Fold::Any | Fold::Union | Fold::List => self.blank(ty),
+        }
+    }
+
+    fn combine(&self, fold: Fold, so_far: &Symbol, term: Symbol) -> Symbol {
+        let code = self.code;
+        Symbol::Word(match fold {
+            Fold::Sum => code.add(so_far.word(), term.word()),
+            Fold::Min => code.min(so_far.word(), term.word()),
+            Fold::Max => code.max(so_far.word(), term.word()),
+            Fold::Any => code.or(so_far.word(), term.word()),
+            Fold::All => code.and(so_far.word(), term.word()),
+            Fold::Union => return Symbol::Set(self.sets.or(so_far.set(), term.set())),
+            Fold::List => return Symbol::List(self.append(so_far.list(), term)),
+        })
+    }
+
+    /// What an item adds, computed with no branch.
+    fn straight_term(&mut self, fold: &'a Aggregate, ty: &Type, item: Symbol, is_item: Value) -> Symbol {
+        self.env.insert(Slot::Local(fold.item), item);
+        let passes = fold.filter.as_ref().map_or(self.code.value(true), |filter| self.word(filter));
+        let term = self.expr(&fold.body);
+        self.env.remove(&Slot::Local(fold.item));
+        if fold.fold == Fold::List {
+            term
+        } else {
+            self.select(self.code.and(is_item, passes), &term, &self.identity(fold.fold, ty))
+        }
+    }
+
+    fn fold_straight(&mut self, fold: &'a Aggregate, ty: &Type, items: Vec<(Symbol, Value)>) -> Symbol {
+        let (code, mut result) = (self.code, self.identity(fold.fold, ty));
+        if fold.fold == Fold::List {
+            let length = items.iter().fold(code.value(0), |length, item| code.add(length, item.1));
+            let items = items.into_iter().map(|(item, is_item)| self.straight_term(fold, ty, item, is_item)).collect();
+            return Symbol::List(List { length, items, item: fold.body.ty.clone() });
+        }
+        for (item, is_item) in items {
+            let is_item = if self.adds_nothing_when_absent(fold, ty, &item) { code.value(true) } else { is_item };
+            let term = self.straight_term(fold, ty, item, is_item);
+            result = self.combine(fold.fold, &result, term);
+        }
+        result
+    }
+
+    /// Whether a colour that is not on the board would add nothing, so that there is no need to ask if it is.
+    fn adds_nothing_when_absent(&mut self, fold: &'a Aggregate, ty: &Type, colour: &Symbol) -> bool {
+        let Generator::Colours(tile) = fold.generator else { return false };
+        let layer = self.script.tiles[tile.index()].layer;
+        let mut parts = fold.filter.iter().chain([&fold.body]).map(Part::Expr);
+        if !parts.all(|part| self.analysis.reads_only(part, Builtin::Holding(layer), fold.item)) {
+            return false;
+        }
+        let tiles = self.tiles(layer);
+        self.set_tiles(Tiles::unknown(layer, vec![self.sets.nothing(); self.layout.palette(layer).planes]));
+        let term = self.straight_term(fold, ty, colour.clone(), self.code.value(true));
+        self.set_tiles(tiles);
+        term == self.identity(fold.fold, ty)
+    }
+
+    fn fold_loop(&mut self, fold: &'a Aggregate, ty: &Type, items: &Items) -> Symbol {
+        let (code, start) = (self.code, self.identity(fold.fold, ty));
+        let most = self.most_items(items);
+        let result = match fold.fold {
+            Fold::Sum => self.counter(start.word(), -most * MAX_INT, most * MAX_INT),
+            Fold::Min | Fold::Max => self.counter(start.word(), -BEYOND, BEYOND),
+            _ => self.temporary(start.clone(), ty),
+        };
+        let stops_early = matches!(fold.fold, Fold::Any | Fold::All);
+        let mut terms = Known::range(0, 0);
+        self.each(
+            items,
+            fold.item,
+            if stops_early { &[] } else { std::slice::from_ref(&result) },
+            &mut |this, done| {
+                let skip = this.label();
+                fold.filter.iter().for_each(|filter| this.test(filter, skip));
+                let term = this.expr(&fold.body);
+                if stops_early {
+                    this.jump_if(if fold.fold == Fold::All { term.word() } else { code.not(term.word()) }, skip);
+                    this.set_word(result, code.value(fold.fold == Fold::Any));
+                    this.jump(done);
+                    this.env.insert(result, start.clone());
+                } else {
+                    terms = term.words().iter().fold(terms, |terms, &word| terms.either(code.known(word)));
+                    this.env.insert(result, this.combine(fold.fold, &this.env[&result], term));
+                }
+                this.bind(skip);
+            },
+        );
+        match self.take(result) {
+            Symbol::Word(sum) if fold.fold == Fold::Sum => {
+                Symbol::Word(code.assume(sum, terms.least * most, terms.most * most))
+            }
+            Symbol::List(list) => Symbol::List(self.shortened(&list, most as usize)),
+            other => other,
+        }
+    }
+
+    fn or_otherwise(&mut self, fold: &'a Aggregate, extreme: Value) -> Symbol {
+        let (code, result) = (self.code, self.temporary(Symbol::Word(extreme), &Type::Int));
+        self.when(code.is_outside(extreme, -MAX_INT, MAX_INT), |this| {
+            let otherwise = fold.otherwise.as_ref().map(|otherwise| this.expr(otherwise));
+            this.env.insert(result, otherwise.unwrap_or_else(|| this.decline(&Type::Int)));
+        });
+        Symbol::Word(code.assume(self.take(result).word(), -MAX_INT, MAX_INT))
+    }
+
+    /// The sum, if the state keeps it or its terms can come from a table.
+    fn tally(&mut self, sum: &'a Aggregate) -> Option<Value> {
+        let layer = Tally::layer_of(self.analysis, sum)?;
+        let (layout, tiles) = (self.layout, self.tiles(layer));
+        let kept = layout.tallies.iter().position(|(tally, _)| tally.item == sum.item);
+        if let Some(&(_, value)) = tiles.tallies.iter().find(|&&(index, _)| Some(index) == kept) {
+            return Some(value);
+        }
+        self.tuning.allows(Optimisation::Tables).then_some(())?;
+        let tally = Tally::new(self.game, &layout.geometry, layout.palette(layer), layer, sum, &self.patience)?;
+        Some(self.add_up(&tally, &tiles))
+    }
+
+    pub(super) fn add_up(&mut self, tally: &Tally, tiles: &Tiles) -> Value {
+        let code = self.code;
+        let total = self.counter(code.value(0), -MAX_INT * MAX_INT, MAX_INT * MAX_INT);
+        self.each(&Items::Cells { cells: self.sets.board(), ordered: false }, tally.item, &[total], &mut |this, _| {
+            let cell = this.env[&Slot::Local(tally.item)].word();
+            let term = this.term(tally, cell, this.plane_code(tiles, cell));
+            this.set_word(total, code.add(this.env[&total].word(), term));
+        });
+        code.assume(self.take(total).word(), tally.least, tally.most)
+    }
+}

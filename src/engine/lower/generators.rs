@@ -1,0 +1,227 @@
+//! Loops over cells, groups, colours, numbers and lists.
+
+use super::control::{Label, Slot};
+use super::layers::Tiles;
+use super::sets::Set;
+use super::shapes::Found;
+use super::symbol::{List, Symbol};
+use super::{LARGE_PROGRAM, Lowerer};
+use crate::engine::Optimisation;
+use crate::engine::program::Value;
+use crate::engine::walk::Part;
+use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, MAX_ROUNDS, TileId, Type};
+
+/// A generator whose arguments have been evaluated.
+pub(super) enum Items {
+    /// Each with the truth value that says whether it is one.
+    Written(Vec<(Symbol, Value)>),
+    Cells {
+        cells: Set,
+        ordered: bool,
+    },
+    /// With the tiles that they are groups of, if all those can be removed.
+    Groups(Found, Option<Tiles>),
+    Colours(List, Tiles),
+    Range(Value, Value),
+    List(List),
+}
+
+/// What a loop needs of its items.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    /// They must come in the language's order.
+    pub ordered: bool,
+    /// The body is small enough to write out many times.
+    pub small_body: bool,
+    /// Smaller groups are of no use.
+    pub least_size: i64,
+}
+
+impl<'a> Lowerer<'a> {
+    /// The size that `condition` demands of the set `item`.
+    pub(super) fn least_size(&mut self, item: LocalId, condition: Option<&'a Expr>) -> i64 {
+        let Some(Expr { kind: ExprKind::Builtin(comparison @ (Builtin::Less | Builtin::LessOrEqual), sides), .. }) =
+            condition
+        else {
+            return 1;
+        };
+        let is_plain = matches!(sides[0].kind, ExprKind::Int(_) | ExprKind::Constant(_));
+        if !is_plain
+            || !crate::engine::analysis::applies(Part::Expr(&sides[1]), Builtin::Size, item)
+            || !self.tuning.allows(Optimisation::GroupFilter)
+        {
+            return 1;
+        }
+        let least = self.word(&sides[0]);
+        self.code.known(least).least + i64::from(*comparison == Builtin::Less)
+    }
+
+    pub(super) fn items(&mut self, generator: &'a Generator, needs: Needs) -> Items {
+        let code = self.code;
+        let room = self.tuning.allows(Optimisation::Unrolling) && code.size() < LARGE_PROGRAM;
+        let writes_out = |count: usize| count <= 1 || room && count <= if needs.small_body { 64 } else { 2 };
+        match generator {
+            Generator::Cells(cells) => Items::Cells { cells: self.expr(cells).set(), ordered: needs.ordered },
+            Generator::Groups { tile, directions } => {
+                let (directions, cells) = (self.expr(directions), self.tile_cells(*tile));
+                let found = self.find_groups(
+                    cells,
+                    &self.telling_planes(*tile),
+                    directions.list(),
+                    needs.least_size,
+                    needs.ordered,
+                );
+                Items::Groups(
+                    found,
+                    (cells == self.moving_cells(*tile)).then(|| self.tiles(self.script.tiles[tile.index()].layer)),
+                )
+            }
+            Generator::Regions { cells, directions } => {
+                let (cells, directions) = (self.expr(cells).set(), self.expr(directions));
+                Items::Groups(self.find_groups(cells, &[], directions.list(), needs.least_size, needs.ordered), None)
+            }
+            Generator::Colours(tile) => {
+                let (colours, tiles) = self.possible_colours(*tile);
+                let with_presence =
+                    |colour: &Symbol| (colour.clone(), self.sets.any(self.holding(&tiles, colour.word())));
+                if writes_out(colours.items.len()) {
+                    Items::Written(colours.items.iter().map(with_presence).collect())
+                } else {
+                    Items::Colours(colours, tiles)
+                }
+            }
+            Generator::Range(first, last) => {
+                let (first, last) = (self.word(first), self.word(last));
+                self.decline_if(code.less(MAX_ROUNDS - 1, code.subtract(last, first)));
+                match code.constant(first).zip(code.constant(last)) {
+                    Some((first, last)) if writes_out((last + 1 - first).max(0) as usize) => Items::Written(
+                        (first..=last).map(|number| (Symbol::Word(code.value(number)), code.value(true))).collect(),
+                    ),
+                    _ => Items::Range(first, last),
+                }
+            }
+            Generator::Items(list) => {
+                let list = self.expr(list).list().clone();
+                // A direction that is known makes each step one shift.
+                if writes_out(list.items.len()) || room && list.item == Type::Direction && list.items.len() <= 8 {
+                    Items::Written(
+                        list.items
+                            .iter()
+                            .enumerate()
+                            .map(|(index, item)| (item.clone(), code.less(index, list.length)))
+                            .collect(),
+                    )
+                } else {
+                    Items::List(list)
+                }
+            }
+        }
+    }
+
+    /// The colours of a tile that can be on this level's board.
+    fn possible_colours(&self, tile: TileId) -> (List, Tiles) {
+        let tile = &self.script.tiles[tile.index()];
+        let palette = self.layout.palette(tile.layer);
+        let colours =
+            tile.colours.iter().filter(|&&colour| palette.is_moving(colour) || palette.still.contains(&colour));
+        let codes = colours.map(|&colour| Symbol::Word(self.code.value(palette.code(colour))));
+        (self.list_of(codes.collect(), &Type::Colour(tile.layer)), self.tiles(tile.layer))
+    }
+
+    /// The most items that there can be.
+    pub(super) fn most_items(&self, items: &Items) -> i64 {
+        match items {
+            Items::Written(items) => items.len() as i64,
+            Items::Cells { .. } | Items::Groups(..) => self.layout.geometry.cells() as i64,
+            Items::Colours(list, _) | Items::List(list) => list.items.len() as i64,
+            Items::Range(first, last) => {
+                (self.code.known(*last).most + 1 - self.code.known(*first).least).clamp(0, MAX_ROUNDS)
+            }
+        }
+    }
+
+    /// Runs `body` with `item` bound to each in turn. It may change `slots`, and leave by the label it is given.
+    pub(super) fn each(
+        &mut self,
+        items: &Items,
+        item: LocalId,
+        slots: &[Slot],
+        body: &mut dyn FnMut(&mut Self, Label),
+    ) {
+        let (code, sets) = (self.code, self.sets);
+        let mut visit = |this: &mut Self, symbol: Symbol, done: Label| {
+            this.env.insert(Slot::Local(item), symbol);
+            body(this, done);
+            this.env.remove(&Slot::Local(item));
+        };
+        match items {
+            Items::Written(items) => {
+                let done = self.label();
+                for (symbol, is_item) in items {
+                    self.when(*is_item, |this| visit(this, symbol.clone(), done));
+                }
+                self.bind(done);
+            }
+            &Items::Cells { cells, ordered } => {
+                let rest = self.temporary(Symbol::Set(cells), &Type::Set);
+                self.repeat(&[slots, &[rest]].concat(), |this, done| {
+                    let cells = this.env[&rest].set();
+                    this.jump_if(sets.none(cells), done);
+                    let by_bit = !ordered || !this.layout.geometry.upright;
+                    let cell = if by_bit { sets.lowest(cells) } else { this.first(cells) };
+                    let others =
+                        if by_bit { sets.without_lowest(cells, cell) } else { sets.minus(cells, sets.single(cell)) };
+                    visit(this, Symbol::Word(code.assume(cell, 0, this.layout.geometry.span() as i64 - 1)), done);
+                    this.env.insert(rest, Symbol::Set(others));
+                });
+                self.take(rest);
+            }
+            Items::Groups(found, tiles) => self.each_found(found, slots, &mut |this, group, done| {
+                this.groups.extend(tiles.clone().map(|tiles| (group, tiles)));
+                visit(this, Symbol::Set(group), done);
+            }),
+            Items::Colours(list, tiles) => {
+                self.count(code.value(0), code.subtract(list.length, 1), slots, |this, index, done| {
+                    let colour = this.item(list, index);
+                    this.when(sets.any(this.holding(tiles, colour.word())), |this| visit(this, colour, done));
+                })
+            }
+            &Items::Range(first, last) => {
+                self.count(first, last, slots, |this, number, done| visit(this, Symbol::Word(number), done))
+            }
+            Items::List(list) => {
+                self.count(code.value(0), code.subtract(list.length, 1), slots, |this, index, done| {
+                    visit(this, this.item(list, index), done);
+                })
+            }
+        }
+    }
+
+    fn count(&mut self, first: Value, last: Value, slots: &[Slot], body: impl FnOnce(&mut Self, Value, Label)) {
+        let code = self.code;
+        let (least, most) = (code.known(first).least, code.known(last).most);
+        let counter = self.counter(first, least, (most + 1).max(code.known(first).most));
+        let (ring, done) = (self.open_loop(&[slots, &[counter]].concat()), self.label());
+        let number = self.env[&counter].word();
+        self.jump_if(code.less(last, number), done);
+        if code.is_reachable() {
+            body(self, code.assume(number, least, most), done);
+        }
+        self.set_word(counter, code.add(number, 1));
+        self.close_loop(ring, most - least > self.layout.geometry.cells() as i64);
+        self.bind(done);
+        self.take(counter);
+    }
+
+    pub(super) fn each_found(&mut self, found: &Found, slots: &[Slot], body: &mut dyn FnMut(&mut Self, Set, Label)) {
+        let code = self.code;
+        let cursor = self.counter(found.start, i64::MIN, i64::MAX);
+        self.repeat(&[slots, &[cursor]].concat(), |this, done| {
+            let address = this.env[&cursor].word();
+            this.jump_if(code.equal(address, found.end), done);
+            body(this, this.sets.load(address, 0), done);
+            this.set_word(cursor, code.add(address, found.pitch * 8));
+        });
+        self.take(cursor);
+    }
+}

@@ -1,0 +1,135 @@
+//! Turns a script's moves, for one shape of level, into a [`Program`] that expands a state.
+//!
+//! This is a partial evaluation: the code runs on symbols, whatever the level fixes folds away, and what is left is
+//! written out. Anything rare, and every error, makes the program decline the state to the reference evaluator.
+
+mod builtins;
+mod control;
+mod expressions;
+mod folds;
+mod generators;
+mod layers;
+mod lists;
+mod motion;
+mod move_hints;
+mod record;
+mod rules;
+mod sets;
+mod shapes;
+mod statements;
+mod steps;
+mod symbol;
+mod tables;
+mod verdict;
+
+pub(super) use move_hints::context_words;
+pub(super) use record::RESTRICTION_SHIFT;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::analysis::Analysis;
+use super::layout::{Layout, Storage};
+use super::program::{BlockId, Builder, Program, Value, frame};
+use super::{Shape, Tuning};
+use crate::ir::{DirectionId, Hint, HintId, Script};
+use crate::model::{Purpose, Stop};
+use crate::reference::Game;
+use control::{Env, Label, Slot};
+use layers::Tiles;
+use sets::{Set, Sets};
+
+/// Past this many values, loops are no longer written out.
+const LARGE_PROGRAM: usize = 20_000;
+/// Past this many, lowering gives up.
+const HUGE_PROGRAM: usize = 400_000;
+
+/// `None` where the whole job is better left to the reference evaluator.
+pub(super) fn lower(shape: &Shape, purpose: Purpose) -> Option<Program> {
+    let (script, layout) = (&*shape.game.script, &shape.layout);
+    if layout
+        .variables
+        .iter()
+        .any(|storage| matches!(storage, Storage::List { items, .. } if items.len() > lists::LONGEST_LIST))
+    {
+        return None;
+    }
+    let code = Builder::new(frame::CUTS + script.hints.len(), &shape.tuning);
+    let hints = shape.hints.iter().filter(|_| purpose != Purpose::Plain).map(|&id| (id, &script.hints[id.index()]));
+    let mut lowerer = Lowerer {
+        code: &code,
+        sets: Sets { code: &code, layout },
+        game: &shape.game,
+        script,
+        layout,
+        analysis: Analysis { script, usage: &shape.usage },
+        tuning: &shape.tuning,
+        shape,
+        purpose,
+        hints: hints.collect(),
+        patience: super::brief_stop(),
+        env: Env::new(),
+        labels: Vec::new(),
+        temporaries: Vec::new(),
+        loops: 0,
+        exits: Exits::default(),
+        groups: Vec::new(),
+        steps: HashMap::new(),
+        floods: HashMap::new(),
+        tabulated: HashMap::new(),
+    };
+    lowerer.expand();
+    let wide_words = if layout.geometry.is_wide() { layout.geometry.words } else { 0 };
+    (code.size() <= HUGE_PROGRAM).then(|| code.finish(wide_words))
+}
+
+struct Lowerer<'a> {
+    code: &'a Builder,
+    sets: Sets<'a>,
+    game: &'a Game,
+    script: &'a Script,
+    layout: &'a Layout,
+    analysis: Analysis<'a>,
+    tuning: &'a Tuning,
+    shape: &'a Shape,
+    purpose: Purpose,
+    hints: Vec<(HintId, &'a Hint)>,
+    /// Limits the work of filling tables.
+    patience: Stop,
+
+    env: Env,
+    /// For each label, the blocks that jump to it.
+    labels: Vec<Vec<(BlockId, Env)>>,
+    /// The range of each temporary.
+    temporaries: Vec<(i64, i64)>,
+    /// The loops opened so far.
+    loops: usize,
+    exits: Exits,
+
+    /// Sets known to be groups of these tiles, and so not empty.
+    groups: Vec<(Set, Tiles)>,
+    steps: HashMap<DirectionId, Rc<steps::Steps>>,
+    floods: HashMap<shapes::FloodKey, (BlockId, Set)>,
+    tabulated: HashMap<tables::TableKey, Option<tables::Table>>,
+}
+
+/// Where the statements that leave early go.
+#[derive(Clone, Copy, Default)]
+struct Exits {
+    /// To the next candidate move.
+    refused: Option<Label>,
+    /// After `win` or `lose`.
+    ended: Option<Label>,
+    broken: Option<Label>,
+    returned: Option<(Label, Option<Slot>)>,
+}
+
+impl Lowerer<'_> {
+    fn refused(&self) -> Label {
+        self.exits.refused.expect("the checker keeps refusals within moves")
+    }
+
+    fn require(&mut self, condition: Value) {
+        self.jump_unless(condition, self.refused());
+    }
+}

@@ -1,0 +1,101 @@
+//! Statements that move tiles: shifting, falling and packing.
+
+use super::Lowerer;
+use super::control::Slot;
+use super::layers::Tiles;
+use super::sets::Set;
+use super::symbol::Symbol;
+use crate::bits::Gravity;
+use crate::engine::program::{Known, Value};
+use crate::ir::{DirectionId, LayerId, TileId, Type};
+
+impl Lowerer<'_> {
+    /// Moves the tiles in `movers` one step, into cells that are free by then.
+    fn carry(&mut self, tiles: &Tiles, movers: Set, direction: Value) {
+        let (sets, planes) = (self.sets, self.planes(tiles));
+        let carry = |plane| sets.or(sets.minus(plane, movers), self.next(sets.and(plane, movers), direction));
+        let planes = planes.into_iter().map(carry).collect();
+        self.rearrange(tiles, planes);
+    }
+
+    pub(super) fn shift(&mut self, layer: LayerId, cells: Set, direction: Value) {
+        self.by_direction(direction, &Type::Text, |this, id| {
+            let (sets, tiles, direction) = (this.sets, this.tiles(layer), this.code.value(id.index()));
+            let merges = this.steps(id).merges;
+            this.decline_if(this.code.value(merges));
+            let movers = sets.and(cells, this.occupied(&tiles));
+            let room = sets.or(this.vacant(&tiles), movers);
+            let stuck = sets.minus(movers, this.back(room, direction));
+            this.require(sets.none(sets.or(stuck, sets.minus(cells, this.open_cells(layer)))));
+            this.carry(&tiles, movers, direction);
+            Symbol::Unused
+        });
+    }
+
+    fn is_clear(&self, layer: LayerId) -> bool {
+        self.game.board.all() && !self.layout.palette(layer).has_still_tiles()
+    }
+
+    /// Whether the kernel can drop this tile: everything on the layer falls, and nothing is in the way.
+    pub(super) fn has_gravity(&self, tile: TileId) -> bool {
+        let tile = &self.script.tiles[tile.index()];
+        let palette = self.layout.palette(tile.layer);
+        self.layout.geometry.upright
+            && self.is_clear(tile.layer)
+            && palette.colours[1..=palette.moving].iter().all(|colour| tile.colours.contains(colour))
+    }
+
+    pub(super) fn gravity(&mut self, layer: LayerId, pack: bool) {
+        let (code, sets, tiles) = (self.code, self.sets, self.tiles(layer));
+        let (planes, words) = (self.raw_planes(&tiles), self.layout.geometry.words);
+        let job = Gravity::new(&self.layout.geometry, planes.len(), pack);
+        let area = code.scratch(job.area_words());
+        for (index, set) in [self.occupied(&tiles)].iter().chain(&planes).enumerate() {
+            sets.store(code.frame(), area + index * words, *set);
+        }
+        code.call(job.kernel(self.tuning.cpu()), job, area, Known::ANY);
+        self.rearrange(&tiles, (1..=planes.len()).map(|index| sets.load(code.frame(), area + index * words)).collect());
+    }
+
+    /// Steps the tiles that `movers` picks until it picks none.
+    fn drift(&mut self, layer: LayerId, direction: Value, movers: impl FnOnce(&mut Self, &Tiles) -> Set) {
+        let before = self.tiles(layer);
+        self.repeat(&[Slot::Layer(layer)], |this, done| {
+            let tiles = this.tiles(layer);
+            let movers = movers(this, &tiles);
+            this.jump_if(this.sets.none(movers), done);
+            this.carry(&tiles, movers, direction);
+        });
+        self.rearrange(&before, self.planes(&self.tiles(layer)));
+    }
+
+    pub(super) fn fall(&mut self, tile: TileId, direction: Value) {
+        let layer = self.script.tiles[tile.index()].layer;
+        self.by_direction(direction, &Type::Text, |this, id| {
+            let (steps, direction) = (this.steps(id), this.code.value(id.index()));
+            this.decline_if(this.code.value(steps.merges || steps.rings));
+            if id == DirectionId::DOWN && this.has_gravity(tile) {
+                this.gravity(layer, false);
+            } else {
+                this.drift(layer, direction, |this, tiles| {
+                    this.sets.and(this.moving_cells(tile), this.back(this.vacant(tiles), direction))
+                });
+            }
+            Symbol::Unused
+        });
+    }
+
+    pub(super) fn pack(&mut self, side: DirectionId) {
+        self.decline_if(self.code.value(!self.is_clear(LayerId::MAIN)));
+        let direction = self.code.value(side.index());
+        self.drift(LayerId::MAIN, direction, |this, tiles| {
+            let (sets, occupied) = (this.sets, this.occupied(tiles));
+            let full = if matches!(side, DirectionId::LEFT | DirectionId::RIGHT) {
+                this.columns_of(occupied)
+            } else {
+                this.rows_of(occupied)
+            };
+            sets.and(occupied, this.back(sets.minus(sets.board(), full), direction))
+        });
+    }
+}

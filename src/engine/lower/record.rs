@@ -1,0 +1,161 @@
+//! Reading a state from a node's record, and writing a child's.
+
+use super::Lowerer;
+use super::control::{Env, Slot};
+use super::layers::{Census, Form, Tiles};
+use super::sets::Set;
+use super::symbol::{List, Symbol};
+use crate::bits::low_bits;
+use crate::engine::layout::{Field, Storage};
+use crate::engine::program::{Exit, Known, Value, frame};
+use crate::ir::{LayerId, Type, VariableId};
+use crate::model::Head;
+
+/// Where in its marks a child keeps the rank of the first `restrict` hint that picks it, in 16 bits.
+pub(in crate::engine) const RESTRICTION_SHIFT: usize = 8;
+
+/// A record in the making. Whole wide sets are written apart from the words that fields share.
+struct Writer {
+    address: Value,
+    words: Vec<Option<Value>>,
+}
+
+impl Lowerer<'_> {
+    /// A field, of which `known` holds.
+    pub(super) fn read_field(&self, record: Value, field: Field, known: Known) -> Value {
+        let (code, used) = (self.code, self.layout.used[field.word]);
+        if field.bits == used {
+            return code.read(record, Head::WORDS + field.word, known);
+        }
+        let word = code.read(record, Head::WORDS + field.word, Known::bits(low_bits(used)));
+        code.assume(code.and(code.shift_right(word, field.shift), known.ones), known.least, known.most)
+    }
+
+    pub(super) fn read_number(&self, record: Value, field: Field, least: i64, most: i64) -> Value {
+        self.code.add(self.read_field(record, field, Known::range(0, (most - least).max(0))), least)
+    }
+
+    fn read_set(&self, record: Value, fields: &[Field], mask: &[u64]) -> Set {
+        if self.layout.geometry.is_wide() {
+            return self.sets.load(record, Head::WORDS + fields[0].word);
+        }
+        fields.iter().zip(mask).map(|(&field, &ones)| self.read_field(record, field, Known::bits(ones))).collect()
+    }
+
+    fn read_value(&self, record: Value, storage: &Storage, ty: &Type) -> Symbol {
+        match (storage, ty) {
+            (Storage::Set(fields), _) => Symbol::Set(self.read_set(record, fields, &self.layout.board)),
+            (Storage::List { length, items }, Type::List(item)) => Symbol::List(List {
+                length: self.read_number(record, *length, 0, items.len() as i64),
+                items: items.iter().map(|storage| self.read_value(record, storage, item)).collect(),
+                item: (**item).clone(),
+            }),
+            (&Storage::Word { field, least, most }, _) => Symbol::Word(self.read_number(record, field, least, most)),
+            _ => unreachable!("a variable's storage fits its type"),
+        }
+    }
+
+    /// The layers and the variables.
+    pub(super) fn read_state(&self, record: Value) -> Env {
+        let mut env = Env::new();
+        for (index, layout) in self.layout.layers.iter().enumerate() {
+            let layer = LayerId(index as u16);
+            let form = match layout.stack {
+                Some(field) => Form::Stacked(self.read_field(record, field, Known::bits(low_bits(field.bits)))),
+                None => Form::Planes(
+                    layout.planes.iter().map(|fields| self.read_set(record, fields, &layout.open)).collect(),
+                ),
+            };
+            let kept = self.layout.tallies.iter().enumerate().filter(|(_, (tally, _))| tally.layer == layer);
+            let tallies =
+                kept.map(|(index, (tally, field))| (index, self.read_number(record, *field, tally.least, tally.most)));
+            env.insert(
+                Slot::Layer(layer),
+                Symbol::Layer(Tiles { layer, form, tallies: tallies.collect(), census: Census::AtMost }),
+            );
+        }
+        for (index, (storage, variable)) in self.layout.variables.iter().zip(&self.script.variables).enumerate() {
+            env.insert(Slot::Variable(VariableId(index as u32)), self.read_value(record, storage, &variable.ty));
+        }
+        env
+    }
+
+    fn write_field(&self, writer: &mut Writer, field: Field, bits: Value) {
+        let word = &mut writer.words[field.word];
+        *word = Some(self.code.or(word.unwrap_or(self.code.value(0)), self.code.shift_left(bits, field.shift)));
+    }
+
+    fn write_set(&self, writer: &mut Writer, fields: &[Field], set: Set) {
+        if self.layout.geometry.is_wide() {
+            self.sets.store(writer.address, Head::WORDS + fields[0].word, set);
+            return fields.iter().for_each(|field| writer.words[field.word] = None);
+        }
+        fields.iter().zip(set.limbs()).for_each(|(&field, &limb)| self.write_field(writer, field, limb));
+    }
+
+    /// Writes zeros unless `is_there`.
+    fn write_value(&self, writer: &mut Writer, storage: &Storage, symbol: &Symbol, is_there: Value) {
+        let (code, sets) = (self.code, self.sets);
+        match storage {
+            Storage::Set(fields) => self.write_set(writer, fields, sets.and(symbol.set(), sets.all_if(is_there))),
+            Storage::Word { field, least, .. } => {
+                self.write_field(writer, *field, code.select(is_there, code.subtract(symbol.word(), *least), 0))
+            }
+            Storage::List { length, items } => {
+                let list = symbol.list();
+                self.write_field(writer, *length, list.length);
+                for (index, (storage, item)) in items.iter().zip(list.items.iter()).enumerate() {
+                    self.write_value(writer, storage, item, code.less(index, list.length));
+                }
+            }
+        }
+    }
+
+    /// Writes the current state and `head` at the cursor, and returns the address.
+    pub(super) fn write_record(&mut self, head: [Value; Head::WORDS], moves_left: Value) -> Value {
+        let (code, layout) = (self.code, self.layout);
+        let sums = layout.tallies.iter().enumerate().map(|(index, (tally, field))| {
+            let tiles = self.tiles(tally.layer);
+            let kept = tiles.tallies.iter().find(|kept| kept.0 == index).map(|kept| kept.1);
+            (*field, code.subtract(kept.unwrap_or_else(|| self.add_up(tally, &tiles)), tally.least))
+        });
+        let mut numbers: Vec<_> = sums.collect();
+        numbers.extend(layout.moves_left.map(|field| (field, moves_left)));
+        numbers.extend(layout.ended.map(|field| (field, self.env[&Slot::Ended].word())));
+
+        let address = code.load(code.frame(), frame::CURSOR, Known::ANY);
+        code.exit_if(code.less(code.load(code.frame(), frame::LIMIT, Known::ANY), address), Exit::Full);
+        let mut writer = Writer { address, words: vec![Some(code.value(0)); layout.state_words()] };
+        for (index, layer) in layout.layers.iter().enumerate() {
+            let tiles = self.tiles(LayerId(index as u16));
+            match (&tiles.form, layer.stack) {
+                (Form::Stacked(word), Some(field)) => self.write_field(&mut writer, field, *word),
+                _ => layer
+                    .planes
+                    .iter()
+                    .zip(self.planes(&tiles))
+                    .for_each(|(fields, plane)| self.write_set(&mut writer, fields, plane)),
+            }
+        }
+        for (index, storage) in layout.variables.iter().enumerate() {
+            self.write_value(
+                &mut writer,
+                storage,
+                &self.env[&Slot::Variable(VariableId(index as u32))],
+                code.value(true),
+            );
+        }
+        numbers.into_iter().for_each(|(field, number)| self.write_field(&mut writer, field, number));
+        for (offset, word) in head.map(Some).into_iter().chain(writer.words).enumerate() {
+            word.into_iter().for_each(|word| code.store(address, offset, word));
+        }
+        address
+    }
+
+    /// Moves the cursor past the record at `address`.
+    pub(super) fn keep_record(&self, address: Value) {
+        let traits = &self.shape.traits;
+        let next = self.code.add(address, (Head::WORDS + traits.state_words + traits.context_words) * 8);
+        self.code.store(self.code.frame(), frame::CURSOR, next);
+    }
+}

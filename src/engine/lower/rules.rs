@@ -1,0 +1,188 @@
+//! The expansion of a state: every choice of every rule, and what becomes of each move.
+
+use super::control::{Env, Slot};
+use super::generators::Needs;
+use super::layers::Census;
+use super::record::RESTRICTION_SHIFT;
+use super::symbol::Symbol;
+use super::{Exits, Lowerer};
+use crate::engine::Optimisation;
+use crate::engine::invariance::is_invariant;
+use crate::engine::program::{Exit, Known, Value, frame};
+use crate::engine::walk::Part;
+use crate::ir::{DirectionId, Expr, ExprKind, Objective, RuleId, Statement, StatementKind};
+use crate::model::Purpose;
+
+/// The node that is being expanded.
+pub(super) struct Origin {
+    pub record: Value,
+    pub state: Env,
+    pub budget: Value,
+    /// For its children.
+    pub moves_left: Option<Value>,
+    parent: Value,
+}
+
+/// The falls and packs that end a rule, which may wait until the move has been judged.
+pub(super) struct Tail<'a> {
+    statements: Vec<&'a Statement>,
+    columns_stay: bool,
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn expand(&mut self) {
+        let (code, layout) = (self.code, self.layout);
+        let request = |slot| code.load(code.frame(), slot, Known::ANY);
+        let record = request(frame::NODE);
+        let state = self.read_state(record);
+        self.env = state.clone();
+        if let Some(field) = layout.ended {
+            code.exit_if(code.is_nonzero(self.read_number(record, field, 0, 2)), Exit::Done);
+        }
+        let done = self.label();
+        let moves_left = layout.moves_left.map(|field| {
+            let left = self.read_number(record, field, 0, (1 << field.bits) - 1);
+            self.jump_if(code.equal(left, 0), done);
+            code.subtract(left, 1)
+        });
+        let origin =
+            Origin { record, state, budget: request(frame::BUDGET), moves_left, parent: request(frame::PARENT) };
+        for (index, rule) in self.script.rules.iter().enumerate() {
+            let refused = self.label();
+            self.exits = Exits { refused: Some(refused), ..Exits::default() };
+            self.set_word(Slot::Gain, code.value(0));
+            self.set_word(Slot::Ended, code.value(0));
+            self.choices(&origin, RuleId(index as u32), &rule.body);
+            self.bind_with(refused, &origin.state);
+        }
+        self.bind(done);
+        if self.script.ends_when_stuck {
+            self.when(code.equal(code.or(request(frame::GENERATED), request(frame::COMMUTED)), 0), |this| {
+                let cost = this.bonus_cost();
+                code.store(code.frame(), frame::FINISH, cost);
+            });
+        }
+        code.exit(Exit::Done);
+    }
+
+    /// Lowers what is left of a rule, once for each way to make its remaining choices.
+    fn choices(&mut self, origin: &Origin, rule: RuleId, rest: &'a [Statement]) {
+        let Some(place) = rest.iter().position(|statement| matches!(statement.kind, StatementKind::Choose(..))) else {
+            return self.candidate(origin, rule, rest);
+        };
+        // A move that ends before its last choice is rare enough to leave to the reference evaluator.
+        let unfinished = self.label();
+        self.exits = Exits { ended: Some(unfinished), returned: Some((unfinished, None)), ..self.exits };
+        self.statements(&rest[..place]);
+        let StatementKind::Choose(item, generator) = &rest[place].kind else { unreachable!("found above") };
+        let rest = &rest[place + 1..];
+        let condition = rest.iter().find(|statement| !matches!(statement.kind, StatementKind::Notation(_)));
+        let condition = condition
+            .and_then(|first| if let StatementKind::Require(condition) = &first.kind { Some(condition) } else { None });
+        if self.code.is_reachable() {
+            let needs = Needs { ordered: false, small_body: false, least_size: self.least_size(*item, condition) };
+            let (items, outer) = (self.items(generator, needs), self.exits);
+            self.each(&items, *item, &[], &mut |this, _| {
+                let (before, refused) = (this.env.clone(), this.label());
+                this.exits.refused = Some(refused);
+                this.choices(origin, rule, rest);
+                this.bind_with(refused, &before);
+            });
+            self.exits = outer;
+        }
+        self.jump(self.refused());
+        self.bind(unfinished);
+        self.decline_if(self.code.value(true));
+    }
+
+    /// Splits off the falls and packs at the end, looking past scores that do not depend on them.
+    fn split_tail(&self, body: &'a [Statement]) -> (Vec<&'a Statement>, Tail<'a>) {
+        let settles = |statement: &Statement| match &statement.kind {
+            StatementKind::Fall { direction, .. } => matches!(direction.kind, ExprKind::Direction(_)),
+            other => matches!(other, StatementKind::Pack(_)),
+        };
+        let is_aside = |statement: &'a Statement| {
+            matches!(statement.kind, StatementKind::Gain(_) | StatementKind::Notation(_))
+                && !self.analysis.reads_state(Part::Statement(statement))
+        };
+        let length = body.iter().rev().take_while(|statement| settles(statement) || is_aside(statement)).count();
+        let (head, end) = body.split_at(body.len() - length);
+        let (statements, asides): (Vec<_>, Vec<_>) = end.iter().partition(|statement| settles(statement));
+        let columns_stay = statements.iter().all(|statement| {
+            matches!(
+                statement.kind,
+                StatementKind::Fall {
+                    direction: Expr { kind: ExprKind::Direction(DirectionId::UP | DirectionId::DOWN), .. },
+                    ..
+                }
+            )
+        });
+        (head.iter().chain(asides).collect(), Tail { statements, columns_stay })
+    }
+
+    /// Whether the value of `expr` can be had before the tail has run.
+    pub(super) fn precedes(&self, expr: &Expr, tail: &Tail<'a>) -> bool {
+        tail.statements.is_empty() || is_invariant(self.analysis, expr, tail.columns_stay)
+    }
+
+    /// Lowers a rule's statements after its last choice, and emits the child.
+    fn candidate(&mut self, origin: &Origin, rule: RuleId, body: &'a [Statement]) {
+        let (code, script) = (self.code, self.script);
+        let choices: Vec<Symbol> =
+            script.rules[rule.index()].choices.iter().map(|&local| self.env[&Slot::Local(local)].clone()).collect();
+        // Where being stuck ends the game, only a move known to be legal may be skipped.
+        if !script.ends_when_stuck {
+            self.skip_if_commuted(origin, rule, &choices);
+        }
+        let end = self.label();
+        self.exits = Exits { ended: Some(end), returned: Some((end, None)), ..self.exits };
+        let (head, mut tail) = self.split_tail(body);
+        self.statements(head);
+        let is_smaller = |this: &Self| {
+            this.env.values().any(|symbol| matches!(symbol, Symbol::Layer(tiles) if tiles.census == Census::Fewer))
+        };
+        let ending =
+            script.loss.iter().chain(&script.goal).chain(script.bonus.iter().filter(|_| !script.ends_when_stuck));
+        let waits = self.tuning.allows(Optimisation::EarlyHints)
+            && is_smaller(self)
+            && self.is_unused(end)
+            && ending.into_iter().all(|expr| self.precedes(expr, &tail));
+        if !waits {
+            self.statements(std::mem::take(&mut tail.statements));
+        }
+        self.bind(end);
+        if !code.is_reachable() {
+            return;
+        }
+        let (is_smaller, goes_on) = (is_smaller(self), code.equal(self.env[&Slot::Ended].word(), 0));
+        if !is_smaller {
+            self.jump_if(code.and(goes_on, self.same_state(&origin.state)), self.refused());
+        }
+        if script.ends_when_stuck {
+            self.skip_if_commuted(origin, rule, &choices);
+        }
+        code.update(frame::GENERATED, |count| code.add(count, 1));
+        let restriction = self.restriction(origin, rule, &choices);
+        let gain = self.env[&Slot::Gain].word();
+        let cost = match script.objective {
+            Objective::FewestMoves => code.value(1),
+            Objective::LeastCost => gain,
+            Objective::BestScore => code.subtract(0, gain),
+        };
+        let verdict = self.judge_early(origin, cost, &tail);
+        self.statements(tail.statements.iter().copied());
+        let (cost, bound, outcome) = self.judge_late(origin, verdict, &tail);
+        if self.purpose != Purpose::Plain && !is_smaller && origin.moves_left.is_none() {
+            self.when(code.and(goes_on, self.same_state(&self.read_state(origin.parent))), |this| {
+                code.update(frame::UNDO, |least| code.min(least, cost));
+                this.jump(this.refused());
+            });
+        }
+        let marks =
+            code.or(code.or(outcome, code.shift_left(restriction, RESTRICTION_SHIFT)), self.tag(rule, &choices));
+        let guides = code.or(code.shift_left(self.order(origin, rule, &choices), 32), self.estimate(outcome));
+        let address = self.write_record([cost, bound, marks, guides], origin.moves_left.unwrap_or(code.value(0)));
+        self.write_context(address, rule, &choices);
+        self.keep_record(address);
+    }
+}

@@ -1,0 +1,280 @@
+//! Sets of cells: a value for each word on a narrow board, and one wide value otherwise.
+
+use crate::bits::{Geometry, Mask, low_bits};
+use crate::engine::layout::Layout;
+use crate::engine::program::{Binary, Builder, Known, Op, Value};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Set {
+    limbs: [Value; Geometry::NARROW_WORDS],
+    count: usize,
+}
+
+impl Set {
+    pub fn limbs(&self) -> &[Value] {
+        &self.limbs[..self.count]
+    }
+}
+
+impl FromIterator<Value> for Set {
+    fn from_iter<Limbs: IntoIterator<Item = Value>>(limbs: Limbs) -> Self {
+        limbs.into_iter().fold(Self::default(), |mut set, limb| {
+            set.limbs[set.count] = limb;
+            Self { count: set.count + 1, ..set }
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Sets<'a> {
+    pub code: &'a Builder,
+    pub layout: &'a Layout,
+}
+
+impl Sets<'_> {
+    fn is_wide(self) -> bool {
+        self.layout.geometry.is_wide()
+    }
+
+    fn wide(self, op: Op, operands: &[Value]) -> Set {
+        Set::from_iter([self.code.pure(op, operands, Known::ANY, true)])
+    }
+
+    /// What is known of a word of any set.
+    pub fn known(self, word: usize) -> Known {
+        if self.is_wide() { Known::ANY } else { Known::bits(self.layout.board[word]) }
+    }
+
+    pub fn known_cell(self) -> Known {
+        Known::up_to(self.layout.geometry.nowhere())
+    }
+
+    pub fn constant(self, mask: &[u64]) -> Set {
+        match self.is_wide() {
+            true => self.wide(Op::WideConstant(mask.into()), &[]),
+            false => mask.iter().map(|&word| self.code.value(word)).collect(),
+        }
+    }
+
+    pub fn as_constant(self, set: Set) -> Option<Mask> {
+        match self.code.definition(set.limbs[0]).op {
+            Op::WideConstant(words) => Some(words.to_vec()),
+            _ => set.limbs().iter().map(|&limb| self.code.constant(limb).map(|word| word as u64)).collect(),
+        }
+    }
+
+    pub fn board(self) -> Set {
+        self.constant(&self.layout.board)
+    }
+
+    pub fn nothing(self) -> Set {
+        self.constant(&vec![0; self.layout.geometry.words])
+    }
+
+    pub fn binary(self, op: Binary, a: Set, b: Set) -> Set {
+        if !self.is_wide() {
+            return a.limbs().iter().zip(b.limbs()).map(|(&a, &b)| self.code.binary(op, a, b)).collect();
+        }
+        if let Some((a, b)) = self.as_constant(a).zip(self.as_constant(b)) {
+            return self.constant(&a.iter().zip(b).map(|(&a, b)| op.apply(a, b)).collect::<Mask>());
+        }
+        let nothing = self.nothing();
+        match op {
+            Binary::Or | Binary::Xor if a == nothing => b,
+            Binary::Or | Binary::Xor | Binary::AndNot if b == nothing => a,
+            Binary::And if a == nothing || b == nothing => nothing,
+            Binary::And | Binary::Or if a == b => a,
+            Binary::Xor | Binary::AndNot if a == b => nothing,
+            _ => self.wide(Op::WideBinary(op), &[a.limbs[0], b.limbs[0]]),
+        }
+    }
+
+    pub fn and(self, a: Set, b: Set) -> Set {
+        self.binary(Binary::And, a, b)
+    }
+
+    pub fn or(self, a: Set, b: Set) -> Set {
+        self.binary(Binary::Or, a, b)
+    }
+
+    pub fn xor(self, a: Set, b: Set) -> Set {
+        self.binary(Binary::Xor, a, b)
+    }
+
+    pub fn minus(self, a: Set, b: Set) -> Set {
+        self.binary(Binary::AndNot, a, b)
+    }
+
+    pub fn union(self, sets: impl IntoIterator<Item = Set>) -> Set {
+        sets.into_iter().fold(self.nothing(), |union, set| self.or(union, set))
+    }
+
+    /// Every bit, on the board or not, if the truth value holds.
+    pub fn all_if(self, truth: Value) -> Set {
+        let word = self.code.subtract(0, truth);
+        match (self.is_wide(), self.code.constant(word)) {
+            (true, None) => self.wide(Op::WideSplat, &[word]),
+            (true, Some(word)) => self.constant(&vec![word as u64; self.layout.geometry.words]),
+            (false, _) => self.layout.board.iter().map(|_| word).collect(),
+        }
+    }
+
+    pub fn select(self, condition: Value, yes: Set, no: Set) -> Set {
+        if self.is_wide() {
+            return self.xor(no, self.and(self.xor(yes, no), self.all_if(condition)));
+        }
+        yes.limbs().iter().zip(no.limbs()).map(|(&yes, &no)| self.code.select(condition, yes, no)).collect()
+    }
+
+    /// Moves every bit up by `by`, which may be negative, and keeps those that land in `mask`.
+    /// Each bit of `mask` must have a source among the words.
+    pub fn shifted(self, set: Set, by: isize, mask: &[u64]) -> Set {
+        let (code, mask) = (self.code, self.constant(mask));
+        if self.is_wide() {
+            let is_void = mask == self.nothing() || set == self.nothing();
+            return if is_void { self.nothing() } else { self.wide(Op::WideShift(by), &[set.limbs[0], mask.limbs[0]]) };
+        }
+        let limb = |index: isize| {
+            usize::try_from(index).ok().and_then(|index| set.limbs().get(index).copied()).unwrap_or(code.value(0))
+        };
+        let (words, bits) = (by.div_euclid(64), by.rem_euclid(64) as usize);
+        let moved = (0..set.count as isize).map(|index| match bits {
+            0 => limb(index - words),
+            _ => code
+                .or(code.shift_left(limb(index - words), bits), code.shift_right(limb(index - words - 1), 64 - bits)),
+        });
+        self.and(moved.collect(), mask)
+    }
+
+    pub fn size(self, set: Set) -> Value {
+        let code = self.code;
+        match self.is_wide() {
+            true => code.pure(Op::WideCount, set.limbs(), Known::up_to(self.layout.geometry.cells()), false),
+            false => set.limbs().iter().fold(code.value(0), |size, &limb| code.add(size, code.count_ones(limb))),
+        }
+    }
+
+    pub fn any(self, set: Set) -> Value {
+        let code = self.code;
+        match self.is_wide() {
+            true if let Some(mask) = self.as_constant(set) => code.value(mask.iter().any(|&word| word != 0)),
+            true if let Op::WideSingle = code.definition(set.limbs[0]).op => {
+                self.is_somewhere(code.definition(set.limbs[0]).operands[0])
+            }
+            true => code.pure(Op::WideAny, set.limbs(), Known::TRUTH, false),
+            false => code.is_nonzero(set.limbs().iter().fold(code.value(0), |any, &limb| code.or(any, limb))),
+        }
+    }
+
+    pub fn none(self, set: Set) -> Value {
+        self.code.not(self.any(set))
+    }
+
+    pub fn is_somewhere(self, cell: Value) -> Value {
+        self.code.less(cell, self.layout.geometry.nowhere())
+    }
+
+    /// The cell with the lowest bit, or nowhere.
+    pub fn lowest(self, set: Set) -> Value {
+        let code = self.code;
+        if self.is_wide() {
+            return code.pure(Op::WideLowest, set.limbs(), self.known_cell(), false);
+        }
+        let in_word = |word: usize| code.add(code.trailing_zeros(set.limbs[word]), word * 64);
+        let earlier = (0..set.count - 1).rev();
+        earlier.fold(in_word(set.count - 1), |later, word| {
+            code.select(code.equal(set.limbs[word], 0), later, in_word(word))
+        })
+    }
+
+    /// The cell with the highest bit of a narrow set, or nowhere.
+    pub fn highest(self, set: Set) -> Value {
+        let code = self.code;
+        let bit = set.limbs().iter().enumerate().fold(
+            code.value(self.layout.geometry.nowhere()),
+            |earlier, (word, &limb)| {
+                code.select(code.equal(limb, 0), earlier, code.subtract(word * 64 + 63, code.leading_zeros(limb)))
+            },
+        );
+        code.max(bit, 0)
+    }
+
+    /// The set without `lowest`, which must be its lowest cell.
+    pub fn without_lowest(self, set: Set, lowest: Value) -> Set {
+        match set.limbs() {
+            &[word] if !self.is_wide() => Set::from_iter([self.code.and(word, self.code.subtract(word, 1))]),
+            _ => self.minus(set, self.single(lowest)),
+        }
+    }
+
+    pub fn single(self, cell: Value) -> Set {
+        let code = self.code;
+        if self.is_wide() {
+            return self.wide(Op::WideSingle, &[cell]);
+        }
+        let in_word =
+            |word: usize| if word == 0 { code.less(cell, 64) } else { code.equal(code.shift_right(cell, 6), word) };
+        (0..self.layout.geometry.words).map(|word| code.shift_left(in_word(word), cell)).collect()
+    }
+
+    pub fn has(self, set: Set, cell: Value) -> Value {
+        let code = self.code;
+        if self.is_wide() {
+            return code.pure(Op::WideHas, &[set.limbs[0], cell], Known::TRUTH, false);
+        }
+        let limbs = set.limbs().iter().enumerate().rev();
+        let word =
+            limbs.fold(code.value(0), |later, (word, &limb)| code.select(code.less(cell, word * 64 + 64), limb, later));
+        code.and(code.shift_right(word, cell), 1)
+    }
+
+    /// A set that is known to lie on the board.
+    pub fn load(self, address: Value, offset: usize) -> Set {
+        match self.is_wide() {
+            true => Set::from_iter([self.code.ordered(Op::WideLoad(offset), &[address], Known::ANY, true)]),
+            false => (0..self.layout.geometry.words)
+                .map(|word| self.code.load(address, offset + word, self.known(word)))
+                .collect(),
+        }
+    }
+
+    pub fn store(self, address: Value, offset: usize, set: Set) {
+        for (word, &limb) in set.limbs().iter().enumerate() {
+            let op = if self.is_wide() { Op::WideStore(offset) } else { Op::Store(offset + word) };
+            self.code.ordered(op, &[address, limb], Known::ANY, false);
+        }
+    }
+
+    /// The entry of a table of sets. `index` must be known to lie within it.
+    pub fn look_up(self, table: &[Mask], index: Value) -> Set {
+        let (code, known, words) = (self.code, self.code.known(index), self.layout.geometry.words);
+        let reachable = &table[known.least as usize..=known.most as usize];
+        if reachable.iter().all(|entry| *entry == reachable[0]) {
+            return self.constant(&reachable[0]);
+        }
+        let address = code.add(code.table(table.concat()), code.multiply(index, words * 8));
+        let known = |word: usize| Known::bits(reachable.iter().fold(0, |ones, entry| ones | entry[word]));
+        if self.is_wide() {
+            self.load(address, 0)
+        } else {
+            (0..words).map(|word| code.read(address, word, known(word))).collect()
+        }
+    }
+
+    /// The whole lanes that a narrow set touches, on an upright board with no holes.
+    pub fn whole_lanes(self, set: Set) -> Set {
+        let (code, Geometry { rows, stride, .. }) = (self.code, self.layout.geometry);
+        let lanes = set.limbs().iter().zip(&self.layout.board).map(|(&limb, &all)| {
+            let bottom = all & (0..64 / stride).fold(0, |bits, lane| bits | 1 << (lane * stride));
+            if rows < stride {
+                // Any tile carries into the spare bit above its lane.
+                let carries = code.and(code.add(limb, all), bottom << rows);
+                return code.and(code.subtract(carries, code.shift_right(carries, rows)), all);
+            }
+            let (top, below) = (bottom << (rows - 1), bottom * low_bits(rows - 1));
+            let tops = code.and(code.or(code.add(code.and(limb, below), below), limb), top);
+            code.and(code.or(tops, code.subtract(tops, code.shift_right(tops, rows - 1))), all)
+        });
+        lanes.collect()
+    }
+}

@@ -1,0 +1,264 @@
+//! Built-ins that follow the board's geometry: floods, lines, groups and placements.
+
+use super::Lowerer;
+use super::sets::Set;
+use super::steps::Shifts;
+use super::symbol::{List, Symbol};
+use crate::bits::{self, Geometry, Groups, Kernel};
+use crate::engine::Optimisation;
+use crate::engine::program::{Known, Value};
+use crate::ir::{ColourId, DirectionId, FAR, LayerId, TileId, Type};
+use crate::reference::Grid;
+
+/// Where from, through what, and in which directions.
+pub(super) type FloodKey = (Set, Set, Vec<(Value, Value)>);
+
+/// Groups that a kernel has left in the frame.
+pub(super) struct Found {
+    pub start: Value,
+    pub end: Value,
+    pub pitch: usize,
+}
+
+impl Lowerer<'_> {
+    /// `from`, and all that repeated `step`s reach within `through`.
+    fn spread(&mut self, from: Set, through: Set, directions: &[(Value, Value)]) -> Set {
+        let (sets, key) = (self.sets, (from, through, directions.to_vec()));
+        if let Some(&(_, flooded)) = self.floods.get(&key).filter(|(block, _)| self.code.is_below(*block)) {
+            return flooded;
+        }
+        let slot = self.temporary(Symbol::Set(from), &Type::Set);
+        self.repeat(&[slot], |this, done| {
+            let reached = this.env[&slot].set();
+            let grown = sets.or(reached, sets.and(this.neighbours(reached, directions), through));
+            this.jump_if(sets.none(sets.xor(grown, reached)), done);
+            this.env.insert(slot, Symbol::Set(grown));
+        });
+        let flooded = self.take(slot).set();
+        if self.tuning.allows(Optimisation::Sharing) {
+            self.floods.insert(key, (self.code.current(), flooded));
+        }
+        flooded
+    }
+
+    pub(super) fn flood(&mut self, from: Set, through: Set, directions: &List) -> Set {
+        self.spread(from, through, &self.listed(directions))
+    }
+
+    pub(super) fn ray(&mut self, from: Set, direction: Value, through: Set) -> Set {
+        let first = self.sets.and(self.next(from, direction), through);
+        self.spread(first, through, &[(direction, self.code.value(true))])
+    }
+
+    pub(super) fn slide(&mut self, from: Value, direction: Value, through: Set) -> Value {
+        let slot = self.temporary(Symbol::Word(from), &Type::Cell);
+        self.repeat_warily(&[slot], |this, done| {
+            let ahead = this.step(this.env[&slot].word(), direction);
+            this.jump_unless(this.sets.has(through, ahead), done);
+            this.set_word(slot, ahead);
+        });
+        self.take(slot).word()
+    }
+
+    pub(super) fn distance(&mut self, from: Set, to: Set, through: Set, directions: &List) -> Value {
+        let (code, sets, directions) = (self.code, self.sets, self.listed(directions));
+        let (slot, steps) = (self.temporary(Symbol::Set(from), &Type::Set), self.counter(code.value(0), 0, FAR));
+        self.repeat(&[slot, steps], |this, done| {
+            let (reached, so_far) = (this.env[&slot].set(), this.env[&steps].word());
+            this.jump_if(sets.any(sets.and(reached, to)), done);
+            let grown = sets.or(reached, sets.and(this.neighbours(reached, &directions), through));
+            this.set_word(steps, code.value(FAR));
+            this.jump_if(sets.none(sets.xor(grown, reached)), done);
+            this.env.insert(slot, Symbol::Set(grown));
+            this.set_word(steps, code.add(so_far, 1));
+        });
+        self.take(slot);
+        self.take(steps).word()
+    }
+
+    /// Spreads a set along rows or columns, by doubling.
+    fn smear(&self, set: Set, (down, right): (i64, i64), length: usize) -> Set {
+        let (sets, geometry) = (self.sets, self.layout.geometry);
+        // Holes in the board must not stop it, so it goes over the whole rectangle.
+        let moved = |set: Set, by: i64| {
+            let pairs =
+                || (0..geometry.cells()).filter_map(|from| Some((from, geometry.offset(from, down * by, right * by)?)));
+            let distance =
+                pairs().next().map_or(0, |(from, to)| geometry.bit(to) as isize - geometry.bit(from) as isize);
+            sets.shifted(set, distance, &geometry.mask(pairs().map(|(_, to)| to)))
+        };
+        let strides = (0..).map(|power| 1 << power).take_while(|&by| by < length as i64);
+        sets.and(strides.fold(set, |set, by| sets.union([set, moved(set, by), moved(set, -by)])), sets.board())
+    }
+
+    pub(super) fn columns_of(&self, set: Set) -> Set {
+        let geometry = self.layout.geometry;
+        if geometry.upright && !geometry.is_wide() {
+            self.sets.whole_lanes(set)
+        } else {
+            self.smear(set, (1, 0), geometry.rows)
+        }
+    }
+
+    pub(super) fn rows_of(&self, set: Set) -> Set {
+        self.smear(set, (0, 1), self.layout.geometry.columns)
+    }
+
+    /// Those of `cells` whose partner, which `partner` brings onto them, is among them and alike in every plane.
+    fn matching(&self, cells: Set, planes: &[Set], partner: impl Fn(Set) -> Set) -> Set {
+        let sets = self.sets;
+        sets.minus(
+            sets.and(cells, partner(cells)),
+            sets.union(planes.iter().map(|&plane| sets.xor(plane, partner(plane)))),
+        )
+    }
+
+    /// The directions of a list that is the same in every state; otherwise the reference evaluator takes over.
+    fn constant_directions(&self, directions: &List) -> Vec<DirectionId> {
+        let length = self.code.constant(directions.length);
+        let ids =
+            directions.items.iter().take(length.unwrap_or(0) as usize).map(|item| self.code.constant(item.word()));
+        let ids: Option<Vec<_>> = ids.map(|id| id.map(|id| DirectionId(id as u16))).collect();
+        self.decline_if(self.code.value(length.is_none() || ids.is_none()));
+        ids.unwrap_or_default()
+    }
+
+    pub(super) fn runs(&mut self, tile: TileId, length: Value, directions: &List) -> Set {
+        let (sets, cells, planes) = (self.sets, self.tile_cells(tile), self.telling_planes(tile));
+        let Some(length) = self.code.constant(length).filter(|&length| length <= 256) else {
+            return self.decline(&Type::Set).set();
+        };
+        let directions = self.constant_directions(directions);
+        let in_line = |direction| {
+            let steps = self.steps(direction);
+            let linked = self.matching(cells, &planes, |set| self.apply_shifts(set, &steps.backward));
+            let starts =
+                (2..length).fold(linked, |starts, _| sets.and(linked, self.apply_shifts(starts, &steps.backward)));
+            (1..length).fold(starts, |line, _| sets.or(line, self.apply_shifts(line, &steps.forward)))
+        };
+        if length <= 1 { cells } else { sets.union(directions.into_iter().map(in_line)) }
+    }
+
+    /// For each distance between bits, the cells that are joined to the one so much higher.
+    fn links(&mut self, cells: Set, planes: &[Set], directions: &List) -> Vec<(usize, Set)> {
+        let mut lower_ends = Shifts::new();
+        for direction in self.constant_directions(directions) {
+            let steps = self.steps(direction);
+            for (&by, mask) in steps.forward.iter().chain(&steps.backward).filter(|(by, _)| **by < 0) {
+                let ends = lower_ends.entry(by).or_insert_with(|| mask.clone());
+                ends.iter_mut().zip(mask).for_each(|(ends, word)| *ends |= word);
+            }
+        }
+        let link = |(&by, mask): (&isize, &Vec<u64>)| {
+            (by.unsigned_abs(), self.matching(cells, planes, |set| self.sets.shifted(set, by, mask)))
+        };
+        lower_ends.iter().map(link).collect()
+    }
+
+    /// Splits `cells` wherever the planes differ. The groups come in reading order only if `ordered`.
+    pub(super) fn find_groups(
+        &mut self,
+        cells: Set,
+        planes: &[Set],
+        directions: &List,
+        least: i64,
+        ordered: bool,
+    ) -> Found {
+        let (code, geometry, links) = (self.code, self.layout.geometry, self.links(cells, planes, directions));
+        let job = || {
+            Groups::new(&geometry, links.iter().map(|link| link.0).collect(), least.clamp(1, u32::MAX.into()) as u32)
+        };
+        let (area, pitch) = (code.scratch(job().area_words()), job().pitch);
+        for (index, set) in [cells].into_iter().chain(links.iter().map(|link| link.1)).enumerate() {
+            self.sets.store(code.frame(), area + index * pitch, set);
+        }
+        let count = code.call(job().kernel(self.tuning.cpu()), job(), area, Known::up_to(geometry.cells()));
+        if ordered && geometry.upright {
+            code.store(code.frame(), area, count);
+            code.call(bits::SORT, (geometry, job()), area, Known::ANY);
+        }
+        let start = code.add(code.frame(), (area + job().output()) * 8);
+        Found { start, end: code.add(start, code.multiply(count, pitch * 8)), pitch }
+    }
+
+    pub(super) fn clusters(&mut self, tile: TileId, least: Value, directions: &List) -> Set {
+        let (code, sets, cells, planes) = (self.code, self.sets, self.tile_cells(tile), self.telling_planes(tile));
+        if code.constant(least) == Some(2) {
+            let (geometry, links) = (self.layout.geometry, self.links(cells, &planes, directions));
+            let both_ends = |(by, link): (usize, Set)| {
+                let landing = geometry.mask(self.game.board.iter_ones().filter(|&cell| geometry.bit(cell) >= by));
+                sets.or(link, sets.shifted(link, by as isize, &landing))
+            };
+            return sets.union(links.into_iter().map(both_ends));
+        }
+        let found = self.find_groups(cells, &planes, directions, code.known(least).least, false);
+        let union = self.temporary(Symbol::Set(sets.nothing()), &Type::Set);
+        self.each_found(&found, &[union], &mut |this, group, _| {
+            let kept = sets.select(code.less(sets.size(group), least), sets.nothing(), group);
+            this.env.insert(union, Symbol::Set(sets.or(this.env[&union].set(), kept)));
+        });
+        self.take(union).set()
+    }
+
+    /// Calls a kernel of [`bits`] whose area is room for a set if it `makes_set`, then these symbols.
+    fn call_geometric(&self, kernel: Kernel<Geometry>, makes_set: bool, inputs: &[Symbol]) -> Symbol {
+        let (code, geometry) = (self.code, self.layout.geometry);
+        let area = code.scratch((1 + inputs.len()) * geometry.words);
+        let mut offset = area + usize::from(makes_set) * geometry.words;
+        for input in inputs {
+            offset += self.store_symbol(code.frame(), offset, input);
+        }
+        let cell = code.call(kernel, geometry, area, self.sets.known_cell());
+        if makes_set { Symbol::Set(self.sets.load(code.frame(), area)) } else { Symbol::Word(cell) }
+    }
+
+    /// Stores a word or a set, and returns how many words it took.
+    pub(super) fn store_symbol(&self, address: Value, offset: usize, symbol: &Symbol) -> usize {
+        if let Symbol::Set(set) = symbol {
+            self.sets.store(address, offset, *set);
+            return self.layout.geometry.words;
+        }
+        self.code.store(address, offset, symbol.word());
+        1
+    }
+
+    pub(super) fn first(&self, set: Set) -> Value {
+        match self.layout.geometry.upright {
+            true => self.call_geometric(bits::FIRST, false, &[Symbol::Set(set)]).word(),
+            false => self.sets.lowest(set),
+        }
+    }
+
+    pub(super) fn last(&self, set: Set) -> Value {
+        match self.layout.geometry.upright || self.layout.geometry.is_wide() {
+            true => self.call_geometric(bits::LAST, false, &[Symbol::Set(set)]).word(),
+            false => self.sets.highest(set),
+        }
+    }
+
+    pub(super) fn translate(&self, set: Set, down: Value, right: Value) -> Set {
+        if let Some((down, right)) = self.code.constant(down).zip(self.code.constant(right)) {
+            return self.translated(set, down, right);
+        }
+        let inputs = [Symbol::Set(set), Symbol::Set(self.sets.board()), Symbol::Word(down), Symbol::Word(right)];
+        self.call_geometric(bits::TRANSLATE, true, &inputs).set()
+    }
+
+    pub(super) fn fits(&self, piece: Set, room: Set) -> Set {
+        self.call_geometric(bits::FITS, true, &[Symbol::Set(piece), Symbol::Set(room)]).set()
+    }
+
+    pub(super) fn places(&self, grid: &Grid) -> Set {
+        let sets = self.sets;
+        let tiles = (0..grid.rows * grid.columns)
+            .flat_map(|cell| grid.layers.iter().enumerate().map(move |(layer, cells)| (cell, layer, cells[cell])));
+        let mut tiles = tiles.filter(|&(_, _, colour)| colour != ColourId::EMPTY).peekable();
+        let place = |cell: usize| ((cell / grid.columns) as i64, (cell % grid.columns) as i64);
+        let Some(anchor) = tiles.peek().map(|tile| place(tile.0)) else { return sets.nothing() };
+        tiles.fold(sets.board(), |sites, (cell, layer, colour)| {
+            let layer = LayerId(layer as u16);
+            let holding = self.holding(&self.tiles(layer), self.code.value(self.layout.palette(layer).code(colour)));
+            sets.and(sites, self.translated(holding, anchor.0 - place(cell).0, anchor.1 - place(cell).1))
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! Statements.
+
+use super::Lowerer;
+use super::control::{Label, Slot};
+use super::generators::Needs;
+use super::symbol::{List, Symbol};
+use crate::engine::analysis::is_down;
+use crate::engine::program::Value;
+use crate::engine::walk::Part;
+use crate::ir::{
+    DirectionId, Expr, ExprKind, Generator, LayerId, LocalId, MAX_INT, Objective, Statement, StatementKind, Type,
+    VariableId,
+};
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn statements(&mut self, statements: impl IntoIterator<Item = &'a Statement>) {
+        let mut statements = statements.into_iter().peekable();
+        while let Some(statement) = statements.next().filter(|_| self.code.is_reachable()) {
+            if let StatementKind::Fall { tile, direction } = &statement.kind
+                && is_down(direction)
+                && self.script.tiles[tile.index()].layer == LayerId::MAIN
+                && self.has_gravity(*tile)
+                && statements.next_if(|next| matches!(next.kind, StatementKind::Pack(DirectionId::LEFT))).is_some()
+            {
+                self.gravity(LayerId::MAIN, true);
+            } else {
+                self.statement(statement);
+            }
+        }
+    }
+
+    /// Statements whose locals end with them.
+    fn block(&mut self, statements: &'a [Statement]) {
+        self.statements(statements);
+        for statement in statements {
+            if let StatementKind::Let(local, _) = statement.kind {
+                self.env.remove(&Slot::Local(local));
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &'a Statement) {
+        let code = self.code;
+        match &statement.kind {
+            StatementKind::Assign(_, value) if value.ty == Type::Grid => self.decline_if(code.value(true)),
+            StatementKind::Let(local, value) | StatementKind::Assign(local, value) => {
+                let symbol = self.expr(value);
+                self.env.insert(Slot::Local(*local), symbol);
+            }
+            StatementKind::Store(variable, value) => {
+                let symbol = self.expr(value);
+                self.store_variable(*variable, symbol);
+            }
+            StatementKind::Choose(..) => unreachable!("choices are lowered with their rule"),
+            StatementKind::Require(condition) => self.test(condition, self.refused()),
+            StatementKind::If(condition, yes, no) => {
+                let (otherwise, done) = (self.label(), self.label());
+                self.test(condition, otherwise);
+                self.block(yes);
+                self.jump(done);
+                self.bind(otherwise);
+                self.block(no);
+                self.bind(done);
+            }
+            StatementKind::For(item, generator, body) => self.for_loop(*item, generator, body),
+            StatementKind::While(condition, body) => {
+                self.repeat_warily(&self.written(Part::Block(body)), |this, done| {
+                    this.test(condition, done);
+                    this.loop_body(body, done);
+                })
+            }
+            StatementKind::Settle(body) => self.repeat_warily(&self.written(Part::Block(body)), |this, done| {
+                let before = this.env.clone();
+                this.loop_body(body, done);
+                this.jump_if(this.same_state(&before), done);
+            }),
+            StatementKind::Break => self.jump(self.exits.broken.expect("the checker keeps `break` within loops")),
+            StatementKind::Return(value) => {
+                let (label, result) = self.exits.returned.expect("statements are within a move or a function");
+                if let Some((value, result)) = value.as_ref().zip(result) {
+                    let symbol = self.expr(value);
+                    self.env.insert(result, symbol);
+                }
+                self.jump(label);
+            }
+            StatementKind::Call(procedure, arguments) => drop(self.call(*procedure, arguments, None)),
+            StatementKind::Put { layer, colour, cells } => {
+                let (colour, cells) = (self.word(colour), self.expr(cells).set());
+                self.put(*layer, colour, cells);
+            }
+            StatementKind::Exchange { layer, a, b } => {
+                let (a, b) = (self.word(a), self.word(b));
+                self.exchange(*layer, a, b);
+            }
+            StatementKind::Shift { layer, cells, direction } => {
+                let (cells, direction) = (self.expr(cells).set(), self.word(direction));
+                self.shift(*layer, cells, direction);
+            }
+            StatementKind::Fall { tile, direction } => {
+                let direction = self.word(direction);
+                self.fall(*tile, direction);
+            }
+            StatementKind::Pack(side) => self.pack(*side),
+            StatementKind::Gain(amount) => {
+                let least = if self.script.objective == Objective::BestScore { -MAX_INT } else { 0 };
+                let amount = self.word(amount);
+                let amount = self.within(amount, least, MAX_INT);
+                self.set_word(Slot::Gain, self.checked(code.add(self.env[&Slot::Gain].word(), amount)));
+            }
+            StatementKind::Win | StatementKind::Lose => {
+                self.set_word(
+                    Slot::Ended,
+                    code.value(if matches!(statement.kind, StatementKind::Win) { 1 } else { 2 }),
+                );
+                self.jump(self.exits.ended.expect("the checker keeps `win` and `lose` within moves"));
+            }
+            StatementKind::Notation(_) => {}
+        }
+    }
+
+    fn loop_body(&mut self, body: &'a [Statement], done: Label) {
+        let outer = self.exits.broken.replace(done);
+        self.block(body);
+        self.exits.broken = outer;
+    }
+
+    fn for_loop(&mut self, item: LocalId, generator: &'a Generator, body: &'a [Statement]) {
+        let reads_item = |part| matches!(part, Part::Expr(Expr { kind: ExprKind::Local(local), .. }) if *local == item);
+        let needs = Needs { ordered: Part::Block(body).any(self.script, reads_item), small_body: false, least_size: 1 };
+        let items = self.items(generator, needs);
+        self.each(&items, item, &self.written(Part::Block(body)), &mut |this, done| this.loop_body(body, done));
+    }
+
+    fn store_variable(&mut self, variable: VariableId, symbol: Symbol) {
+        let (code, limits) = (self.code, &self.game.limits[variable.index()]);
+        let symbol = match (symbol, limits.range) {
+            (Symbol::Word(number), Some((least, most))) => Symbol::Word(self.within(number, least, most)),
+            (Symbol::List(list), range) => {
+                let capacity = limits.capacity.unwrap_or(0);
+                self.decline_if(code.less(capacity, list.length));
+                let mut list = self.shortened(&list, capacity);
+                if let Some((least, most)) = range {
+                    let checked =
+                        |(item, is_item)| Symbol::Word(self.within(code.select(is_item, item, least), least, most));
+                    list = List { items: self.listed(&list).into_iter().map(checked).collect(), ..list };
+                }
+                Symbol::List(list)
+            }
+            (symbol, _) => symbol,
+        };
+        self.env.insert(Slot::Variable(variable), symbol);
+    }
+
+    /// Whether the layers and the variables are as in `other`.
+    pub(super) fn same_state(&self, other: &super::control::Env) -> Value {
+        let state = other.iter().filter(|(slot, _)| matches!(slot, Slot::Layer(_) | Slot::Variable(_)));
+        state.fold(self.code.value(true), |same, (slot, symbol)| {
+            self.code.and(same, self.equal(&self.env[slot], symbol))
+        })
+    }
+}

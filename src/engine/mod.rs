@@ -1,0 +1,96 @@
+//! The bitboard engine: a level's states as words, and its moves as a program specialised to the level's shape.
+
+mod analysis;
+mod codec;
+mod compiled;
+mod interpreter;
+mod invariance;
+mod layout;
+mod lower;
+#[cfg_attr(not(all(feature = "native", target_arch = "x86_64", unix)), path = "no_native.rs")]
+mod native;
+mod palette;
+mod plain;
+mod program;
+mod shape;
+mod symmetry;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod walk;
+
+pub(crate) use shape::Compiler;
+pub(crate) use tuning::Tuning;
+pub use tuning::{Evaluator, Optimisation};
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::ir::{HintId, Objective, Script};
+use crate::model::{Cost, Interrupt, Model, Problem, Purpose, Stop, Traits, UNBOUNDED};
+use crate::reference::{Game, State};
+use compiled::CompiledModel;
+use plain::PlainModel;
+use shape::Shape;
+
+/// One level, ready to be searched.
+#[derive(Clone)]
+pub(crate) struct Engine {
+    game: Arc<Game>,
+    shape: Arc<Shape>,
+    start: State,
+}
+
+impl Engine {
+    pub fn game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    /// Those of the hints asked for that apply on this level.
+    pub fn hints(&self) -> &[HintId] {
+        &self.shape.hints
+    }
+
+    /// `state` must be one that the level can reach, or an image of one under a symmetry.
+    pub fn encode(&self, state: &State) -> Vec<u64> {
+        self.shape.layout.encode(&self.game.script, state)
+    }
+
+    pub fn decode(&self, words: &[u64]) -> State {
+        self.shape.layout.decode(&self.game.script, words)
+    }
+
+    /// The same level, from a state that it can reach.
+    pub fn starting_at(&self, state: &State) -> Self {
+        Self { game: self.game.clone(), shape: self.shape.clone(), start: state.clone() }
+    }
+}
+
+impl Problem for Engine {
+    fn traits(&self) -> &Traits {
+        &self.shape.traits
+    }
+
+    fn model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a> {
+        match self.shape.routine(purpose) {
+            Some(routine) => Box::new(CompiledModel::new(self, routine, purpose, stop)),
+            None => Box::new(PlainModel::new(self, purpose, stop)),
+        }
+    }
+}
+
+/// What is known, with no hint, of the cost from a state in which the game goes on.
+fn unhinted_bound(script: &Script) -> Cost {
+    match script.objective {
+        Objective::BestScore => UNBOUNDED,
+        Objective::FewestMoves if !script.ends_when_stuck => 1,
+        Objective::FewestMoves | Objective::LeastCost => 0,
+    }
+}
+
+/// Limits work that is done in advance, so that a time limit or an interrupt is still heeded promptly. Whatever is
+/// not ready by then is computed during the search.
+fn brief_stop() -> Stop {
+    Stop::new(Some(Duration::from_millis(250)), Interrupt::new())
+}

@@ -1,0 +1,171 @@
+//! The back end for long searches: the same program, as machine code from Cranelift.
+
+use cranelift_codegen::Context;
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::cursor::{Cursor, FuncCursor};
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{self, AbiParam, BlockArg, InstBuilder, MemFlags, Signature};
+use cranelift_codegen::isa::CallConv;
+use cranelift_codegen::settings::{self, Configurable};
+use memmap2::{Mmap, MmapMut};
+
+use super::program::{Binary, End, Exit, Op, Program, Value};
+use crate::bits::Cpu;
+
+/// Takes the frame.
+pub(super) type Entry = unsafe extern "C" fn(*mut u64) -> Exit;
+
+/// Larger programs take so long to compile that a time limit would be overrun.
+const MOST_VALUES: usize = 40_000;
+
+pub(super) struct Native(Mmap);
+
+impl Native {
+    /// `None` for a wide board, whose time goes to whole-set loops that the interpreter runs as well, and wherever the
+    /// system will not run generated code.
+    pub fn compile(program: &Program, cpu: Cpu) -> Option<Self> {
+        let size: usize = program.order.iter().map(|block| program.blocks[block.index()].body.len()).sum();
+        if program.wide_words > 0 || size > MOST_VALUES {
+            return None;
+        }
+        let mut flags = settings::builder();
+        flags.set("opt_level", "speed").ok()?;
+        flags.set("enable_verifier", if cfg!(test) { "true" } else { "false" }).ok()?;
+        flags.set("enable_probestack", "true").ok()?;
+        flags.set("probestack_strategy", "inline").ok()?;
+        flags.set("unwind_info", "false").ok()?;
+        let target =
+            cranelift_native::builder_with_options(cpu.is_tuned()).ok()?.finish(settings::Flags::new(flags)).ok()?;
+        let mut context = Context::for_function(translate(program));
+        let compiled = context.compile(&*target, &mut ControlPlane::default());
+        debug_assert!(compiled.is_ok(), "{:?}", compiled.err());
+        // Kernels are called through their addresses, so the code needs no linking.
+        let code = compiled.ok().filter(|code| code.buffer.relocs().is_empty())?.code_buffer();
+        let mut memory = MmapMut::map_anon(code.len()).ok()?;
+        memory.copy_from_slice(code);
+        memory.make_exec().ok().map(Self)
+    }
+
+    /// Valid while `self` lives.
+    pub fn entry(&self) -> Entry {
+        // SAFETY: the mapping starts with a function of this signature.
+        unsafe { std::mem::transmute::<*const u8, Entry>(self.0.as_ptr()) }
+    }
+}
+
+fn signature(parameters: usize) -> Signature {
+    Signature {
+        params: vec![AbiParam::new(I64); parameters],
+        returns: vec![AbiParam::new(I64)],
+        call_conv: CallConv::SystemV,
+    }
+}
+
+fn translate(program: &Program) -> ir::Function {
+    let mut function = ir::Function::with_name_signature(Default::default(), signature(1));
+    let kernel = function.import_signature(signature(2));
+    let (mut blocks, mut values) = (vec![None; program.blocks.len()], vec![None; program.values.len()]);
+    for id in &program.order {
+        let (block, source) = (function.dfg.make_block(), &program.blocks[id.index()]);
+        function.layout.append_block(block);
+        if matches!(source.end, End::Return(exit) if exit != Exit::Done) && id.0 != 0 {
+            function.layout.set_cold(block);
+        }
+        blocks[id.index()] = Some(block);
+        for parameter in &source.parameters {
+            values[parameter.index()] = Some(function.dfg.append_block_param(block, I64));
+        }
+    }
+    let block = |id: &super::program::BlockId| blocks[id.index()].expect("only reachable blocks are jumped to");
+    let frame = function.dfg.append_block_param(block(&program.order[0]), I64);
+    let mut translator = Translator { cursor: FuncCursor::new(&mut function), program, values, frame, kernel };
+    for id in &program.order {
+        let source = &program.blocks[id.index()];
+        translator.cursor.goto_bottom(block(id));
+        for &value in &source.body {
+            translator.values[value.index()] = translator.define(value);
+        }
+        match &source.end {
+            End::Jump(target, arguments) => {
+                let arguments: Vec<BlockArg> =
+                    arguments.iter().map(|&argument| translator.value(argument).into()).collect();
+                translator.cursor.ins().jump(block(target), &arguments);
+            }
+            End::Branch(condition, yes, no) => {
+                let condition = translator.value(*condition);
+                translator.cursor.ins().brif(condition, block(yes), &[], block(no), &[]);
+            }
+            End::Return(exit) => {
+                let exit = translator.cursor.ins().iconst(I64, *exit as i64);
+                translator.cursor.ins().return_(&[exit]);
+            }
+        }
+    }
+    function
+}
+
+struct Translator<'a> {
+    cursor: FuncCursor<'a>,
+    program: &'a Program,
+    values: Vec<Option<ir::Value>>,
+    frame: ir::Value,
+    kernel: ir::SigRef,
+}
+
+impl Translator<'_> {
+    fn value(&self, value: Value) -> ir::Value {
+        self.values[value.index()].expect("a value is defined before it is used")
+    }
+
+    fn define(&mut self, value: Value) -> Option<ir::Value> {
+        let definition = &self.program.values[value.index()];
+        let operands: Vec<_> = definition.operands.iter().map(|&operand| self.value(operand)).collect();
+        let cursor = &mut self.cursor;
+        Some(match (&definition.op, &operands[..]) {
+            (Op::Constant(word), _) => cursor.ins().iconst(I64, *word as i64),
+            (Op::Frame, _) => self.frame,
+            (Op::Assume(..), &[same]) => same,
+            (Op::Binary(op), &[a, b]) => self.binary(*op, a, b),
+            (Op::Select, &[condition, yes, no]) => cursor.ins().select(condition, yes, no),
+            (Op::CountOnes, &[word]) => cursor.ins().popcnt(word),
+            (Op::TrailingZeros, &[word]) => cursor.ins().ctz(word),
+            (Op::LeadingZeros, &[word]) => cursor.ins().clz(word),
+            (Op::Read(offset) | Op::Load(offset), &[address]) => {
+                cursor.ins().load(I64, MemFlags::trusted(), address, *offset as i32 * 8)
+            }
+            (Op::Store(offset), &[address, word]) => {
+                cursor.ins().store(MemFlags::trusted(), word, address, *offset as i32 * 8);
+                return None;
+            }
+            (Op::Call(kernel), arguments) => {
+                let address = cursor.ins().iconst(I64, *kernel as i64);
+                let call = cursor.ins().call_indirect(self.kernel, address, arguments);
+                cursor.func.dfg.first_result(call)
+            }
+            (op, _) => unreachable!("{op:?} is not in the body of a narrow program"),
+        })
+    }
+
+    fn binary(&mut self, op: Binary, a: ir::Value, b: ir::Value) -> ir::Value {
+        let insert = self.cursor.ins();
+        match op {
+            Binary::Add => insert.iadd(a, b),
+            Binary::Subtract => insert.isub(a, b),
+            Binary::Multiply => insert.imul(a, b),
+            Binary::Quotient => insert.sdiv(a, b),
+            Binary::And => insert.band(a, b),
+            Binary::Or => insert.bor(a, b),
+            Binary::Xor => insert.bxor(a, b),
+            Binary::AndNot => insert.band_not(a, b),
+            Binary::ShiftLeft => insert.ishl(a, b),
+            Binary::ShiftRight => insert.ushr(a, b),
+            Binary::Min => insert.smin(a, b),
+            Binary::Max => insert.smax(a, b),
+            Binary::Equal | Binary::Less => {
+                let truth = insert.icmp(if op == Binary::Equal { IntCC::Equal } else { IntCC::SignedLessThan }, a, b);
+                self.cursor.ins().uextend(I64, truth)
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The reference evaluator as a model: the test oracle, and the fallback for whatever a program declines.
+
+use std::hash::Hash;
+
+use super::{Engine, unhinted_bound};
+use crate::ir::{Expr, HintId, HintKind, MAX_INT, MovePattern, Objective};
+use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Purpose, Request, Stop};
+use crate::reference::{Move, State, Status, Value};
+
+/// It never skips a commuting move, and leaves its children's context empty, so that none is skipped after them.
+pub(super) struct PlainModel<'a> {
+    engine: &'a Engine,
+    purpose: Purpose,
+    stop: &'a Stop,
+    cuts: Vec<u64>,
+    /// Room for the images of a state under its symmetries.
+    images: Vec<u64>,
+}
+
+impl<'a> PlainModel<'a> {
+    pub fn new(engine: &'a Engine, purpose: Purpose, stop: &'a Stop) -> Self {
+        Self { engine, purpose, stop, cuts: vec![0; engine.game.script.hints.len()], images: Vec::new() }
+    }
+
+    fn hints(&self) -> impl Iterator<Item = (HintId, &'a HintKind)> + use<'a> {
+        let (engine, purpose) = (self.engine, self.purpose);
+        let hints = engine.shape.hints.iter().filter(move |_| purpose != Purpose::Plain);
+        hints.map(|&id| (id, &engine.game.script.hints[id.index()].kind))
+    }
+
+    /// An integer, or a truth value as 0 or 1.
+    fn number(&self, expr: &Expr, state: &State, about: Option<(&MovePattern, &Move)>) -> Result<i64, Halt> {
+        let bindings = about
+            .into_iter()
+            .flat_map(|(pattern, made)| pattern.bindings.iter().copied().zip(made.choices.iter().cloned()));
+        Ok(match self.engine.game.evaluate(expr, state, &bindings.collect::<Vec<_>>(), self.stop)? {
+            Value::Int(number) => number,
+            other => (other == Value::Bool(true)).into(),
+        })
+    }
+
+    fn as_cost(&self, amount: i64) -> Cost {
+        if self.engine.game.script.objective == Objective::BestScore { -amount } else { amount }
+    }
+
+    /// The head of a state reached at `cost`. No more bounds are tried once one puts it over the budget.
+    fn judge(&mut self, state: &State, cost: Cost, budget: Cost) -> Result<Head, Halt> {
+        let (game, script) = (&self.engine.game, &self.engine.game.script);
+        let mut head = Head::new(cost, unhinted_bound(script), Outcome::Open);
+        let dead = Head { outcome: Outcome::Dead, ..head };
+        match game.status(state, self.stop)? {
+            Status::Won => return Ok(Head::new(cost + self.as_cost(game.bonus(state, self.stop)?), 0, Outcome::Goal)),
+            Status::Lost => return Ok(dead),
+            Status::Open if state.moves_left == Some(0) && !script.ends_when_stuck => return Ok(dead),
+            Status::Open => {}
+        }
+        for (id, hint) in self.hints() {
+            if let HintKind::Prune(claim) = hint
+                && self.number(claim, state, None)? != 0
+            {
+                self.cuts[id.index()] += 1;
+                return Ok(dead);
+            }
+        }
+        for (id, hint) in self.hints() {
+            let HintKind::Bound(claim) = hint else { continue };
+            let bound = self.as_cost(self.number(claim, state, None)?);
+            let too_far =
+                script.objective == Objective::FewestMoves && state.moves_left.is_some_and(|left| bound > left.into());
+            head.bound = head.bound.max(bound);
+            if too_far || cost + bound > budget {
+                self.cuts[id.index()] += 1;
+                return Ok(if too_far { dead } else { head });
+            }
+        }
+        if self.purpose == Purpose::Guided {
+            let guess = |(_, hint)| {
+                if let &HintKind::Estimate(ref guess) = hint { self.number(guess, state, None) } else { Ok(0) }
+            };
+            head.estimate =
+                self.as_cost(self.hints().map(guess).sum::<Result<i64, _>>()?).clamp(-MAX_INT, MAX_INT) as i32;
+        }
+        Ok(head)
+    }
+
+    /// Keeps the moves that the first `restrict` hint to pick any picks, and says whether one did.
+    fn restrict(&mut self, state: &State, moves: &mut Vec<Move>) -> Result<bool, Halt> {
+        for (id, hint) in self.hints() {
+            let HintKind::Restrict(pattern, condition) = hint else { continue };
+            let is_picked = |made: &Move| {
+                Ok(made.rule == pattern.rule && self.number(condition, state, Some((pattern, made)))? != 0)
+            };
+            let picked: Vec<bool> = moves.iter().map(is_picked).collect::<Result<_, Halt>>()?;
+            if picked.contains(&true) {
+                let mut verdicts = picked.iter();
+                moves.retain(|_| verdicts.next() == Some(&true));
+                self.cuts[id.index()] += (picked.len() - moves.len()) as u64;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn order(&self, state: &State, made: &Move) -> Result<i32, Halt> {
+        let preference = |(_, hint)| match hint {
+            &HintKind::Order(ref pattern, ref preference) if pattern.rule == made.rule => {
+                self.number(preference, state, Some((pattern, made)))
+            }
+            _ => Ok(0),
+        };
+        Ok(self.hints().map(preference).sum::<Result<i64, _>>()?.clamp(-MAX_INT, MAX_INT) as i32)
+    }
+}
+
+fn tag(what: impl Hash) -> u32 {
+    ahash::RandomState::with_seeds(1, 2, 3, 4).hash_one(what) as u32
+}
+
+impl Model for PlainModel<'_> {
+    fn start(&mut self, nodes: &mut Nodes) -> Result<(), Halt> {
+        let head = self.judge(&self.engine.start, 0, crate::model::UNREACHABLE)?;
+        nodes.push(head, &self.engine.encode(&self.engine.start));
+        Ok(())
+    }
+
+    fn expand(&mut self, nodes: &mut Nodes, request: Request) -> Result<Expansion, Halt> {
+        // One of these takes as long as hundreds of the engine's, which is how seldom a search looks at the clock.
+        self.stop.check()?;
+        let (game, is_plain) = (&self.engine.game, self.purpose == Purpose::Plain);
+        let state = self.engine.decode(nodes.get(request.node).state());
+        let mut moves = game.moves(&state, self.stop)?;
+        let mut expansion = Expansion { generated: moves.len() as u64, ..Expansion::NONE };
+        if moves.is_empty() && game.script.ends_when_stuck && state.ended.is_none() {
+            expansion.finish = Some(self.as_cost(game.bonus(&state, self.stop)?));
+        }
+        expansion.restricted = self.purpose == Purpose::Proof && self.restrict(&state, &mut moves)?;
+        for made in moves {
+            let mut head = self.judge(&made.state, self.as_cost(made.gain), request.budget)?;
+            let words = self.engine.encode(&made.state);
+            if is_plain {
+                nodes.push(head, &words);
+            } else if head.outcome == Outcome::Dead {
+                continue;
+            } else if head.cost + head.bound > request.budget {
+                expansion.rejected = expansion.rejected.min(head.cost + head.bound);
+            } else if request.parent.is_some_and(|parent| nodes.get(parent).state() == words) {
+                expansion.undo = expansion.undo.min(head.cost);
+            } else {
+                (head.order, head.tag) = (self.order(&state, &made)?, tag((made.rule, &made.choices)));
+                nodes.push(head, &words);
+            }
+        }
+        Ok(expansion)
+    }
+
+    fn canonical(&mut self, state: &mut [u64]) {
+        if let Some(hint) = self.engine.shape.symmetries.reduce(&self.engine.shape.layout, state, &mut self.images) {
+            self.cuts[hint.index()] += 1;
+        }
+    }
+
+    fn drain_cuts(&mut self, cuts: &mut Vec<u64>) {
+        cuts.resize(cuts.len().max(self.cuts.len()), 0);
+        cuts.iter_mut().zip(&mut self.cuts).for_each(|(total, counted)| *total += std::mem::take(counted));
+    }
+}

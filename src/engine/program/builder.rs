@@ -1,0 +1,291 @@
+//! Builds a program, sharing equal operations and lifting them out of loops as it goes.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Binary, Block, BlockId, Definition, End, Exit, Known, Op, Program, Value, cleanup};
+use crate::bits::Kernel;
+use crate::engine::{Optimisation, Tuning};
+
+/// Its methods take `&self`, so that calls nest like the expressions they build.
+pub(in crate::engine) struct Builder {
+    draft: RefCell<Draft>,
+    sharing: bool,
+    hoisting: bool,
+}
+
+#[derive(Default)]
+struct Draft {
+    values: Vec<Definition>,
+    known: Vec<Known>,
+    homes: Vec<BlockId>,
+    blocks: Vec<Block>,
+    places: Vec<Place>,
+    /// The blocks that dominate the current one, from the entry to itself.
+    path: Vec<BlockId>,
+    /// The block before each open loop, outermost first.
+    preheaders: Vec<BlockId>,
+    numbered: HashMap<(Op, Vec<Value>), Value>,
+    /// Conditions that were branched on, and the blocks below which each is false and true.
+    decided: HashMap<Value, [BlockId; 2]>,
+    frame_words: usize,
+    owned: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    dominator: BlockId,
+    depth: usize,
+    reachable: bool,
+}
+
+const ENTRY: BlockId = BlockId(0);
+
+impl Draft {
+    fn current(&self) -> BlockId {
+        self.path[self.path.len() - 1]
+    }
+
+    fn dominates(&self, block: BlockId) -> bool {
+        self.path.get(self.places[block.index()].depth) == Some(&block)
+    }
+
+    fn add_block(&mut self, dominator: BlockId, reachable: bool) -> BlockId {
+        self.places.push(Place { dominator, depth: self.places[dominator.index()].depth + 1, reachable });
+        self.blocks.push(Block::default());
+        BlockId(self.blocks.len() as u32 - 1)
+    }
+
+    fn enter(&mut self, mut block: BlockId) {
+        let mut missing = Vec::new();
+        while !self.dominates(block) {
+            missing.push(block);
+            block = self.places[block.index()].dominator;
+        }
+        self.path.truncate(self.places[block.index()].depth + 1);
+        self.path.extend(missing.into_iter().rev());
+    }
+
+    fn define(&mut self, definition: Definition, known: Known, home: BlockId) -> Value {
+        let value = Value(self.values.len() as u32);
+        let block = &mut self.blocks[home.index()];
+        if definition.op == Op::Parameter { &mut block.parameters } else { &mut block.body }.push(value);
+        self.values.push(definition);
+        self.known.push(known);
+        self.homes.push(home);
+        value
+    }
+
+    /// The outermost place in which all the operands are defined.
+    fn hoisted(&self, operands: &[Value]) -> BlockId {
+        let depth = |block: BlockId| self.places[block.index()].depth;
+        let needed = operands.iter().map(|operand| depth(self.homes[operand.index()])).max().unwrap_or(0);
+        let fits = |block: &&BlockId| self.dominates(**block) && depth(**block) >= needed;
+        self.preheaders.iter().find(fits).copied().unwrap_or(self.current())
+    }
+}
+
+impl Builder {
+    pub fn new(frame_words: usize, tuning: &Tuning) -> Self {
+        let draft = Draft {
+            blocks: vec![Block::default()],
+            places: vec![Place { dominator: ENTRY, depth: 0, reachable: true }],
+            path: vec![ENTRY],
+            frame_words,
+            ..Draft::default()
+        };
+        let (sharing, hoisting) = (tuning.allows(Optimisation::Sharing), tuning.allows(Optimisation::Hoisting));
+        Self { draft: RefCell::new(draft), sharing, hoisting }
+    }
+
+    pub fn finish(self, wide_words: usize) -> Program {
+        let Draft { values, blocks, frame_words, owned, .. } = self.draft.into_inner();
+        let mut program = Program { values, blocks, order: Vec::new(), frame_words, wide_words, _owned: owned };
+        cleanup::run(&mut program);
+        program
+    }
+
+    pub fn size(&self) -> usize {
+        self.draft.borrow().values.len()
+    }
+
+    pub fn known(&self, value: Value) -> Known {
+        self.draft.borrow().known[value.index()]
+    }
+
+    pub fn definition(&self, value: Value) -> Definition {
+        self.draft.borrow().values[value.index()].clone()
+    }
+
+    /// An operation with no effect. `known` must hold wherever its operands are defined.
+    pub fn pure(&self, op: Op, operands: &[Value], known: Known, wide: bool) -> Value {
+        if let (Some(constant), false) = (known.constant(), matches!(op, Op::Constant(_))) {
+            return self.value(constant);
+        }
+        let mut draft = self.draft.borrow_mut();
+        let key = (op, operands.to_vec());
+        let earlier = draft.numbered.get(&key).copied().filter(|value| draft.dominates(draft.homes[value.index()]));
+        if let Some(value) = earlier.filter(|_| self.sharing || operands.is_empty()) {
+            drop(draft);
+            return self.decided(value);
+        }
+        let home = match key.0 {
+            _ if operands.is_empty() => ENTRY,
+            Op::Assume(..) | Op::Binary(Binary::Quotient) => draft.current(),
+            _ if self.hoisting => draft.hoisted(operands),
+            _ => draft.current(),
+        };
+        let value = draft.define(Definition { op: key.0.clone(), operands: key.1.clone(), wide }, known, home);
+        draft.numbered.insert(key, value);
+        value
+    }
+
+    /// The value, or the constant that a branch above has shown it to be.
+    pub(super) fn decided(&self, value: Value) -> Value {
+        let truth = {
+            let draft = self.draft.borrow();
+            draft.decided.get(&value).and_then(|sides| sides.iter().position(|&side| draft.dominates(side)))
+        };
+        truth.map_or(value, |truth| self.value(truth))
+    }
+
+    /// An operation that keeps its place among the others of its kind.
+    pub fn ordered(&self, op: Op, operands: &[Value], known: Known, wide: bool) -> Value {
+        let mut draft = self.draft.borrow_mut();
+        let home = draft.current();
+        draft.define(Definition { op, operands: operands.to_vec(), wide }, known, home)
+    }
+
+    pub fn frame(&self) -> Value {
+        self.pure(Op::Frame, &[], Known::ANY, false)
+    }
+
+    pub fn read(&self, address: Value, offset: usize, known: Known) -> Value {
+        self.pure(Op::Read(offset), &[address], known, false)
+    }
+
+    pub fn load(&self, address: Value, offset: usize, known: Known) -> Value {
+        self.ordered(Op::Load(offset), &[address], known, false)
+    }
+
+    pub fn store(&self, address: Value, offset: usize, value: Value) {
+        self.ordered(Op::Store(offset), &[address, value], Known::ANY, false);
+    }
+
+    /// Replaces a word of the frame by a function of itself.
+    pub fn update(&self, slot: usize, change: impl FnOnce(Value) -> Value) {
+        self.store(self.frame(), slot, change(self.load(self.frame(), slot, Known::ANY)));
+    }
+
+    /// Sets aside words of the frame, which start as zeros, and returns their offset.
+    pub fn scratch(&self, words: usize) -> usize {
+        let mut draft = self.draft.borrow_mut();
+        draft.frame_words += words;
+        draft.frame_words - words
+    }
+
+    /// The address of a table that lives as long as the program.
+    pub fn table(&self, words: Vec<u64>) -> Value {
+        let address = words.as_ptr().expose_provenance();
+        self.draft.borrow_mut().owned.push(Arc::new(words));
+        self.value(address)
+    }
+
+    /// Calls a kernel on the work area at this offset in the frame.
+    pub fn call<Job: Any + Send + Sync>(&self, kernel: Kernel<Job>, job: Job, area: usize, known: Known) -> Value {
+        let job = Arc::new(job);
+        let operands = [self.value(Arc::as_ptr(&job).expose_provenance()), self.add(self.frame(), area * 8)];
+        self.draft.borrow_mut().owned.push(job);
+        self.ordered(Op::Call(kernel as usize), &operands, known, false)
+    }
+
+    pub fn current(&self) -> BlockId {
+        self.draft.borrow().current()
+    }
+
+    pub fn is_reachable(&self) -> bool {
+        let draft = self.draft.borrow();
+        draft.places[draft.current().index()].reachable
+    }
+
+    /// Whether every way here leads through `block`.
+    pub fn is_below(&self, block: BlockId) -> bool {
+        self.draft.borrow().dominates(block)
+    }
+
+    pub fn enter(&self, block: BlockId) {
+        self.draft.borrow_mut().enter(block);
+    }
+
+    /// Leaves the current block open, to be ended later, and goes on where nothing leads.
+    pub fn leave(&self) -> BlockId {
+        let mut draft = self.draft.borrow_mut();
+        let block = draft.current();
+        let void = draft.add_block(block, false);
+        draft.enter(void);
+        block
+    }
+
+    pub fn exit(&self, exit: Exit) {
+        self.end(self.leave(), End::Return(exit));
+    }
+
+    pub fn end(&self, block: BlockId, end: End) {
+        self.draft.borrow_mut().blocks[block.index()].end = end;
+    }
+
+    /// Goes on where the truth value is false, and returns the open block in which it is true, if it can be.
+    pub fn fork(&self, condition: Value) -> Option<BlockId> {
+        if !self.is_reachable() {
+            return None;
+        }
+        let (tested, negated) = self.without_negation(condition);
+        if let Some(constant) = self.constant(tested) {
+            return ((constant != 0) != negated).then(|| self.leave());
+        }
+        let mut draft = self.draft.borrow_mut();
+        let block = draft.current();
+        let sides = [draft.add_block(block, true), draft.add_block(block, true)];
+        draft.blocks[block.index()].end = End::Branch(tested, sides[1], sides[0]);
+        draft.decided.insert(tested, sides);
+        draft.enter(sides[usize::from(negated)]);
+        Some(sides[usize::from(!negated)])
+    }
+
+    pub fn exit_if(&self, condition: Value, exit: Exit) {
+        if let Some(block) = self.fork(condition) {
+            self.end(block, End::Return(exit));
+        }
+    }
+
+    /// Enters a new block to which these, and no others but later ones below it, will jump.
+    pub fn join(&self, sources: &[BlockId]) -> BlockId {
+        let mut draft = self.draft.borrow_mut();
+        let mut common = sources[0];
+        for &source in &sources[1..] {
+            draft.enter(source);
+            while !draft.dominates(common) {
+                common = draft.places[common.index()].dominator;
+            }
+        }
+        let reachable = draft.places[sources[0].index()].reachable;
+        let block = draft.add_block(common, reachable);
+        draft.enter(block);
+        block
+    }
+
+    /// Adds a parameter to the current block.
+    pub fn parameter(&self, known: Known, wide: bool) -> Value {
+        self.ordered(Op::Parameter, &[], known, wide)
+    }
+
+    pub fn open_loop(&self, preheader: BlockId) {
+        self.draft.borrow_mut().preheaders.push(preheader);
+    }
+
+    pub fn close_loop(&self) {
+        self.draft.borrow_mut().preheaders.pop();
+    }
+}

@@ -1,0 +1,189 @@
+//! Choosing one state, the least, from those that the `symmetry` hints make equal.
+
+use super::layout::{Field, Layout, Storage};
+use crate::bits::{low_bits, set_bits};
+use crate::ir::{HintId, LayerId, Type};
+use crate::reference::{Cell, Game};
+
+/// Up to this many words, a state is transformed a byte at a time through a table that fits the cache.
+const TABULATED_WORDS: usize = 2;
+
+pub(super) struct Symmetries {
+    transforms: Vec<Transform>,
+    /// By byte of a state and its value: its share of the image under each transform in turn.
+    by_byte: Vec<u64>,
+    cells: Vec<CellField>,
+    interchanges: Vec<Interchange>,
+}
+
+struct Transform {
+    hint: HintId,
+    /// Where each bit of a state goes.
+    bits: Vec<u32>,
+    /// Where each cell goes, by its bit.
+    cells: Vec<u64>,
+}
+
+/// A variable that holds a cell. In a list, it does so only if the length exceeds its index.
+struct CellField {
+    field: Field,
+    within: Option<(Field, u64)>,
+}
+
+struct Interchange {
+    hint: HintId,
+    layer: LayerId,
+    codes: Vec<usize>,
+}
+
+impl Symmetries {
+    pub fn new(game: &Game, layout: &Layout, hints: &[HintId]) -> Self {
+        let mut sets: Vec<&[Field]> = layout.layers.iter().flat_map(|layer| &layer.planes).map(Vec::as_slice).collect();
+        let mut cells = Vec::new();
+        for (storage, variable) in layout.variables.iter().zip(&game.script.variables) {
+            let (items, length, ty) = match (storage, &variable.ty) {
+                (Storage::List { length, items }, Type::List(item)) => (&items[..], Some(*length), &**item),
+                (storage, ty) => (std::slice::from_ref(storage), None, ty),
+            };
+            for (index, item) in items.iter().enumerate() {
+                match item {
+                    Storage::Set(fields) => sets.push(fields),
+                    &Storage::Word { field, .. } if *ty == Type::Cell => {
+                        cells.push(CellField { field, within: length.zip(Some(index as u64)) })
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let transforms: Vec<_> =
+            game.transforms(hints).iter().map(|(hint, map)| Transform::new(layout, &sets, *hint, map)).collect();
+        let interchanges = game.interchangeable(hints).into_iter().map(|(hint, tile)| {
+            let tile = &game.script.tiles[tile.index()];
+            let palette = layout.palette(tile.layer);
+            let codes = (1..=palette.moving).filter(|&code| tile.colours.contains(&palette.colours[code])).collect();
+            Interchange { hint, layer: tile.layer, codes }
+        });
+        Self { by_byte: tabulate(layout, &transforms), transforms, cells, interchanges: interchanges.collect() }
+    }
+
+    pub fn applies(&self, hint: HintId) -> bool {
+        self.transforms.iter().any(|transform| transform.hint == hint)
+            || self.interchanges.iter().any(|interchange| interchange.hint == hint)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.transforms.is_empty() && self.interchanges.is_empty()
+    }
+
+    /// Replaces `state` by the least of its images, and names the hint that changed it, if one did.
+    pub fn reduce(&self, layout: &Layout, state: &mut [u64], images: &mut Vec<u64>) -> Option<HintId> {
+        let words = state.len();
+        images.clear();
+        images.resize(self.transforms.len() * words, 0);
+        if self.by_byte.is_empty() {
+            for (transform, image) in self.transforms.iter().zip(images.chunks_exact_mut(words)) {
+                set_bits(state)
+                    .map(|bit| transform.bits[bit] as usize)
+                    .for_each(|bit| image[bit / 64] |= 1 << (bit % 64));
+            }
+        } else {
+            let row = images.len();
+            for (word, &used) in layout.used.iter().enumerate() {
+                for byte in 0..used.div_ceil(8) {
+                    let entry = (word * 8 + byte) * 256 + (state[word] >> (byte * 8) & 0xff) as usize;
+                    images
+                        .iter_mut()
+                        .zip(&self.by_byte[entry * row..][..row])
+                        .for_each(|(image, share)| *image |= share);
+                }
+            }
+        }
+        let mut changed_by = self.relabel(layout, state);
+        for (transform, image) in self.transforms.iter().zip(images.chunks_exact_mut(words)) {
+            for cell in &self.cells {
+                if cell.within.is_none_or(|(length, index)| index < length.get(image)) {
+                    cell.field.set(image, transform.cells[cell.field.get(image) as usize]);
+                }
+            }
+            self.relabel(layout, image);
+            if image.iter().lt(state.iter()) {
+                state.iter_mut().zip(image).for_each(|(word, least)| *word = *least);
+                changed_by = Some(transform.hint);
+            }
+        }
+        changed_by
+    }
+
+    #[inline]
+    fn relabel(&self, layout: &Layout, state: &mut [u64]) -> Option<HintId> {
+        self.interchanges.iter().fold(None, |changed_by, interchange| {
+            interchange.apply(layout, state).then_some(interchange.hint).or(changed_by)
+        })
+    }
+}
+
+impl Transform {
+    fn new(layout: &Layout, sets: &[&[Field]], hint: HintId, map: &[Cell]) -> Self {
+        let geometry = layout.geometry;
+        let cells: Vec<_> = (0..=geometry.nowhere())
+            .map(|bit| geometry.cell(bit).map_or(bit, |cell| geometry.bit(map[cell])) as u64)
+            .collect();
+        let mut bits: Vec<u32> = (0..layout.state_words() as u32 * 64).collect();
+        for fields in sets {
+            let place = |bit: usize| fields[bit / 64].word * 64 + fields[bit / 64].shift + bit % 64;
+            (0..geometry.span()).for_each(|bit| bits[place(bit)] = place(cells[bit] as usize) as u32);
+        }
+        Self { hint, bits, cells }
+    }
+}
+
+fn tabulate(layout: &Layout, transforms: &[Transform]) -> Vec<u64> {
+    let words = layout.state_words();
+    let row = transforms.len() * words;
+    let mut table = vec![0; if words <= TABULATED_WORDS { words * 8 * 256 * row } else { 0 }];
+    for (entry, shares) in table.chunks_exact_mut(row.max(1)).enumerate() {
+        for (transform, image) in transforms.iter().zip(shares.chunks_exact_mut(words)) {
+            for bit in set_bits(&[entry as u64 % 256]).map(|bit| transform.bits[entry / 256 * 8 + bit]) {
+                image[bit as usize / 64] |= 1 << (bit % 64);
+            }
+        }
+    }
+    table
+}
+
+impl Interchange {
+    /// Gives the colours their codes in the order in which they first appear, and says whether that changed any.
+    fn apply(&self, layout: &Layout, state: &mut [u64]) -> bool {
+        let planes = &layout.layers[self.layer.index()].planes;
+        let mut renamed = [0u16; 256];
+        let (mut seen, mut changed) = (0, false);
+        for word in 0..if self.codes.len() <= renamed.len() { layout.geometry.words } else { 0 } {
+            let mut rest = planes.iter().fold(0, |occupied, fields| occupied | fields[word].get(state));
+            while rest != 0 {
+                let (bit, mut code, mut cells) = (rest.trailing_zeros(), 0, rest);
+                for (plane, fields) in planes.iter().enumerate() {
+                    let bits = fields[word].get(state);
+                    code |= (bits as usize >> bit & 1) << plane;
+                    cells &= bits ^ (bits >> bit & 1).wrapping_sub(1);
+                }
+                rest &= !cells;
+                let Ok(index) = self.codes.binary_search(&code) else { continue };
+                if renamed[index] == 0 {
+                    renamed[index] = self.codes[seen] as u16;
+                    seen += 1;
+                }
+                let differs = code ^ usize::from(renamed[index]);
+                changed |= differs != 0;
+                for field in planes
+                    .iter()
+                    .enumerate()
+                    .filter(|(plane, _)| differs >> plane & 1 == 1)
+                    .map(|(_, fields)| fields[word])
+                {
+                    state[field.word] ^= (cells & low_bits(field.bits)) << field.shift;
+                }
+            }
+        }
+        changed
+    }
+}
