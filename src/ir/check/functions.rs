@@ -5,7 +5,7 @@ use super::names::duplicate;
 use super::{Body, Checker, Place, build};
 use crate::diagnostic::Span;
 use crate::ir::visit::Node;
-use crate::ir::{Builtin, Expr, ExprKind, Function, FunctionId, LayerId, Statement, StatementKind, Type};
+use crate::ir::{Builtin, Expr, ExprKind, Function, FunctionId, LayerId, LocalId, Statement, StatementKind, Type};
 use crate::syntax::tree::{self, Word};
 use crate::syntax::{Outcome, Problem};
 
@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
         }
         let summary = self.summaries[id.index()];
         self.spend(summary.size, summary.depth, name.span)?;
-        let check = |(argument, id): (_, crate::ir::LocalId)| {
+        let check = |(argument, id): (_, LocalId)| {
             let ty = self.script.locals[id.index()].ty.clone();
             self.check(argument, &ty)
         };

@@ -213,3 +213,9 @@ fn next_id(count: usize, plural: &str, span: Span) -> Outcome<u16> {
     }
     Ok(count as u16)
 }
+
+/// The name of every built-in value and function.
+#[cfg(test)]
+pub(super) fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
+    names::built_in_values().chain(calls::names())
+}

@@ -52,6 +52,10 @@ pub(super) fn duplicate(name: &Word) -> Box<Problem> {
     Problem::new(name.span, format!("`{}` is declared twice", name.text)).help("give one of them another name")
 }
 
+pub(super) fn built_in_values<'a>() -> impl Iterator<Item = &'a str> {
+    BUILT_IN.into_iter().chain(DirectionId::BUILT_IN.map(|(name, ..)| name))
+}
+
 pub(super) fn built_in_direction(name: &str) -> Option<DirectionId> {
     DirectionId::BUILT_IN.iter().position(|&(other, ..)| other == name).map(|index| DirectionId(index as u16))
 }
@@ -138,7 +142,7 @@ impl<'a> Checker<'a> {
             return problem.help(format!("`{name}` is a layer, which is not a value; name one of its tiles"));
         }
         let own = self.scopes.order.iter().chain(self.globals.keys()).copied();
-        let values = own.chain(BUILT_IN).chain(DirectionId::BUILT_IN.map(|(name, ..)| name));
+        let values = own.chain(built_in_values());
         problem.suggest(name, values).suggest(name, self.functions.keys().copied().chain(super::calls::names()))
     }
 

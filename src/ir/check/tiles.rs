@@ -56,8 +56,7 @@ fn parse_paint(paint: &Word) -> Outcome<[u8; 3]> {
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_board(&mut self) -> Outcome<()> {
-        let kinds = || self.declarations.iter().map(|declaration| &declaration.kind);
-        let kinds: Vec<&'a DeclarationKind> = kinds().collect();
+        let kinds: Vec<&'a DeclarationKind> = self.declarations.iter().map(|declaration| &declaration.kind).collect();
         self.forbid_repeats()?;
         for kind in &kinds {
             match kind {
@@ -80,11 +79,11 @@ impl<'a> Checker<'a> {
                 DeclarationKind::Tile { name, fixed, glyphs, layer } => {
                     self.tile(name, *fixed, glyphs, layer.as_ref())?
                 }
-                DeclarationKind::TileUnion { name, parts } => unions.push((self.add_tile(name, LayerId::MAIN)?, parts)),
+                DeclarationKind::TileUnion { name, parts } => unions.push((self.add_tile(name, LayerId::MAIN)?, &parts[..])),
                 _ => {}
             }
         }
-        self.unions(unions.iter().map(|&(id, parts)| (id, parts.as_slice())).collect())?;
+        self.unions(unions)?;
 
         for kind in &kinds {
             match kind {
