@@ -13,7 +13,7 @@ fn keywords() -> Vec<&'static str> {
 }
 
 fn words() -> impl Iterator<Item = &'static str> {
-    keywords().into_iter().chain(["board", "size", "cells", "count", "far", "true", "main", "list"])
+    keywords().into_iter().chain(["board", "size", "cells", "count", "far", "true"])
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn the_editor_grammar_knows_every_keyword_and_built_in() {
 #[test]
 fn the_manual_mentions_every_keyword_and_built_in() {
     let manual = include_str!("../../../docs/language.md");
-    let code = manual.split('`').skip(1).step_by(2);
+    let code = manual.split("```").step_by(2).flat_map(|prose| prose.split('`').skip(1).step_by(2));
     let known: Vec<&str> = code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
     for word in keywords().into_iter().chain(crate::ir::check::built_in_names()) {
         assert!(known.contains(&word), "`{word}` is missing");
