@@ -16,7 +16,7 @@ fn nestings(depth: usize) -> Vec<String> {
         wrap("if ", "true", " then true else true"),
         wrap("if true then 1 else ", "1", ""),
         format!("{}1{}", "sum(c in gem:".repeat(depth - 1), ")".repeat(depth - 1)),
-        format!("{}1{}", "\"a{".repeat(depth.div_ceil(2)), "}\"".repeat(depth.div_ceil(2))),
+        format!("{}1{}", "\"a{ ".repeat(depth.div_ceil(2)), "}\"".repeat(depth.div_ceil(2))),
     ];
     let mut scripts: Vec<String> = expressions.iter().map(|expr| format!("let x = {expr}")).collect();
     scripts.extend([

@@ -5,6 +5,7 @@ mod corpus;
 mod errors;
 mod levels;
 mod moves;
+mod shorthands;
 mod statements;
 mod symmetry;
 
