@@ -253,6 +253,11 @@ impl<'a> Checker<'a> {
             return Ok(Expr { kind: ExprKind::Aggregate(Box::new(search)), ty: Type::Bool, span });
         }
         let set = self.coerce(right, &Type::Set)?;
+        // As sets, this would hold whenever no cell has the colour, as at the edge of a full board.
+        if matches!(left.kind, ExprKind::Builtin(Builtin::At(_) | Builtin::GridAt(_), _)) {
+            return Err(Problem::new(left.span, "`at` gives a colour, but this set holds cells")
+                .help("write `CELL in SET`, or `COLOUR in palette(TILE)`"));
+        }
         if left.ty == Type::Cell {
             return Ok(build::builtin(Builtin::Contains, [set, left], Type::Bool, span));
         }

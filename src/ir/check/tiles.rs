@@ -79,7 +79,9 @@ impl<'a> Checker<'a> {
                 DeclarationKind::Tile { name, fixed, glyphs, layer } => {
                     self.tile(name, *fixed, glyphs, layer.as_ref())?
                 }
-                DeclarationKind::TileUnion { name, parts } => unions.push((self.add_tile(name, LayerId::MAIN)?, &parts[..])),
+                DeclarationKind::TileUnion { name, parts } => {
+                    unions.push((self.add_tile(name, LayerId::MAIN)?, &parts[..]))
+                }
                 _ => {}
             }
         }

@@ -24,7 +24,11 @@ fn nestings(depth: usize) -> Vec<String> {
         format!("move m {{ {} {{ win }} }}", wrap("if true {} else ", "", "")),
         format!("move m {{ {} win }}", numbered(|n| format!("choose c{n} in 1..1;")) + "choose c in box;"),
         format!("move m {{ rewrite up: {0} -> {0} }}", "_ ".repeat(depth - 1)),
-        format!("function f0() = 1\n{}let x = f{}()", numbered(|n| format!("function f{n}() = f{}()\n", n - 1)), depth - 1),
+        format!(
+            "function f0() = 1\n{}let x = f{}()",
+            numbered(|n| format!("function f{n}() = f{}()\n", n - 1)),
+            depth - 1
+        ),
     ]);
     scripts.iter().map(|script| format!("{PRELUDE}{script}\n")).collect()
 }
@@ -66,7 +70,10 @@ fn a_tree_of_calls_is_refused() {
 fn a_script_has_at_most_a_mebibyte() {
     let padded = |length: usize| format!("{PRELUDE}{}", "#".repeat(length - PRELUDE.len()));
     compiled(&padded(1 << 20));
-    assert_eq!(refusal(&padded((1 << 20) + 1)), "error: test.puzzle: the script is larger than 1 MiB, which is the limit");
+    assert_eq!(
+        refusal(&padded((1 << 20) + 1)),
+        "error: test.puzzle: the script is larger than 1 MiB, which is the limit"
+    );
 }
 
 #[test]

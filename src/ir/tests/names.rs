@@ -61,7 +61,8 @@ fn any_word_but_an_operator_can_name_a_function() {
 
 #[test]
 fn a_keyword_keeps_its_brackets_unless_a_procedure_has_its_name() {
-    let script = compiled(&format!("{PRELUDE}procedure remove(s: set) {{ remove (s) }}\nmove m {{ remove (box) + gem }}"));
+    let script =
+        compiled(&format!("{PRELUDE}procedure remove(s: set) {{ remove (s) }}\nmove m {{ remove (box) + gem }}"));
     assert!(matches!(script.functions[0].body[0].kind, StatementKind::Put { .. }));
     assert!(matches!(script.rules[1].body[0].kind, StatementKind::Put { .. }));
 }

@@ -19,7 +19,10 @@ fn the_format_lists_empty_then_colours_then_other_glyphs() {
     assert_eq!((format.outside.concat(), format.header.join(" ")), ("-".into(), "rows n".into()));
     assert_eq!(format.dialects, [Dialect::Line]);
     let settings: Vec<_> = format.settings.iter().map(|setting| (setting.name.as_str(), setting.is_grid)).collect();
-    assert_eq!(settings, [("n", false), ("aim", true), ("v", false), ("main", true), ("floor", true), ("moves_left", false)]);
+    assert_eq!(
+        settings,
+        [("n", false), ("aim", true), ("v", false), ("main", true), ("floor", true), ("moves_left", false)]
+    );
     assert_eq!(script.colours.iter().map(|colour| colour.number).collect::<Vec<_>>(), [0, 1, 8, 9, 10, 1]);
     assert_eq!(script.title, "test");
 }
@@ -36,7 +39,10 @@ fn no_character_of_a_row_or_a_value_is_special() {
     assert_eq!((own.level.line, own.level.settings[0].line), (4, 9));
     assert_eq!(own.level.settings[0].value, SettingValue::Text("#(\"".into()));
     let expected = &own.expectations[..];
-    assert!(matches!(expected, [(Expectation::Optimum(1), _), (Expectation::Unique, _), (Expectation::After { .. }, _)]));
+    assert!(matches!(
+        expected,
+        [(Expectation::Optimum(1), _), (Expectation::Unique, _), (Expectation::After { .. }, _)]
+    ));
 }
 
 #[test]

@@ -95,8 +95,9 @@ fn patterns_match_as_they_do_cell_by_cell() {
     let mut random = fastrand::Rng::with_seed(3);
     let mut matched = 0;
     for _ in 0..300 {
-        let board: Vec<Vec<char>> =
-            (0..4).map(|_| (0..5).map(|_| random.choice("ooo...?".chars()).unwrap()).collect()).collect();
+        let board: Vec<Vec<char>> = (0..4)
+            .map(|_| (0..5).map(|_| random.choice(['o', 'o', 'o', '.', '.', '.', '?']).unwrap()).collect())
+            .collect();
         let mut pattern: Vec<Vec<&str>> = vec![Vec::new(); random.usize(1..3)];
         for row in &mut pattern {
             row.extend((0..random.usize(1..4)).map(|_| random.choice(["rock", "empty", "_"]).unwrap()));
