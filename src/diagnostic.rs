@@ -48,6 +48,8 @@ pub enum ErrorKind {
     Usage,
     /// A file could not be read or written.
     Io,
+    /// A limit or an interrupt ended the work before it had any result.
+    Stopped,
     /// gridply caught itself in a contradiction.
     Internal,
 }

@@ -1,4 +1,36 @@
-//! Describe a grid puzzle in a short script, and solve it with a proof.
+//! Describe a deterministic grid puzzle in a short script, and solve it with a proof.
+//!
+//! A [`Puzzle`] is a compiled script. It reads [`Level`]s, and [solves](Puzzle::solve), [counts](Puzzle::count),
+//! [replays](Puzzle::replay) and [draws the move trees](Puzzle::tree) of them under some [`Options`].
+//!
+//! ```
+//! use gridply::{Options, Puzzle, Status};
+//!
+//! let script = r#"
+//! tile peg = "o"
+//! empty hole = "."
+//! move jump(d in orthogonal) { along d: peg peg hole -> hole hole peg }
+//! goal size(peg) == 1
+//! "#;
+//! let puzzle = Puzzle::compile("pegs.puzzle", script)?;
+//! for level in puzzle.read_levels("row.txt", "oo.o\n".as_bytes()) {
+//!     let (level, options) = (level?, Options::default());
+//!     let solution = puzzle.solve(&level, &options)?;
+//!     assert_eq!((solution.status, solution.value), (Status::Optimal, Some(2)));
+//!     assert!(puzzle.replay(&level, &solution.moves.join(" "), &options)?.solved);
+//! }
+//! # Ok::<(), gridply::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! All are on by default, and the library needs none of them.
+//!
+//! - `native` compiles long searches to machine code.
+//! - `cli` builds the `gridply` command.
+//! - `explorer` adds its browser explorer.
+
+#![warn(missing_docs)]
 
 mod bits;
 mod diagnostic;
@@ -14,5 +46,20 @@ mod ir;
 mod engine;
 mod reference;
 
+mod solve;
+mod tree;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(feature = "cli")]
+pub use cli::run_command_line;
 pub use diagnostic::{Error, ErrorKind};
 pub use engine::{Evaluator, Optimisation};
+pub use level::Level;
+pub use model::{Interrupt, StopReason};
+pub use search::Algorithm;
+pub use solve::{
+    AllSolutions, Check, Count, Counting, Options, Pass, Puzzle, Replay, Solution, Stats, Status, TableStats, Test,
+};
+pub use tree::{Edge, Node, NodeStatus, Tree, TreeFormat, TreeOptions, View};

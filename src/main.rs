@@ -1,1 +1,5 @@
-fn main() {}
+//! The `gridply` command.
+
+fn main() -> std::process::ExitCode {
+    gridply::run_command_line()
+}

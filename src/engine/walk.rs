@@ -3,7 +3,7 @@
 use crate::ir::{Expr, ExprKind, Generator, HintId, HintKind, Script, Statement, StatementKind};
 
 #[derive(Clone, Copy)]
-pub(super) enum Part<'a> {
+pub(crate) enum Part<'a> {
     Expr(&'a Expr),
     Statement(&'a Statement),
     Generator(&'a Generator),

@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 pub(crate) use moves::{Move, TraceStep};
 pub(crate) use reading::{Reading, Refusal};
+pub(crate) use text::is_separator;
 pub(crate) use value::{Cell, CellSet, Ending, Grid, State, Text, TextPart, Value};
 
 use crate::ir::{ConstantId, Expr, LocalId, Script};

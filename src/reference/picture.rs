@@ -33,7 +33,7 @@ impl Game {
     }
 
     /// The board with the tiles of these layers.
-    fn picture(&self, layers: &[Vec<ColourId>]) -> Picture {
+    pub fn picture(&self, layers: &[Vec<ColourId>]) -> Picture {
         let glyph = |cell: usize| self.board[cell].then(|| self.glyph(layers.iter().map(|layer| layer[cell])));
         Picture { rows: self.rows, columns: self.columns, cells: (0..self.area()).map(glyph).collect() }
     }

@@ -36,7 +36,7 @@ impl Text {
 }
 
 /// What stands between moves, and between the items of a setting.
-pub(super) fn is_separator(character: char) -> bool {
+pub(crate) fn is_separator(character: char) -> bool {
     character.is_whitespace() || character == ','
 }
 

@@ -1,0 +1,198 @@
+//! `gridply check`.
+
+use std::path::Path;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::{InputArgs, OutputArgs, WorkArgs};
+use super::exit::{Abort, Exit};
+use super::job::{Levels, open_output, open_puzzle};
+use super::output::{Output, json_line};
+use super::progress::Progress;
+use super::style::{Colouring, Style, Tone};
+use crate::diagnostic::{Error, ErrorKind};
+use crate::level::Level;
+use crate::solve::{Options, Puzzle, Session, Survey, Test, limit_name, plural, printable};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridply check mine.puzzle                 compile it, and test the `expect` clauses of its levels
+  gridply check mine.puzzle --level 2       only those of its second level
+  gridply check mine.puzzle pack.txt        also see that every level of a file loads";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("levels", |levels| levels.help("A file of further levels to load and play through, or -")))]
+pub(crate) struct Check {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    work: WorkArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+#[derive(Serialize)]
+struct Tested<'a> {
+    level: usize,
+    title: Option<&'a str>,
+    passed: bool,
+    tests: &'a [Test],
+}
+
+struct Checker<'a> {
+    arguments: &'a Check,
+    puzzle: &'a Puzzle,
+    options: Options,
+    survey: Survey<'a>,
+    output: Output,
+    style: Style,
+    errors: Style,
+    progress: Progress,
+    tests: Vec<Test>,
+    exit: Exit,
+}
+
+impl Check {
+    pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
+        let InputArgs { puzzle: script, levels: file, level: selection, set } = &self.input;
+        let puzzle = &open_puzzle(script, &self.work.hints.add)?;
+        let options = Options { set: set.clone(), ..self.work.options() };
+        options.hints(&puzzle.script)?;
+        let output = open_output(self.output.output.as_deref(), [Some(script.as_path()), file.as_deref()])?;
+        let mut checker = Checker {
+            arguments: &self,
+            puzzle,
+            options,
+            survey: Survey::new(puzzle),
+            style: Style::for_output(colouring, &output),
+            errors: Style::for_errors(colouring),
+            progress: Progress::start(output.is_terminal()),
+            output,
+            tests: Vec::new(),
+            exit: Exit::Done,
+        };
+        let own_selection = selection.clone().filter(|_| file.is_none());
+        if puzzle.levels().next().is_some() || own_selection.is_some() {
+            let mut levels = Levels::open(puzzle, None, own_selection)?;
+            levels.by_ref().flatten().try_for_each(|level| checker.test(&level))?;
+            levels.finish()?;
+        }
+        let loaded = file.as_deref().map(|file| checker.load_all(file)).transpose()?;
+        checker.conclude(loaded)
+    }
+}
+
+impl Checker<'_> {
+    fn test(&mut self, level: &Level) -> Result<(), Abort> {
+        let script = &self.puzzle.script;
+        let watch = self.progress.watch(level.position, script.objective);
+        let options = Options { watcher: watch.as_ref().map(|watch| watch.watcher()), ..self.options.clone() };
+        let tests = match self.puzzle.test(&script.levels[level.position - 1], &options, &mut self.survey) {
+            Ok(tests) => tests,
+            Err(error) => return self.refuse(error),
+        };
+        for test in &tests {
+            self.exit = self.exit.max(if test.failure.is_some() { Exit::Failed } else { Exit::after(test.stopped_by) });
+        }
+        let text = if self.arguments.output.json {
+            let passed = tests.iter().all(|test| test.passed);
+            json_line(&Tested { level: level.position, title: level.title(), passed, tests: &tests })
+        } else {
+            tests.iter().map(|test| self.describe(level, test)).collect()
+        };
+        self.tests.extend(tests);
+        self.progress.aside(false, || self.output.write(text))
+    }
+
+    /// Returns how many levels loaded.
+    fn load_all(&mut self, file: &Path) -> Result<usize, Abort> {
+        let mut levels = Levels::open(self.puzzle, Some(file), self.arguments.input.level.clone())?;
+        let mut loaded = 0;
+        for level in levels.by_ref() {
+            let surveyed = level.map_err(|bad| bad.error).and_then(|level| {
+                let _watch = self.progress.watch(level.position, self.puzzle.script.objective);
+                self.survey.add(&Session::open(self.puzzle, &level, &self.options)?, &[])
+            });
+            loaded += usize::from(surveyed.is_ok());
+            surveyed.or_else(|error| self.refuse(error))?;
+        }
+        levels.finish()?;
+        Ok(loaded)
+    }
+
+    /// Reports an error in one level, and goes on unless it would come again in each.
+    fn refuse(&mut self, error: Error) -> Result<(), Abort> {
+        if error.kind() == ErrorKind::Usage {
+            return Err(error.into());
+        }
+        self.exit = self.exit.max(Exit::after_error(&error));
+        self.progress.aside(true, || self.errors.complain(&error));
+        Ok(())
+    }
+
+    fn describe(&self, level: &Level, test: &Test) -> String {
+        let title = level.title().map(|title| format!(" \"{title}\"")).unwrap_or_default();
+        let what = printable(&format!("level {}{title}: {}", level.position, test.expect)).into_owned();
+        match (&test.failure, test.stopped_by) {
+            (Some(failure), _) => {
+                let replay =
+                    test.counterexample.iter().map(|moves| format!("\nhelp: {}", self.replay_command(level, moves)));
+                let failure = self.style.message(format!("{failure}{}", replay.collect::<String>()));
+                format!("{} {what}\n{failure}\n\n", self.style.tone(Tone::Bad, "FAILED"))
+            }
+            (None, Some(reason)) => {
+                format!("{} {what}: stopped by {}\n", self.style.tone(Tone::Doubtful, "open  "), limit_name(reason))
+            }
+            (None, None) => format!("{} {what}\n", self.style.tone(Tone::Good, "ok    ")),
+        }
+    }
+
+    fn replay_command(&self, level: &Level, moves: &str) -> String {
+        let script = quoted(&self.arguments.input.puzzle.to_string_lossy());
+        let set = self.options.set.iter().map(|(name, value)| format!(" --set {}", quoted(&format!("{name}={value}"))));
+        format!(
+            "gridply replay {script} --level {}{} --moves {}",
+            level.position,
+            set.collect::<String>(),
+            quoted(moves)
+        )
+    }
+
+    fn conclude(self, loaded: Option<usize>) -> Result<Exit, Abort> {
+        let Self { arguments, puzzle, options, survey, mut output, style, errors, progress, tests, mut exit } = self;
+        drop(progress);
+        if options.interrupt.is_triggered() {
+            exit = Exit::Interrupted;
+        }
+        // What some levels leave unused, the others may well use.
+        let is_whole = arguments.input.level.is_none() && exit < Exit::Refused;
+        let warnings = if is_whole { survey.warnings() } else { Vec::new() };
+        warnings.iter().for_each(|warning| errors.complain(format!("{warning}\n")));
+        if !arguments.output.json {
+            let passed = tests.iter().filter(|test| test.passed).count();
+            let mut parts = vec![match tests.len() {
+                0 => "it compiles, and has no tests".to_owned(),
+                all if all == passed => format!("{} passed", plural(all, "test")),
+                all => format!("{passed} of {} passed", plural(all, "test")),
+            }];
+            parts.extend(loaded.map(|loaded| format!("{} loaded", plural(loaded, "level"))));
+            parts.extend((!warnings.is_empty()).then(|| plural(warnings.len(), "warning")));
+            parts.extend((exit == Exit::Refused).then(|| "some levels had errors".into()));
+            let tone = if exit == Exit::Done { Tone::Good } else { Tone::Bad };
+            output.write(format!("{}: {}\n", style.tone(tone, printable(puzzle.file())), parts.join("; ")))?;
+        }
+        output.finish().map(|()| exit)
+    }
+}
+
+/// One word for a POSIX shell.
+fn quoted(text: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_+=./:,".contains(letter);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,106 @@
+//! The command line: a file for each command, and the pieces that they share.
+
+mod args;
+mod board;
+mod check;
+mod count;
+mod exit;
+mod interrupt;
+mod job;
+mod output;
+mod pack;
+mod progress;
+mod replay;
+mod scripts;
+mod solve;
+mod style;
+mod summary;
+mod tree;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use exit::{Abort, Exit};
+use output::Output;
+use style::{Colouring, Style};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridply list                                   the bundled puzzles
+  gridply solve sokoban                          solve the levels that come with one
+  gridply solve gem-prince boards.txt --brief    one answer a line, for a file of your own
+  gridply show former > mine.puzzle              start a script from a bundled one
+  gridply check mine.puzzle                      compile it and run its tests
+
+Exit status:
+  0 done, \"unsolvable\" included       1 a check, an audit or a replay failed
+  2 bad usage, script or level        3 a limit stopped the work on some level
+  130 interrupted                     After 3 and 130, the best result so far is still printed.";
+
+/// Describe a grid puzzle in a short script; solve it with a proof.
+#[derive(Parser)]
+#[command(name = "gridply", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour; `auto` means on a terminal, unless NO_COLOR is set
+    #[arg(long, alias = "colour", global = true, value_name = "WHEN", default_value = "auto", help_heading = "Output")]
+    color: Colouring,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the best solution of each level, with a proof
+    Solve(solve::Solve),
+    /// Count states or move sequences, depth by depth
+    Count(count::Count),
+    /// Play given moves, board by board
+    Replay(replay::Replay),
+    /// Write the move tree, with the value of each position
+    Tree(tree::Tree),
+    /// Compile a script, warn of slips, and test its `expect` clauses
+    Check(check::Check),
+    /// Name the bundled scripts
+    List(scripts::List),
+    /// Print a bundled script
+    Show(scripts::Show),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  gridply completions bash > ~/.local/share/bash-completion/completions/gridply")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the `gridply` command on this process's arguments. It is public only so that the binary can call it.
+#[doc(hidden)]
+pub fn run_command_line() -> ExitCode {
+    let Arguments { command, color } = Arguments::parse();
+    let outcome = match command {
+        Command::Solve(solve) => solve.run(color),
+        Command::Count(count) => count.run(color),
+        Command::Replay(replay) => replay.run(color),
+        Command::Tree(tree) => tree.run(color),
+        Command::Check(check) => check.run(color),
+        Command::List(list) => list.run(color),
+        Command::Show(show) => show.run(),
+        Command::Completions { shell } => completions(shell),
+    };
+    match outcome {
+        Ok(exit) => exit,
+        Err(Abort::PipeClosed) => Exit::Done,
+        Err(Abort::Error(error)) => {
+            Style::for_errors(color).complain(&error);
+            Exit::after_error(&error)
+        }
+    }
+    .into()
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Exit, Abort> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "gridply", &mut script);
+    Output::standard().write(script).map(|()| Exit::Done)
+}

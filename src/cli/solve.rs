@@ -1,0 +1,195 @@
+//! `gridply solve`.
+
+use clap::{Args, ValueEnum};
+
+use super::args::{InputArgs, OutputArgs, WorkArgs};
+use super::board::{Panel, strip};
+use super::exit::{Abort, Exit};
+use super::job::Job;
+use super::output::json_line;
+use super::pack::{self, Layout, Report};
+use super::style::{Colouring, Style, Tone, duration};
+use super::summary::{Row, Summary};
+use crate::diagnostic::Error;
+use crate::ir::Objective;
+use crate::level::Level;
+use crate::model::{Halt, Stop};
+use crate::reference::Game;
+use crate::solve::{AllSolutions, Options, Session, Solution, Status, amount, grouped, limit_name, plural, printable};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridply solve rush-hour                                  the script's own levels
+  gridply solve sokoban pack.xsb --level 3,7-9             some levels of a pack
+  gridply solve ennichi - --brief < field.txt              a judge's input and output
+  gridply solve samegame board.txt --time-limit 30s        the best that can be found in time
+  gridply solve gem-prince --all                           count and list the optimal solutions";
+
+/// The longest solution that is drawn move by move unless `--boards` says otherwise.
+const DRAWN_MOVES: usize = 20;
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Solve {
+    #[command(flatten)]
+    input: InputArgs,
+    /// Count the optimal solutions exactly, and list them
+    #[arg(long)]
+    all: bool,
+    /// The most solutions that --all lists
+    #[arg(long, value_name = "N", default_value_t = 100, requires = "all")]
+    max_solutions: usize,
+    #[command(flatten)]
+    work: WorkArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    /// Print only the script's answer, one line a level
+    #[arg(long, conflicts_with_all = ["json", "all"], help_heading = "Output")]
+    brief: bool,
+    /// Which boards to draw [default: all for a single short solution, otherwise ends]
+    #[arg(long, value_name = "WHICH", conflicts_with_all = ["json", "brief"], help_heading = "Output")]
+    boards: Option<Boards>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Boards {
+    None,
+    Ends,
+    All,
+}
+
+impl Solve {
+    pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
+        let (job, levels, output) = Job::open(&self.input, &self.work, &self.output, colouring)?;
+        let layout = if job.json || self.brief {
+            Layout { placeholder: "error\n", ..Layout::default() }
+        } else {
+            let (value, total) = match job.puzzle.script.objective {
+                Objective::FewestMoves => ("moves", "total moves"),
+                Objective::LeastCost => ("cost", "total cost"),
+                Objective::BestScore => ("score", "total score"),
+            };
+            let headings =
+                [value, "bound"].into_iter().chain(self.all.then_some("solutions")).chain(["states", "time"]);
+            Layout { separator: "\n", placeholder: "", summary: Some(Summary::new(headings.collect(), total)) }
+        };
+        pack::run(&job, levels, output, layout, |level, options| self.report(&job, level, options))
+    }
+
+    fn report(&self, job: &Job, level: &Level, options: &Options) -> Result<Report, Error> {
+        let (game, all) = match Session::open(&job.puzzle, level, options) {
+            Ok(session) if self.all => (Some(session.game.clone()), session.solve_all(self.max_solutions)?),
+            Ok(session) => (Some(session.game.clone()), AllSolutions::uncounted(session.solve()?)),
+            Err(Halt::Stopped(reason)) => (None, AllSolutions::uncounted(Solution::unstarted(level, options, reason))),
+            Err(Halt::Failed(error)) => return Err(error),
+        };
+        let (game, solution) = (game.as_deref(), &all.solution);
+        let mut report = Report { stopped_by: solution.stopped_by, ..Report::default() };
+        if job.json {
+            report.text = if self.all { json_line(&all) } else { json_line(solution) };
+        } else if self.brief {
+            report.text = answer(game, solution)? + "\n";
+            let why = solution.stopped_by.map(|reason| format!(": stopped by {}", limit_name(reason)));
+            let doubt = || format!("warning: level {} is not proved{}", level.position, why.unwrap_or_default());
+            report.remark = (!solution.status.is_proved()).then(doubt);
+        } else {
+            (report.text, report.row) = (self.for_people(job, game, &all), Some(self.row(&all)));
+        }
+        Ok(report)
+    }
+
+    fn for_people(&self, job: &Job, game: Option<&Game>, all: &AllSolutions) -> String {
+        let (style, solution) = (&job.style, &all.solution);
+        let mut text = style.heading(solution.level, solution.title.as_deref());
+        text += &verdict(style, job.puzzle.script.objective, solution);
+        if self.all && solution.status == Status::Optimal {
+            text += &listing(style, all);
+        } else if !solution.moves.is_empty() {
+            text += &format!("{}\n", printable(&solution.moves.join(" ")));
+        }
+        let is_short = !job.is_pack && !self.all && solution.moves.len() <= DRAWN_MOVES;
+        let boards = self.boards.unwrap_or(if is_short { Boards::All } else { Boards::Ends });
+        if let Some(game) = game.filter(|_| boards != Boards::None) {
+            text += &format!("\n{}\n", strip(style, &panels(style, game, solution, boards)));
+        }
+        let Solution { stats, algorithm, hints, .. } = solution;
+        let hints = if hints.is_empty() { "no hints".into() } else { format!("hints: {}", hints.join(", ")) };
+        let work = format!(
+            "{} expanded in {} ({algorithm}); {hints}",
+            plural(stats.expanded, "state"),
+            duration(stats.seconds)
+        );
+        text + &style.tone(Tone::Faint, work) + "\n"
+    }
+
+    fn row(&self, all: &AllSolutions) -> Row {
+        let Solution { status, value, bound, stats, .. } = &all.solution;
+        let number = |number: &Option<i64>| number.map_or("-".into(), |number| number.to_string());
+        let count = self.all.then(|| format!("{}{}", grouped(&all.count), if all.count_exact { "" } else { "+" }));
+        let cells = [number(value), number(bound)].into_iter().chain(count);
+        let cells = cells.chain([grouped(stats.expanded), duration(stats.seconds)]).collect();
+        Row { verdict: status.name(), tone: tone(*status), value: *value, cells }
+    }
+}
+
+/// The script's answer. It is never asked about a level that may or may not have a solution.
+fn answer(game: Option<&Game>, solution: &Solution) -> Result<String, Error> {
+    let Some(game) = game.filter(|_| solution.status != Status::Unknown) else { return Ok("unknown".into()) };
+    let usual = || solution.value.map_or("unsolvable".into(), |value| value.to_string());
+    Ok(game.answer(solution.value, &Stop::default())?.unwrap_or_else(usual))
+}
+
+fn tone(status: Status) -> Tone {
+    match status {
+        Status::Optimal => Tone::Good,
+        Status::Unsolvable => Tone::Bad,
+        Status::Found | Status::Unknown => Tone::Doubtful,
+    }
+}
+
+fn verdict(style: &Style, objective: Objective, solution: &Solution) -> String {
+    let mut parts = vec![match (solution.value, solution.status) {
+        (Some(value), _) if objective == Objective::FewestMoves => amount(objective, value),
+        (Some(value), _) => format!("{} in {}", amount(objective, value), plural(solution.moves.len(), "move")),
+        (None, Status::Unsolvable) => "there is no solution".into(),
+        (None, _) => "no solution so far".into(),
+    }];
+    if !solution.status.is_proved() {
+        let side = if objective == Objective::BestScore { "at most" } else { "at least" };
+        parts.extend(solution.bound.map(|bound| format!("the optimum is {side} {bound}")));
+        parts.extend(solution.stopped_by.map(|reason| format!("stopped by {}", limit_name(reason))));
+    }
+    format!("{}: {}\n", style.tone(tone(solution.status), solution.status.name()), parts.join("; "))
+}
+
+fn listing(style: &Style, all: &AllSolutions) -> String {
+    let mut line =
+        format!("{}{}", if all.count_exact { "" } else { "at least " }, plural(&all.count, "optimal solution"));
+    if let Some(reason) = all.solution.stopped_by {
+        line += &format!("; stopped by {}", limit_name(reason));
+    }
+    if !all.solutions.is_empty() && all.count != all.solutions.len().to_string() {
+        line += &format!("; the first {}", grouped(all.solutions.len()));
+    }
+    let width = all.solutions.len().to_string().len();
+    let numbered = all.solutions.iter().zip(1..).map(|(moves, number): (_, usize)| {
+        format!("{} {}\n", style.tone(Tone::Faint, format!("{number:>width$}.")), printable(&moves.join(" ")))
+    });
+    format!("{line}\n{}", numbered.collect::<String>())
+}
+
+fn panels(style: &Style, game: &Game, solution: &Solution, boards: Boards) -> Vec<Panel> {
+    let mut panels = vec![Panel::new(style, game, &game.start, &["start".into()])];
+    let after = solution.states.iter().skip(1);
+    if boards == Boards::All {
+        let steps = after.zip(&solution.moves).zip(1..);
+        panels.extend(
+            steps.map(|((state, notation), n): (_, usize)| {
+                Panel::new(style, game, state, &[format!("{n}. {notation}")])
+            }),
+        );
+    } else {
+        panels.extend(after.last().map(|state| Panel::new(style, game, state, &["end".into()])));
+    }
+    panels
+}

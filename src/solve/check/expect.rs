@@ -1,0 +1,183 @@
+//! Testing `expect` clauses.
+
+use super::walk::Walk;
+use super::{Survey, Test};
+use crate::diagnostic::{Error, ErrorKind};
+use crate::engine::Evaluator;
+use crate::ir::{Expectation, Objective, OwnLevel};
+use crate::level::{GlyphId, Level, Picture};
+use crate::model::{Halt, StopReason};
+use crate::reference::{Reading, Status as Standing};
+use crate::solve::play::contradiction;
+use crate::solve::{Options, Puzzle, Replay, Session, Solution, Status, amount, grouped, pruned_by};
+
+/// Why a clause does not hold.
+struct Failure {
+    message: String,
+    notes: Vec<String>,
+    moves: Option<Vec<String>>,
+}
+
+fn fail(message: impl Into<String>, moves: Option<&[String]>) -> Option<Failure> {
+    Some(Failure { message: message.into(), notes: Vec::new(), moves: moves.map(<[String]>::to_vec) })
+}
+
+impl Puzzle {
+    /// Tests one of the script's levels, and adds it to the survey.
+    pub(crate) fn test(&self, own: &OwnLevel, options: &Options, survey: &mut Survey) -> Result<Vec<Test>, Error> {
+        let needs_search = own.expectations.iter().any(|(clause, _)| !matches!(clause, Expectation::After { .. }));
+        let session = Session::open(self, &own.level, options)?;
+        let solution = needs_search.then(|| self.solve_twice(&session, &own.level)).transpose()?;
+        let mut tests = Vec::new();
+        for (clause, span) in &own.expectations {
+            let (source, span) = self.script.locate(*span);
+            let (failure, stopped_by) = match judge(&session, &own.level, clause, solution.as_ref()) {
+                Ok(failure) => (failure, None),
+                Err(Halt::Stopped(reason)) => (None, Some(reason)),
+                Err(Halt::Failed(error)) => return Err(error),
+            };
+            tests.push(Test {
+                level: own.level.position,
+                line: source.line(span),
+                expect: describe(self.script.objective, clause),
+                passed: failure.is_none() && stopped_by.is_none(),
+                counterexample: failure.as_ref().and_then(|failure| Some(failure.moves.as_ref()?.join(" "))),
+                failure: failure.map(|Failure { message, notes, .. }| {
+                    let error = Error::new(ErrorKind::Script, message).at(source, span);
+                    notes.into_iter().fold(error, Error::with_note).to_string()
+                }),
+                stopped_by,
+            });
+        }
+        survey.add(&session, solution.as_ref().map_or(&[], |solution| &solution.states))?;
+        Ok(tests)
+    }
+
+    /// Solves on the engine and on the reference evaluator, which must agree.
+    fn solve_twice(&self, session: &Session, level: &Level) -> Result<Solution, Error> {
+        let fast = session.solve()?;
+        if !fast.status.is_proved() || session.options.tuning.evaluator == Evaluator::Reference {
+            return Ok(fast);
+        }
+        let mut options = session.options.clone();
+        options.tuning.evaluator = Evaluator::Reference;
+        let plain = self.solve(level, &options)?;
+        if plain.status.is_proved() && plain.value != fast.value {
+            let shown = |value: Option<i64>| value.map_or("no solution".into(), |value| value.to_string());
+            let what =
+                format!("the engine finds {}, the reference evaluator {}", shown(fast.value), shown(plain.value));
+            return Err(contradiction(&session.game, &session.start, &what));
+        }
+        Ok(if plain.status.is_proved() { fast } else { plain })
+    }
+}
+
+fn describe(objective: Objective, clause: &Expectation) -> String {
+    match clause {
+        Expectation::Solvable => "solvable".into(),
+        Expectation::Unsolvable => "unsolvable".into(),
+        Expectation::Optimum(value) if objective == Objective::FewestMoves => format!("moves {value}"),
+        Expectation::Optimum(value) => amount(objective, *value),
+        Expectation::Unique => "unique".into(),
+        Expectation::Uses(notation) => format!("uses \"{notation}\""),
+        Expectation::After { moves, .. } => format!("after \"{moves}\""),
+    }
+}
+
+fn judge(
+    session: &Session,
+    level: &Level,
+    clause: &Expectation,
+    solution: Option<&Solution>,
+) -> Result<Option<Failure>, Halt> {
+    if let Expectation::After { moves, board } = clause {
+        return after(session, level, moves, board);
+    }
+    let solution = solution.expect("every other clause has the level searched");
+    let amount = |value| amount(session.game.script.objective, value);
+    let moves = Some(&solution.moves[..]);
+    Ok(match (clause, solution.status, solution.value) {
+        (Expectation::Solvable, _, Some(_)) | (Expectation::Unsolvable, Status::Unsolvable, _) => None,
+        (Expectation::Unsolvable, _, Some(_)) => fail("the level has a solution", moves),
+        (_, Status::Unsolvable, _) => fail("the level has no solution", None),
+        (Expectation::Uses(notation), _, Some(_)) => {
+            let avoiding = solution_without(session, notation)?;
+            avoiding.and_then(|moves| fail(format!("there is a solution without `{notation}`"), Some(&moves)))
+        }
+        (Expectation::Optimum(wanted), Status::Optimal, Some(value)) if value == *wanted => None,
+        (Expectation::Optimum(wanted), Status::Optimal, Some(value)) => {
+            fail(format!("expected {}, but the optimum is {}", amount(*wanted), amount(value)), moves)
+        }
+        (Expectation::Unique, Status::Optimal, _) => unique(session)?,
+        _ => return Err(solution.stopped_by.unwrap_or(StopReason::Nodes).into()),
+    })
+}
+
+fn unique(session: &Session) -> Result<Option<Failure>, Halt> {
+    let all = session.solve_all(2)?;
+    let [first, second] = &all.solutions[..] else {
+        return all.solution.stopped_by.map_or(Ok(None), |reason| Err(reason.into()));
+    };
+    let count = format!("{}{}", if all.count_exact { "" } else { "at least " }, grouped(&all.count));
+    let notes = vec![format!("one is `{}`, and another `{}`", first.join(" "), second.join(" "))];
+    Ok(Some(Failure {
+        message: format!("the level has {count} optimal solutions"),
+        notes,
+        moves: Some(second.clone()),
+    }))
+}
+
+/// A solution, optimal or not, in which no move can be written as `notation`.
+fn solution_without(session: &Session, notation: &str) -> Result<Option<Vec<String>>, Halt> {
+    let (game, stop) = (&*session.game, &session.stop);
+    let mut walk = Walk::new(session)?;
+    while let Some(state) = walk.advance()? {
+        match game.status(&state, stop)? {
+            Standing::Won => return walk.path().map(Some),
+            Standing::Open if pruned_by(game, session.engine.hints(), &state, stop)?.is_none() => {}
+            Standing::Open | Standing::Lost => continue,
+        }
+        let moves = game.moves(&state, stop)?;
+        if moves.is_empty() && game.script.ends_when_stuck {
+            return walk.path().map(Some);
+        }
+        let read = game.read_move(&state, notation, stop)?;
+        for (place, played) in moves.iter().enumerate() {
+            if !matches!(&read, Reading::Legal(named, "") if named == played) && game.notation(played) != notation {
+                walk.add(&played.state, place)?;
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn after(session: &Session, level: &Level, moves: &str, wanted: &Picture) -> Result<Option<Failure>, Halt> {
+    let (game, script) = (&*session.game, &*session.game.script);
+    let replay = Replay::play(game, level, moves, &session.stop)?;
+    if let Some(refusal) = &replay.refusal {
+        return Ok(fail(format!("move {}: {refusal}", replay.moves.len() + 1), Some(&replay.moves)));
+    }
+    let got = game.picture(&replay.states(game).last().unwrap_or(&game.start).layers);
+    // Two spellings of one thing are the same, and so are a ragged row's missing cells and the outside.
+    let tiles = |picture: &Picture, row: usize, column: usize| {
+        let inside = row < picture.rows && column < picture.columns;
+        let glyph: Option<GlyphId> = inside.then(|| picture.cells[row * picture.columns + column]).flatten();
+        let mut tiles = glyph.map(|glyph| script.legend[usize::from(glyph.0)].clone()).unwrap_or_default();
+        tiles.sort();
+        tiles
+    };
+    let (rows, columns) = (got.rows.max(wanted.rows), got.columns.max(wanted.columns));
+    let mut cells = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
+    let Some((row, column)) = cells.find(|&(row, column)| tiles(&got, row, column) != tiles(wanted, row, column))
+    else {
+        return Ok(None);
+    };
+    let wanted: Vec<String> =
+        wanted.cells.chunks(wanted.columns.max(1)).map(|row| script.format.row_text(row)).collect();
+    let notes = [("expected", &wanted), ("got", &replay.board)];
+    Ok(Some(Failure {
+        message: format!("the board differs at r{}c{}", row + 1, column + 1),
+        notes: notes.iter().map(|(label, rows)| format!("{label}\n    |{}", rows.join("\n    |"))).collect(),
+        moves: Some(replay.moves),
+    }))
+}

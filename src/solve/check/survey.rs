@@ -1,0 +1,113 @@
+//! Playing through levels to see which moves apply, and whether their notation tells them apart.
+
+use std::collections::HashMap;
+
+use super::unused::mentioned_colours;
+use super::walk::Walk;
+use crate::diagnostic::{Error, ErrorKind, Span};
+use crate::ir::{ColourId, RuleId};
+use crate::model::Halt;
+use crate::reference::{Move, State, Status};
+use crate::solve::{Puzzle, Session, grouped};
+
+/// A level's states nearest to the start that are looked at: a small level in full, a large one in a moment.
+const STATES: usize = 300;
+/// The same while some move has yet to apply.
+const STATES_FOR_A_MISSING_MOVE: usize = 5_000;
+
+pub(crate) struct Survey<'a> {
+    puzzle: &'a Puzzle,
+    /// By colour: the script's code names it, or some board holds it.
+    used: Vec<bool>,
+    /// By rule.
+    applied: Vec<bool>,
+    /// By rule: the first case of two moves with one notation.
+    clashes: Vec<Option<String>>,
+    levels: usize,
+    exhaustive: bool,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        let rules = puzzle.script.rules.len();
+        let used = mentioned_colours(&puzzle.script);
+        Self { puzzle, used, applied: vec![false; rules], clashes: vec![None; rules], levels: 0, exhaustive: true }
+    }
+
+    /// Looks at the states near a level's start, and at those of a solution.
+    pub fn add(&mut self, session: &Session, solution: &[State]) -> Result<(), Error> {
+        self.levels += 1;
+        session.start.layers.iter().flatten().for_each(|colour| self.used[colour.index()] = true);
+        match self.play(session, solution) {
+            Ok(exhaustive) => self.exhaustive &= exhaustive,
+            Err(Halt::Stopped(_)) => self.exhaustive = false,
+            Err(Halt::Failed(error)) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, session: &Session, solution: &[State]) -> Result<bool, Halt> {
+        for state in solution {
+            self.visit(session, state)?;
+        }
+        let mut walk = Walk::new(session)?;
+        for visited in 0..STATES_FOR_A_MISSING_MOVE {
+            let Some(state) = walk.advance()? else { return Ok(true) };
+            if visited >= STATES && self.applied.iter().all(|&applied| applied) {
+                break;
+            }
+            for (place, played) in self.visit(session, &state)?.iter().enumerate() {
+                walk.add(&played.state, place)?;
+            }
+        }
+        Ok(false)
+    }
+
+    fn visit(&mut self, session: &Session, state: &State) -> Result<Vec<Move>, Halt> {
+        let game = &session.game;
+        if game.status(state, &session.stop)? != Status::Open {
+            return Ok(Vec::new());
+        }
+        let moves = game.moves(state, &session.stop)?;
+        let mut written: HashMap<String, &State> = HashMap::new();
+        for played in &moves {
+            self.applied[played.rule.index()] = true;
+            let notation = game.notation(played);
+            if *written.entry(notation.clone()).or_insert(&played.state) != &played.state {
+                let board = game.board_rows(state).join("\n    ");
+                let note = format!("`{notation}` has two meanings on this board:\n    {board}");
+                self.clashes[played.rule.index()].get_or_insert(note);
+            }
+        }
+        Ok(moves)
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let script = &self.puzzle.script;
+        let warning = |span: Span, message: String| {
+            let (source, span) = script.locate(span);
+            Error::new(ErrorKind::Script, message).at(source, span)
+        };
+        let mut warnings = Vec::new();
+        let is_used = |colour: &ColourId| self.used[colour.index()];
+        for tile in script.tiles.iter().filter(|tile| !tile.colours.iter().any(is_used)) {
+            let message = format!("the tile `{}` is unused: no rule names it and no level holds it", tile.name);
+            warnings.push(warning(tile.span, message));
+        }
+        for (rule, id) in script.rules.iter().zip((0..).map(RuleId)) {
+            if self.levels > 0 && !self.applied[id.index()] {
+                let never = warning(rule.span, format!("the move `{}` never applies in any level", rule.name));
+                let most = grouped(STATES_FOR_A_MISSING_MOVE);
+                let note = format!("of a large level, only a solution and the first {most} states are tried");
+                warnings.push(if self.exhaustive { never } else { never.with_note(note) });
+            }
+            if let Some(note) = &self.clashes[id.index()] {
+                let clash = warning(rule.span, "two different moves are written the same way".into());
+                warnings.push(
+                    clash.with_note(note).with_help("`replay` cannot read them; tell them apart with `notation`"),
+                );
+            }
+        }
+        warnings.iter().map(Error::to_warning).collect()
+    }
+}

@@ -1,0 +1,30 @@
+//! The library's face: compile a puzzle, load a level, search it, and replay the answer.
+
+mod bundled;
+mod check;
+mod count;
+mod machine;
+mod optima;
+mod options;
+mod play;
+mod puzzle;
+mod replay;
+mod session;
+mod solution;
+mod words;
+
+pub(crate) use check::Survey;
+pub use check::{Check, Test};
+pub use count::{Count, Counting};
+pub use optima::AllSolutions;
+pub(crate) use optima::Optima;
+pub use options::Options;
+pub(crate) use options::{TABLE, Watcher};
+pub(crate) use play::{cost_of, end_cost, endless, pruned_by};
+pub use puzzle::Puzzle;
+pub(crate) use puzzle::unreadable;
+pub use replay::Replay;
+pub(crate) use replay::{Frame, Turn};
+pub(crate) use session::Session;
+pub use solution::{Pass, Solution, Stats, Status, TableStats};
+pub(crate) use words::{amount, grouped, limit_name, plural, printable};

@@ -1,0 +1,120 @@
+//! What a caller chooses: parameters, limits, the algorithm and the hints.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::machine;
+use crate::diagnostic::{Error, ErrorKind, nearest};
+use crate::engine::Tuning;
+use crate::ir::{HintId, Script};
+use crate::model::{Interrupt, Stop};
+use crate::search::{Algorithm, Progress, Replacement, Settings};
+
+/// The name by which the transposition table is switched and listed, as if it were a hint.
+pub(crate) const TABLE: &str = "table";
+
+/// How to work on a level. Start from [`Options::default`] and change what you need.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Values for the script's parameters, by name. They win over those of the level.
+    pub set: Vec<(String, String)>,
+    /// The most time to spend on one level.
+    pub time_limit: Option<Duration>,
+    /// The most states to expand in one search.
+    pub node_limit: Option<u64>,
+    /// The most bytes to hold. By default 2 GiB, or half of the machine's memory if that is less.
+    pub memory: usize,
+    /// The threads of one search. By default one for each core.
+    pub threads: usize,
+    /// The way to search.
+    pub algorithm: Algorithm,
+    /// Optional hints to switch on.
+    pub with: Vec<String>,
+    /// Hints to switch off. `table` names the transposition table.
+    pub without: Vec<String>,
+    /// The seed of the algorithms that draw random numbers.
+    pub seed: u64,
+    /// Stops the work from another thread.
+    pub interrupt: Interrupt,
+    pub(crate) table_bytes: Option<usize>,
+    pub(crate) replacement: Replacement,
+    pub(crate) tuning: Tuning,
+    pub(crate) watcher: Option<Watcher>,
+}
+
+/// Told every few milliseconds, from any thread, how a search is going.
+#[derive(Clone)]
+pub(crate) struct Watcher(pub Arc<dyn Fn(Progress) + Send + Sync>);
+
+impl fmt::Debug for Watcher {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Watcher")
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            set: Vec::new(),
+            time_limit: None,
+            node_limit: None,
+            memory: *machine::MEMORY,
+            threads: *machine::CORES,
+            algorithm: Algorithm::default(),
+            with: Vec::new(),
+            without: Vec::new(),
+            seed: 0,
+            interrupt: Interrupt::new(),
+            table_bytes: None,
+            replacement: Replacement::default(),
+            tuning: Tuning::default(),
+            watcher: None,
+        }
+    }
+}
+
+impl Options {
+    /// The time limit counts from this call.
+    pub(crate) fn stop(&self) -> Stop {
+        Stop::new(self.time_limit, self.interrupt.clone())
+    }
+
+    pub(crate) fn uses_table(&self) -> bool {
+        !self.without.iter().any(|name| name == TABLE)
+    }
+
+    pub(crate) fn search_settings(&self) -> Settings<'_> {
+        Settings {
+            algorithm: self.algorithm,
+            threads: self.threads.max(1),
+            memory: self.memory,
+            node_limit: self.node_limit,
+            table: self.uses_table(),
+            table_bytes: self.table_bytes,
+            replacement: self.replacement,
+            seed: self.seed,
+            progress: self.watcher.as_ref().map(|watcher| &*watcher.0 as _),
+        }
+    }
+
+    /// The hints that are switched on.
+    pub(crate) fn hints(&self, script: &Script) -> Result<Vec<HintId>, Error> {
+        let names = || script.hints.iter().map(|hint| hint.name.as_str()).chain([TABLE]);
+        if let Some(name) = self.with.iter().chain(&self.without).find(|name| names().all(|known| known != *name)) {
+            let help = match nearest(name, names()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("choose from {}", names().collect::<Vec<_>>().join(", ")),
+            };
+            return Err(Error::new(ErrorKind::Usage, format!("there is no hint called `{name}`")).with_help(help));
+        }
+        if let Some(name) = self.with.iter().find(|name| self.without.contains(name)) {
+            return Err(Error::new(ErrorKind::Usage, format!("the hint `{name}` is switched both on and off")));
+        }
+        let on = script.hints.iter().zip(0..).filter(|(hint, _)| {
+            if hint.optional { self.with.contains(&hint.name) } else { !self.without.contains(&hint.name) }
+        });
+        Ok(on.map(|(_, index)| HintId(index)).collect())
+    }
+}

@@ -1,0 +1,146 @@
+//! Playing given moves on the reference evaluator.
+
+use serde::Serialize;
+
+use super::{Options, Puzzle, cost_of, end_cost};
+use crate::diagnostic::Error;
+use crate::ir::RuleId;
+use crate::level::Level;
+use crate::model::{Halt, Stop};
+use crate::reference::{Game, Reading, State, Status, Value};
+
+/// What came of playing some moves.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Replay {
+    /// The level's place in its file, from 1.
+    pub level: usize,
+    /// The level's title.
+    pub title: Option<String>,
+    /// Whether every move could be played.
+    pub legal: bool,
+    /// Whether every move could be played, and the last one solved the level.
+    pub solved: bool,
+    /// Whether the game is lost.
+    pub lost: bool,
+    /// The moves, cost or score so far, with the end bonus of a finished game.
+    pub value: i64,
+    /// The moves that were played, as gridply writes them.
+    pub moves: Vec<String>,
+    /// Why the next move could not be played.
+    pub refusal: Option<String>,
+    /// The board after the last legal move.
+    pub board: Vec<String>,
+    /// The whole state as a level, where the board does not tell it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<String>,
+    /// The legal moves and then the refused one.
+    #[serde(skip)]
+    pub(crate) turns: Vec<Turn>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Turn {
+    pub notation: String,
+    /// The rule and choices that are written so.
+    pub attempt: Option<(RuleId, Vec<Value>)>,
+    /// The gain, without any end bonus, and the next state. `None` for a refused move.
+    pub result: Option<(i64, State)>,
+}
+
+/// The board after one statement of a move.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Frame {
+    pub line: usize,
+    pub statement: String,
+    pub board: Vec<String>,
+    /// The variables that the statement changed, as `name = value`.
+    pub variables: Vec<String>,
+    #[serde(skip)]
+    pub state: State,
+}
+
+impl Puzzle {
+    /// Plays `moves`, written as [`Solution::moves`](super::Solution::moves) are, up to the first that is not legal.
+    pub fn replay(&self, level: &Level, moves: &str, options: &Options) -> Result<Replay, Error> {
+        let stop = options.stop();
+        Ok(Replay::play(&*self.load(level, options, &stop)?, level, moves, &stop)?)
+    }
+}
+
+impl Replay {
+    pub(crate) fn play(game: &Game, level: &Level, mut text: &str, stop: &Stop) -> Result<Self, Halt> {
+        let (mut state, mut turns, mut value) = (game.start.clone(), Vec::new(), 0);
+        let refusal = loop {
+            stop.check()?;
+            let is_over = game.status(&state, stop)? != Status::Open;
+            // The rules need not make sense once the game is over, so they are not run then.
+            let reading = if is_over { None } else { Some(game.read_move(&state, text, stop)?) };
+            match reading {
+                None => {
+                    let mut words = text.split(crate::reference::is_separator).filter(|word| !word.is_empty());
+                    let Some(word) = words.next() else { break None };
+                    let notation: String = word.chars().take(40).collect();
+                    let refusal = format!("`{notation}` comes after the end of the game");
+                    turns.push(Turn { notation, attempt: None, result: None });
+                    break Some(refusal);
+                }
+                Some(Reading::End) => break None,
+                Some(Reading::Illegal(refusal)) => {
+                    turns.push(Turn { notation: refusal.written, attempt: refusal.attempt, result: None });
+                    break Some(refusal.reason);
+                }
+                Some(Reading::Legal(played, rest)) => {
+                    (state, text) = (played.state.clone(), rest);
+                    value += played.gain;
+                    let (notation, attempt) = (game.notation(&played), Some((played.rule, played.choices)));
+                    turns.push(Turn { notation, attempt, result: Some((played.gain, played.state)) });
+                }
+            }
+        };
+        let end = end_cost(game, &state, stop)?;
+        Ok(Self {
+            level: level.position,
+            title: level.title.clone(),
+            legal: refusal.is_none(),
+            solved: refusal.is_none() && end.is_some(),
+            lost: game.status(&state, stop)? == Status::Lost,
+            value: value + cost_of(game, end.unwrap_or(0)),
+            moves: turns.iter().filter(|turn| turn.result.is_some()).map(|turn| turn.notation.clone()).collect(),
+            refusal,
+            board: game.board_rows(&state),
+            state: game.state_text(&state),
+            turns,
+        })
+    }
+
+    /// The start, and the state after each legal move.
+    pub(crate) fn states<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = &'a State> {
+        std::iter::once(&game.start).chain(self.turns.iter().filter_map(|turn| Some(&turn.result.as_ref()?.1)))
+    }
+}
+
+impl Turn {
+    /// Each statement that changes the state, up to the move's end or its refusal.
+    pub fn frames(&self, game: &Game, before: &State, stop: &Stop) -> Result<Vec<Frame>, Halt> {
+        let Some((rule, choices)) = &self.attempt else { return Ok(Vec::new()) };
+        let steps = game.trace(before, *rule, choices, stop)?;
+        let earlier = std::iter::once(before).chain(steps.iter().map(|step| &step.state));
+        let frames = steps.iter().zip(earlier).map(|(step, earlier)| {
+            let (source, span) = game.script.locate(step.span);
+            let statement = source.text.get(span.start as usize..span.end as usize).unwrap_or_default();
+            let values = game.script.variables.iter().zip(step.state.variables.iter().zip(&earlier.variables));
+            let changed = values.filter(|(_, (now, then))| now != then);
+            Frame {
+                line: source.line(span),
+                statement: statement.lines().next().unwrap_or_default().trim().to_owned(),
+                board: game.board_rows(&step.state),
+                state: step.state.clone(),
+                variables: changed
+                    .map(|(named, (now, _))| format!("{} = {}", named.name, game.value_text(now)))
+                    .collect(),
+            }
+        });
+        Ok(frames.collect())
+    }
+}

@@ -1,0 +1,176 @@
+//! One level, loaded with one set of options.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::play::{contradiction, follow};
+use super::{Options, Pass, Puzzle, Solution, Stats, Status, TABLE, TableStats, cost_of, end_cost, endless};
+use crate::diagnostic::Error;
+use crate::engine::Engine;
+use crate::ir::{HintId, HintKind};
+use crate::level::Level;
+use crate::model::{Cost, Halt, Problem, Stop, UNBOUNDED, UNREACHABLE};
+use crate::reference::{Game, State};
+use crate::search::{self, Failure, Report};
+
+/// Searches, trees and lists of solutions all begin at `start`, which [`at`](Self::at) moves. Cloning is cheap.
+#[derive(Clone)]
+pub(crate) struct Session {
+    pub puzzle: Puzzle,
+    pub game: Arc<Game>,
+    pub engine: Arc<Engine>,
+    pub start: State,
+    pub options: Options,
+    /// The deadline of all the session's work together.
+    pub stop: Stop,
+    pub position: usize,
+    pub title: Option<String>,
+    began: Instant,
+}
+
+impl Puzzle {
+    /// Finds the best solution that the limits allow, and proves what it can.
+    pub fn solve(&self, level: &Level, options: &Options) -> Result<Solution, Error> {
+        match Session::open(self, level, options) {
+            Ok(session) => session.solve(),
+            Err(Halt::Stopped(reason)) => Ok(Solution::unstarted(level, options, reason)),
+            Err(Halt::Failed(error)) => Err(error),
+        }
+    }
+}
+
+impl Session {
+    /// The time limit counts from now.
+    pub fn open(puzzle: &Puzzle, level: &Level, options: &Options) -> Result<Self, Halt> {
+        let (began, stop) = (Instant::now(), options.stop());
+        let hints = options.hints(&puzzle.script)?;
+        let game = puzzle.load(level, options, &stop)?;
+        Ok(Self {
+            puzzle: puzzle.clone(),
+            engine: Arc::new(puzzle.compiler.load(game.clone(), &hints, &options.tuning)),
+            start: game.start.clone(),
+            game,
+            options: options.clone(),
+            stop,
+            position: level.position,
+            title: level.title.clone(),
+            began,
+        })
+    }
+
+    /// The same level from another state, under the same deadline.
+    pub fn at(&self, state: &State) -> Self {
+        Self { engine: Arc::new(self.engine.starting_at(state)), start: state.clone(), ..self.clone() }
+    }
+
+    /// An engine at the same start, with only some kinds of this one's hints.
+    pub fn engine_with(&self, keep: impl Fn(&HintKind) -> bool) -> Arc<Engine> {
+        let is_kept = |hint: &HintId| keep(&self.game.script.hints[hint.index()].kind);
+        let hints: Vec<HintId> = self.engine.hints().iter().copied().filter(is_kept).collect();
+        if hints.len() == self.engine.hints().len() {
+            return self.engine.clone();
+        }
+        Arc::new(self.puzzle.compiler.load(self.game.clone(), &hints, &self.options.tuning).starting_at(&self.start))
+    }
+
+    pub fn hint_name(&self, hint: HintId) -> &str {
+        &self.game.script.hints[hint.index()].name
+    }
+
+    /// The hints at work, and the table if it is on.
+    pub fn hint_names(&self) -> Vec<String> {
+        let names = self.engine.hints().iter().map(|&hint| self.hint_name(hint));
+        names.chain(self.options.uses_table().then_some(TABLE)).map(str::to_owned).collect()
+    }
+
+    pub fn solve(&self) -> Result<Solution, Error> {
+        self.solve_through(&*self.engine)
+    }
+
+    /// `problem` is this session's engine, or a wrapper that keeps its states and its start.
+    pub fn solve_through(&self, problem: &dyn Problem) -> Result<Solution, Error> {
+        let report = self.search(problem)?;
+        let stats = self.stats(report.stats);
+        let status = match &report.best {
+            Some(best) if best.cost <= report.bound => Status::Optimal,
+            Some(_) => Status::Found,
+            None if report.bound >= UNREACHABLE => Status::Unsolvable,
+            None => Status::Unknown,
+        };
+        let (moves, states) = report.best.as_ref().map(|best| self.verify(best)).transpose()?.unwrap_or_default();
+        let cost = report.best.map(|best| best.cost);
+        Ok(Solution {
+            level: self.position,
+            title: self.title.clone(),
+            status,
+            value: cost.and_then(|cost| self.value(cost)),
+            bound: self.value(report.bound.min(cost.unwrap_or(UNREACHABLE))),
+            moves,
+            algorithm: report.algorithm,
+            stopped_by: report.stopped_by.filter(|_| !status.is_proved()),
+            hints: self.hint_names(),
+            stats,
+            states,
+        })
+    }
+
+    /// The bare search, in costs and encoded states, with nothing replayed.
+    pub fn search(&self, problem: &dyn Problem) -> Result<Report, Error> {
+        let report = search::solve(problem, &self.options.search_settings(), &self.stop);
+        report.map_err(|failure| explain(&self.engine, failure))
+    }
+
+    /// A cost as the number of moves, cost or score that it stands for, unless it is infinite.
+    pub fn value(&self, cost: Cost) -> Option<i64> {
+        (cost.abs() < UNBOUNDED.abs() / 2).then(|| cost_of(&self.game, cost))
+    }
+
+    /// Replays a solution on the reference evaluator. No limit stops that: the engine has finished these very moves.
+    fn verify(&self, best: &search::Solution) -> Result<(Vec<String>, Vec<State>), Error> {
+        let (game, unlimited) = (&*self.game, Stop::default());
+        let states: Vec<State> = best.states.iter().map(|words| self.engine.decode(words)).collect();
+        let (Some(last), true) = (states.last(), states.first() == Some(&self.start)) else {
+            return Err(contradiction(game, &self.start, "the solution begins somewhere else"));
+        };
+        let (moves, total) = follow(game, &states, &unlimited)?;
+        match end_cost(game, last, &unlimited)?.map(|bonus| total + bonus) {
+            Some(total) if total == best.cost => Ok((moves, states)),
+            Some(total) => {
+                let (claimed, true_value) = (cost_of(game, best.cost), cost_of(game, total));
+                Err(contradiction(game, last, &format!("a solution of value {claimed} replays to {true_value}")))
+            }
+            None => Err(contradiction(game, last, "the solution does not solve the level")),
+        }
+    }
+
+    fn stats(&self, stats: search::Stats) -> Stats {
+        let cuts = |&hint: &HintId| (self.hint_name(hint).to_owned(), stats.cuts.get(hint.index()).map_or(0, |&n| n));
+        let pass = |pass: &search::Pass| Pass {
+            threshold: self.value(pass.threshold),
+            expanded: pass.expanded,
+            generated: pass.generated,
+        };
+        let search::TableStats { probes, hits, stores, evictions } = stats.table;
+        Stats {
+            expanded: stats.expanded,
+            generated: stats.generated,
+            seconds: self.began.elapsed().as_micros() as f64 / 1e6,
+            passes: stats.passes.iter().map(pass).collect(),
+            cuts: self.engine.hints().iter().map(cuts).collect(),
+            by_depth: stats.by_depth,
+            table: TableStats { probes, hits, stores, evictions },
+            peak_bytes: stats.peak_bytes,
+        }
+    }
+}
+
+pub(super) fn explain(engine: &Engine, failure: Failure) -> Error {
+    match failure {
+        Failure::Failed(error) => error,
+        Failure::Cycle(states) => {
+            let first = states.iter().position(|state| Some(state) == states.last()).unwrap_or(0);
+            let cycle: Vec<State> = states[first..].iter().map(|words| engine.decode(words)).collect();
+            endless(engine.game(), &cycle)
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The result of a search, in the puzzle's own terms.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::Options;
+use crate::level::Level;
+use crate::model::StopReason;
+use crate::reference::State;
+use crate::search::Algorithm;
+
+/// What a search found out about a level. It serialises to the JSON that `gridply solve --json` prints.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The level's place in its file, from 1.
+    pub level: usize,
+    /// The level's title.
+    pub title: Option<String>,
+    /// What was found, and whether it is proved.
+    pub status: Status,
+    /// The number of moves, the cost or the score of `moves`; `None` if no solution was found.
+    pub value: Option<i64>,
+    /// No solution has a better value than this. `None` if there is no solution, or if no bound is known.
+    pub bound: Option<i64>,
+    /// The best solution found, in the script's notation. It has been replayed on the reference evaluator.
+    pub moves: Vec<String>,
+    /// The algorithm that finished the proof, or else the one that found `moves`.
+    #[serde(serialize_with = "by_name")]
+    pub algorithm: Algorithm,
+    /// The limit that ended the search before a proof.
+    pub stopped_by: Option<StopReason>,
+    /// The hints that were at work, and `table` if the transposition table was allowed.
+    pub hints: Vec<String>,
+    /// How much work it took.
+    pub stats: Stats,
+    /// The start and the state after each move; none without a solution.
+    #[serde(skip)]
+    pub(crate) states: Vec<State>,
+}
+
+/// What a search found, and whether it is proved. A proof rests on the hints that the result lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// A solution, and a proof that none is better.
+    Optimal,
+    /// A solution, but there may be a better one.
+    Found,
+    /// A proof that there is no solution.
+    Unsolvable,
+    /// Neither a solution nor a proof.
+    Unknown,
+}
+
+/// The work of a search. The counts may change from one release to the next.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Stats {
+    /// States whose moves were generated.
+    pub expanded: u64,
+    /// Moves tried.
+    pub generated: u64,
+    /// Time on the clock, from loading the level to the end of the search.
+    pub seconds: f64,
+    /// The passes of iterative deepening, an unfinished one included.
+    pub passes: Vec<Pass>,
+    /// `expanded`, by the number of moves from the start.
+    pub by_depth: Vec<u64>,
+    /// The branches that each hint cut.
+    pub cuts: BTreeMap<String, u64>,
+    /// The work of the transposition table.
+    pub table: TableStats,
+    /// The most bytes that the search held at once.
+    pub peak_bytes: usize,
+}
+
+/// One pass of iterative deepening.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pass {
+    /// The worst value looked for; `None` if any solution would do.
+    pub threshold: Option<i64>,
+    /// States whose moves were generated.
+    pub expanded: u64,
+    /// Moves tried.
+    pub generated: u64,
+}
+
+/// The work of the transposition table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TableStats {
+    /// States looked up.
+    pub probes: u64,
+    /// Probes that spared an expansion.
+    pub hits: u64,
+    /// States written.
+    pub stores: u64,
+    /// Stores that displaced another state.
+    pub evictions: u64,
+}
+
+impl Status {
+    /// The name used in results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Optimal => "optimal",
+            Self::Found => "found",
+            Self::Unsolvable => "unsolvable",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    /// Whether the result is a proof, so that no further search can change it.
+    pub fn is_proved(self) -> bool {
+        matches!(self, Self::Optimal | Self::Unsolvable)
+    }
+}
+
+impl Solution {
+    /// For a level that was stopped while it loaded.
+    pub(crate) fn unstarted(level: &Level, options: &Options, reason: StopReason) -> Self {
+        Self {
+            level: level.position,
+            title: level.title.clone(),
+            status: Status::Unknown,
+            value: None,
+            bound: None,
+            moves: Vec::new(),
+            algorithm: options.algorithm,
+            stopped_by: Some(reason),
+            hints: Vec::new(),
+            stats: Stats::default(),
+            states: Vec::new(),
+        }
+    }
+}
+
+fn by_name<S: Serializer>(algorithm: &Algorithm, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(algorithm.name())
+}

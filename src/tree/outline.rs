@@ -1,0 +1,71 @@
+//! A tree's graph as a true tree: each node hangs under the edge that reaches it first, breadth first.
+
+use super::document::{Edge, Node, Tree};
+
+pub(crate) struct Outline<'a> {
+    tree: &'a Tree,
+    /// The indexes of each node's edges.
+    outgoing: Vec<Vec<usize>>,
+    /// The index of the edge under which each node hangs.
+    home: Vec<Option<usize>>,
+}
+
+/// One line of an [`Outline`].
+pub(crate) struct Entry<'a> {
+    /// `None` for the start.
+    pub edge: Option<&'a Edge>,
+    pub node: &'a Node,
+    pub depth: usize,
+    /// The node and its children stand elsewhere.
+    pub repeat: bool,
+    /// No sibling comes before it.
+    pub first: bool,
+    /// No sibling comes after it.
+    pub last: bool,
+}
+
+impl Tree {
+    pub(crate) fn outline(&self) -> Outline<'_> {
+        let mut outgoing = vec![Vec::new(); self.nodes.len()];
+        for (index, edge) in self.edges.iter().enumerate() {
+            outgoing[edge.from].push(index);
+        }
+        let (mut home, mut queue) = (vec![None; self.nodes.len()], std::collections::VecDeque::from([0]));
+        while let Some(id) = queue.pop_front() {
+            for &index in &outgoing[id] {
+                let to = self.edges[index].to;
+                if to != 0 && home[to].is_none() {
+                    home[to] = Some(index);
+                    queue.push_back(to);
+                }
+            }
+        }
+        Outline { tree: self, outgoing, home }
+    }
+}
+
+impl<'a> Outline<'a> {
+    /// A node that the start does not lead to.
+    pub fn unreached(&self) -> Option<usize> {
+        (1..self.home.len()).find(|&id| self.home[id].is_none())
+    }
+
+    /// The start and then every edge, depth first. It keeps its own stack, since solutions can be very long.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
+        let Tree { nodes, edges, .. } = self.tree;
+        let mut stack = vec![Entry { edge: None, node: &nodes[0], depth: 0, repeat: false, first: true, last: true }];
+        std::iter::from_fn(move || {
+            let entry = stack.pop()?;
+            let children = if entry.repeat { &[][..] } else { &self.outgoing[entry.node.id] };
+            stack.extend(children.iter().enumerate().rev().map(|(place, &index)| Entry {
+                edge: Some(&edges[index]),
+                node: &nodes[edges[index].to],
+                depth: entry.depth + 1,
+                repeat: self.home[edges[index].to] != Some(index),
+                first: place == 0,
+                last: place + 1 == children.len(),
+            }));
+            Some(entry)
+        })
+    }
+}

@@ -1,0 +1,190 @@
+//! Writing a tree for other programs and for people.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::document::{Edge, Node, NodeStatus, Tree, View};
+use crate::solve::printable;
+
+/// The longest board that the text form shows, written on one line.
+const INLINE_BOARD: usize = 72;
+
+/// A way to write a [`Tree`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TreeFormat {
+    /// Flat JSON on one line, which [`Tree::read`] reads.
+    #[default]
+    Json,
+    /// JSON on one line with `children` inside their parents, as d3 wants it.
+    Nested,
+    /// A graph for Graphviz.
+    Dot,
+    /// An outline for a terminal.
+    Text,
+}
+
+impl TreeFormat {
+    /// Every format.
+    pub const ALL: &'static [Self] = &[Self::Json, Self::Nested, Self::Dot, Self::Text];
+
+    /// The name used in options.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Nested => "nested",
+            Self::Dot => "dot",
+            Self::Text => "text",
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct NestedHead<'a> {
+    format: &'static str,
+    version: u32,
+    puzzle: &'a str,
+    level: usize,
+    title: Option<&'a str>,
+    view: View,
+    maximize: bool,
+    complete: bool,
+}
+
+#[derive(Serialize)]
+struct NestedNode<'a> {
+    #[serde(flatten)]
+    edge: Option<NestedEdge<'a>>,
+    #[serde(flatten)]
+    node: &'a Node,
+    repeat: bool,
+}
+
+#[derive(Serialize)]
+struct NestedEdge<'a> {
+    #[serde(rename = "move")]
+    notation: &'a str,
+    gain: i64,
+    best: bool,
+}
+
+impl Tree {
+    /// Writes the tree, ending with a newline.
+    pub fn write(&self, format: TreeFormat, mut out: impl Write) -> io::Result<()> {
+        match format {
+            TreeFormat::Json => {
+                serde_json::to_writer(&mut out, self).map_err(io::Error::from).and_then(|()| writeln!(out))
+            }
+            TreeFormat::Nested => self.write_nested(&mut out),
+            TreeFormat::Dot => self.write_dot(&mut out),
+            TreeFormat::Text => self.write_text(&mut out, |_, text| text.to_owned()),
+        }
+    }
+
+    fn write_nested(&self, out: &mut impl Write) -> io::Result<()> {
+        let Self { version, level, view, maximize, complete, .. } = *self;
+        let (format, puzzle, title) = ("gridply-nested-tree", self.puzzle.as_str(), self.title.as_deref());
+        open_object(out, &NestedHead { format, version, puzzle, level, title, view, maximize, complete }, "\"root\":")?;
+        let mut open = 0;
+        for entry in self.outline().entries() {
+            write!(out, "{}{}", "]}".repeat(open - entry.depth), if entry.first { "" } else { "," })?;
+            let edge = entry.edge.map(|edge| NestedEdge { notation: &edge.notation, gain: edge.gain, best: edge.best });
+            open_object(out, &NestedNode { edge, node: entry.node, repeat: entry.repeat }, "\"children\":[")?;
+            open = entry.depth + 1;
+        }
+        writeln!(out, "{}}}", "]}".repeat(open))
+    }
+
+    fn write_dot(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "digraph \"{}\" {{", dot_text(&format!("{} level {}", self.puzzle, self.level)))?;
+        if let Some(title) = &self.title {
+            writeln!(out, "  label=\"{}\"; labelloc=t;", dot_text(title))?;
+        }
+        writeln!(out, "  node [shape=box, fontname=\"monospace\", style=filled, fillcolor=white];")?;
+        writeln!(out, "  edge [fontname=\"monospace\", color=gray60];")?;
+        for node in &self.nodes {
+            let lines = node.board.iter().cloned().chain([self.worth(node)]).chain(node.ending());
+            let label: String = lines.map(|line| dot_text(&line) + "\\l").collect();
+            let style = match node.status {
+                NodeStatus::Expanded => "",
+                NodeStatus::Goal => ", fillcolor=palegreen",
+                NodeStatus::DeadEnd | NodeStatus::Pruned => ", fillcolor=gray90",
+                NodeStatus::Cut => ", style=dashed",
+            };
+            writeln!(out, "  {} [label=\"{label}\"{style}];", node.id)?;
+        }
+        for edge in &self.edges {
+            let style = if edge.best { ", color=forestgreen, penwidth=2" } else { "" };
+            writeln!(out, "  {} -> {} [label=\"{}\"{style}];", edge.from, edge.to, dot_text(&self.label(edge)))?;
+        }
+        writeln!(out, "}}")
+    }
+
+    /// `stress` may colour a part of a line: it is told whether the part is an optimal move, or else an aside.
+    pub(crate) fn write_text(&self, out: &mut impl Write, stress: impl Fn(bool, &str) -> String) -> io::Result<()> {
+        let mut margin: Vec<&str> = Vec::new();
+        let mut indent = String::new();
+        for entry in self.outline().entries() {
+            while margin.len() > entry.depth {
+                indent.truncate(indent.len() - margin.pop().map_or(0, str::len));
+            }
+            // An only move stands right under the one before, or long solutions would run off the screen.
+            let (branch, below) = match (entry.first, entry.last) {
+                (true, true) => ("", ""),
+                (_, false) => ("├─ ", "│  "),
+                (false, true) => ("└─ ", "   "),
+            };
+            let label = match entry.edge {
+                None => "start".to_owned(),
+                Some(edge) if edge.best => stress(true, &format!("{} *", printable(&self.label(edge)))),
+                Some(edge) => printable(&self.label(edge)).into_owned(),
+            };
+            let (node, board) = (entry.node, entry.node.board.join("/"));
+            let mut facts = vec![self.worth(node)];
+            facts.extend(node.ending());
+            facts.dedup();
+            let aside = match entry.repeat {
+                true => format!("same as #{}", node.id),
+                false if board.len() <= INLINE_BOARD => format!("#{}  {}", node.id, printable(&board)),
+                false => format!("#{}", node.id),
+            };
+            let facts =
+                if node.status == NodeStatus::Goal && entry.depth > 0 { "goal".into() } else { facts.join(", ") };
+            writeln!(out, "{indent}{branch}{label}  {}  {}", printable(&facts), stress(false, &aside))?;
+            margin.push(below);
+            indent.push_str(below);
+        }
+        Ok(())
+    }
+
+    fn label(&self, edge: &Edge) -> String {
+        match (self.maximize, edge.gain) {
+            (true, gain) => format!("{} ({gain:+})", edge.notation),
+            (false, 1) => edge.notation.clone(),
+            (false, cost) => format!("{} (costs {cost})", edge.notation),
+        }
+    }
+
+    fn worth(&self, node: &Node) -> String {
+        match (node.value, node.exact, self.maximize) {
+            (None, true, _) => "no solution".into(),
+            (None, false, _) => "unknown".into(),
+            (Some(value), true, true) => format!("{value} to gain"),
+            (Some(value), true, false) => format!("{value} to go"),
+            (Some(value), false, true) => format!("at least {value} to gain"),
+            (Some(value), false, false) => format!("at most {value} to go"),
+        }
+    }
+}
+
+/// Writes an object without its closing brace, and then the start of one more member.
+fn open_object(out: &mut impl Write, object: &impl Serialize, member: &str) -> io::Result<()> {
+    let text = serde_json::to_string(object)?;
+    write!(out, "{},{member}", &text[..text.len() - 1])
+}
+
+/// Graphviz reads backslash escapes and HTML entities inside quotes.
+fn dot_text(text: &str) -> String {
+    printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+}

@@ -1,0 +1,74 @@
+use serde_json::json;
+
+use crate::harness::{Folder, Run, WALK};
+
+/// Two ways round a wall: `rrdd` and `ddrr`.
+const RING: &str = "    |@..\n    |.#.\n    |..F\n";
+
+fn check(addition: &str, extra: &[&str]) -> (Folder, Run) {
+    let folder = Folder::with(&[("walk.puzzle", &format!("{WALK}{addition}"))]);
+    let run = folder.gridply(&[&["check", "walk.puzzle"], extra].concat());
+    (folder, run)
+}
+
+#[test]
+fn true_clauses_pass() {
+    let levels = format!(
+        "level expect solvable, cost 4, uses \"d\"\n{RING}    expect after \"r r\"\n    |..@\n    |.#.\n    |..F\n\
+         level expect unique\n    |@.F\nlevel expect unsolvable\n    |@#F\n"
+    );
+    let (_, run) = check(&levels, &[]);
+    assert_eq!(run.exits(0).says("6 tests passed").err, "");
+}
+
+#[test]
+fn false_clauses_fail_with_a_counterexample_that_replays() {
+    let cases = [
+        (format!("level expect unsolvable\n{RING}"), "has a solution", true),
+        (format!("level expect cost 5\n{RING}"), "the optimum is cost 4", true),
+        (format!("level expect unique\n{RING}"), "2 optimal solutions", true),
+        ("level expect uses \"l\"\n    |@.F\n".into(), "a solution without `l`", true),
+        (format!("level\n{RING}    expect after \"r\"\n{RING}"), "differs at r1c1", false),
+        (format!("level\n{RING}    expect after \"rd\"\n{RING}"), "move 2", false),
+    ];
+    for (level, message, solved) in cases {
+        let (folder, run) = check(&level, &["--json"]);
+        let test = run.exits(1).row()["tests"][0].clone();
+        let failure = test["failure"].as_str().unwrap();
+        assert!(failure.contains(message) && failure.contains("walk.puzzle:"), "{failure}");
+        let moves = test["counterexample"].as_str().unwrap();
+        assert_eq!(
+            folder.gridply(&["replay", "walk.puzzle", "--moves", moves, "--json"]).exits(0).row()["solved"],
+            solved
+        );
+    }
+    check("level expect solvable\n    |@#F\n", &[]).1.exits(1).says("FAILED").says("has no solution");
+}
+
+#[test]
+fn uses_speaks_of_every_solution_not_only_the_best() {
+    let (_, run) = check("move warp { cost 99; win }\nlevel expect uses \"r\"\n    |@.F\n", &[]);
+    run.exits(1).says("gridply replay walk.puzzle --level 1 --moves warp");
+}
+
+#[test]
+fn warns_of_slips_without_failing() {
+    let slips = "tile gem = \"G\"\nmove fly { require rows > 9; win }\n\
+                 move hop(d in orthogonal) { notation \"hop\"; shift walker, d }\n";
+    let (_, run) = check(&format!("{slips}level\n{RING}"), &[]);
+    let run = run.exits(0).says("3 warnings").complains("tile `gem` is unused").complains("move `fly` never applies");
+    run.complains("`hop` has two meanings");
+}
+
+#[test]
+fn a_test_that_a_limit_leaves_open_has_not_passed() {
+    let (_, run) = check(&format!("level expect cost 4\n{RING}"), &["--node-limit", "1", "--json"]);
+    assert_eq!(run.exits(3).column("passed"), json!([false]));
+}
+
+#[test]
+fn errors_name_their_place() {
+    check("bound b = sizee\n", &[]).1.exits(2).complains(&format!("walk.puzzle:{}", WALK.lines().count() + 1));
+    let folder = Folder::with(&[("walk.puzzle", WALK), ("pack.txt", "@.F\n\n@.F\n.?.\n")]);
+    folder.gridply(&["check", "walk.puzzle", "pack.txt"]).exits(2).complains("pack.txt:4").says("1 level loaded");
+}

@@ -1,0 +1,14 @@
+//! Tests through the binary and the public API. They are one program, since linking is slow.
+
+mod check;
+mod count;
+mod harness;
+mod limits;
+mod output;
+mod packs;
+mod replay;
+mod schema;
+mod scripts;
+mod solve;
+mod tree_formats;
+mod tree_values;
