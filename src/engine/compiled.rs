@@ -143,6 +143,8 @@ impl<'a> CompiledModel<'a> {
             nodes.grow();
             return self.expand(nodes, request);
         }
+        #[cfg(test)]
+        super::tests::DECLINED.set(super::tests::DECLINED.get() + 1);
         self.plain.expand(nodes, request)
     }
 

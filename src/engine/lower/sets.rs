@@ -245,8 +245,9 @@ impl Sets<'_> {
         }
     }
 
-    /// The entry of a table of sets. `index` must be known to lie within it.
+    /// The entry of a table of sets. The index is clamped wherever it is not known to lie within it.
     pub fn look_up(self, table: &[Mask], index: Value) -> Set {
+        let index = self.code.clamp(index, 0, table.len() as i64 - 1);
         let (code, known, words) = (self.code, self.code.known(index), self.layout.geometry.words);
         let reachable = &table[known.least as usize..=known.most as usize];
         if reachable.iter().all(|entry| *entry == reachable[0]) {

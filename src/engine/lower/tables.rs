@@ -25,8 +25,9 @@ impl Lowerer<'_> {
             .collect()
     }
 
-    /// The entry of a table. `index` must be known to lie within it.
+    /// The entry of a table. The index is clamped wherever it is not known to lie within it.
     pub(super) fn look_up(&self, table: &[i64], index: Value) -> Value {
+        let index = self.code.clamp(index, 0, table.len() as i64 - 1);
         let (code, known) = (self.code, self.code.known(index));
         let entries =
             Known::spanning(table[known.least as usize..=known.most as usize].iter().map(|&entry| entry.into()));

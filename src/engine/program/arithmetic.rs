@@ -70,6 +70,9 @@ impl Known {
             (Binary::And, _) => Self::bits(a.ones & b.ones),
             (Binary::Or | Binary::Xor, _) => Self::bits(a.ones | b.ones),
             (Binary::AndNot, _) => Self::bits(a.ones),
+            (Binary::ShiftLeft, Some(by @ 0..32)) if a.ones >> 31 == 0 => {
+                Self { least: a.least << by, most: a.most << by, ones: a.ones << by }
+            }
             (Binary::ShiftLeft | Binary::ShiftRight, Some(by)) => Self::bits(op.apply(a.ones, by as u64)),
             (Binary::ShiftLeft, None) => Self::bits(a.ones | a.ones.wrapping_neg()),
             (Binary::ShiftRight, None) => Self::bits(low_bits(64 - a.ones.leading_zeros() as usize)),

@@ -1,0 +1,286 @@
+//! The engine against the reference evaluator: on both back ends, on both kinds of kernel, and with each
+//! optimisation off in turn.
+
+mod random_script;
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::{Compiler, Engine, Evaluator, Optimisation, Tuning};
+use crate::ir::{self, HintId, HintKind, Script};
+use crate::level::{Level, Reader};
+use crate::model::{Cost, Halt, Head, Nodes, Outcome, Problem, Purpose, Request, Stop, UNREACHABLE};
+use crate::reference::{Game, State};
+
+thread_local! {
+    /// States that a program has left to the reference evaluator, which would agree with itself.
+    pub(super) static DECLINED: Cell<usize> = const { Cell::new(0) };
+}
+
+fn compile(text: &str) -> Arc<Script> {
+    Arc::new(ir::compile("test.puzzle", text, &[]).unwrap_or_else(|error| panic!("{error}\n{text}")))
+}
+
+fn bundled(name: &str) -> Arc<Script> {
+    compile(&std::fs::read_to_string(format!("{}/puzzles/{name}.puzzle", env!("CARGO_MANIFEST_DIR"))).unwrap())
+}
+
+fn load(script: &Arc<Script>, level: &Level) -> Arc<Game> {
+    Arc::new(Game::load(script, level, &[], &Stop::default()).unwrap())
+}
+
+fn read(script: &Arc<Script>, text: &str) -> Arc<Game> {
+    let level = Reader::new(Arc::new(script.format.clone()), "level", text.as_bytes()).next().unwrap();
+    load(script, &level.unwrap_or_else(|bad| panic!("{}\n{text}", bad.error)))
+}
+
+fn random_board(rng: &mut Rng, rows: usize, columns: usize, glyphs: &str) -> String {
+    let mut row = |_| {
+        (0..columns).map(|_| glyphs.as_bytes()[rng.usize(..glyphs.len())] as char).chain(['\n']).collect::<String>()
+    };
+    format!("rows:\n{}", (0..rows).map(&mut row).collect::<String>())
+}
+
+fn tuning(evaluator: Evaluator, disabled: &[Optimisation]) -> Tuning {
+    Tuning { evaluator, disabled: disabled.to_vec() }
+}
+
+fn main_tunings() -> Vec<Tuning> {
+    vec![
+        tuning(Evaluator::Native, &[]),
+        tuning(Evaluator::Interpreter, &[]),
+        tuning(Evaluator::Interpreter, &[Optimisation::Simd]),
+    ]
+}
+
+fn every_tuning() -> Vec<Tuning> {
+    let each_off = Optimisation::ALL.iter().map(|&off| tuning(Evaluator::Interpreter, &[off]));
+    each_off.chain(main_tunings()).chain([tuning(Evaluator::Native, Optimisation::ALL)]).collect()
+}
+
+fn hints(script: &Script, wanted: impl Fn(&HintKind) -> bool) -> Vec<HintId> {
+    (0..script.hints.len() as u32).map(HintId).filter(|hint| wanted(&script.hints[hint.index()].kind)).collect()
+}
+
+/// All that a search can learn from an expansion, in no particular order.
+#[derive(Debug, PartialEq)]
+struct Observed {
+    children: Vec<(String, Cost, Cost, u8, i32, i32)>,
+    rejected: Cost,
+    undo: Cost,
+    finish: Option<Cost>,
+}
+
+/// `None` if the script fails there.
+fn observe(engine: &Engine, purpose: Purpose, [parent, state]: [&State; 2], budget: Cost) -> Option<Observed> {
+    let (stop, mut nodes) = (Stop::default(), Nodes::new(engine.traits()));
+    [parent, state].iter().for_each(|state| nodes.push(Head::new(0, 0, Outcome::Open), &engine.encode(state)));
+    let request = Request { node: 1, parent: Some(0), budget, commute: false };
+    let expansion = match engine.model(purpose, &stop).expand(&mut nodes, request) {
+        Err(Halt::Failed(_)) => return None,
+        other => other.unwrap(),
+    };
+    let describe = |index| {
+        let node = nodes.get(index);
+        let child = engine.decode(node.state());
+        assert_eq!(engine.encode(&child), node.state(), "a state has one encoding");
+        let game = engine.game();
+        let text = game.state_text(&child).unwrap_or_else(|| game.board_rows(&child).join("\n")).replace('\n', "/");
+        (
+            format!("{text} {:?}", child.ended),
+            node.cost(),
+            node.bound(),
+            node.outcome() as u8,
+            node.order(),
+            node.estimate(),
+        )
+    };
+    let mut children: Vec<_> = (2..nodes.len()).map(describe).collect();
+    children.sort();
+    // A `restrict` hint may come too late to keep a move from being judged, which only makes these less sharp.
+    let sharp = |cost| if expansion.restricted { UNREACHABLE } else { cost };
+    Some(Observed {
+        children,
+        rejected: sharp(expansion.rejected),
+        undo: sharp(expansion.undo),
+        finish: expansion.finish,
+    })
+}
+
+/// Compares the engines along a random game, and returns the number of children seen.
+fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usize) -> usize {
+    let hints = hints(&game.script, |kind| {
+        !matches!(kind, HintKind::Commute(..) | HintKind::Geometric(_) | HintKind::Interchange(_))
+    });
+    let engine = |tuning: &Tuning| Compiler::default().load(game.clone(), &hints, tuning);
+    let (reference, engines) =
+        (engine(&tuning(Evaluator::Reference, &[])), tunings.iter().map(engine).collect::<Vec<_>>());
+    let (mut parent, mut state, mut seen) = (game.start.clone(), game.start.clone(), 0);
+    for _ in 0..moves {
+        let mut budget = UNREACHABLE;
+        for purpose in
+            [Purpose::Plain, Purpose::Guided, Purpose::Proof].into_iter().take(if hints.is_empty() { 1 } else { 3 })
+        {
+            let wanted = observe(&reference, purpose, [&parent, &state], budget);
+            for (engine, tuning) in engines.iter().zip(tunings) {
+                let got = observe(engine, purpose, [&parent, &state], budget);
+                // The engine may skip work, such as a hint on a move that it has already cut, and so miss an error.
+                if got != wanted && (wanted.is_some() || purpose == Purpose::Plain) {
+                    let board = game.state_text(&state).unwrap_or_default().replace('\n', "/");
+                    panic!(
+                        "{}\n{board}\n{tuning:?} {purpose:?} {budget}\n{}",
+                        game.script.sources[0].text,
+                        difference(got, wanted)
+                    );
+                }
+            }
+            let Some(wanted) = wanted else { return seen };
+            seen += wanted.children.len();
+            if purpose == Purpose::Guided {
+                budget = rng.choice(&wanted.children).map_or(0, |child| child.1 + child.2);
+            }
+        }
+        let Some(made) = rng.choice(game.moves(&state, &Stop::default()).unwrap()) else { break };
+        parent = std::mem::replace(&mut state, made.state);
+    }
+    seen
+}
+
+fn difference(mut got: Option<Observed>, mut wanted: Option<Observed>) -> String {
+    if let (Some(got), Some(wanted)) = (&mut got, &mut wanted) {
+        let common: Vec<_> = got.children.iter().filter(|child| wanted.children.contains(child)).cloned().collect();
+        for children in [&mut got.children, &mut wanted.children] {
+            children.retain(|child| !common.contains(child));
+            children.truncate(2);
+        }
+    }
+    format!("got {got:?}\nwanted {wanted:?}")
+}
+
+#[test]
+fn bundled_scripts_agree_with_each_optimisation_off() {
+    let mut rng = Rng::with_seed(1);
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/puzzles")).unwrap() {
+        let script = compile(&std::fs::read_to_string(entry.unwrap().path()).unwrap());
+        let games = script.levels.iter().map(|own| load(&script, &own.level));
+        let seen: usize = games.map(|game| assert_agree(&game, &every_tuning(), &mut rng, 8)).sum();
+        assert!(seen > 0, "{} has no move", script.title);
+        assert_eq!(DECLINED.take(), 0, "{} needed the reference evaluator", script.title);
+    }
+}
+
+/// Sizes on either side of each boundary between lanes, words and vectors.
+const SIZES: [(usize, usize); 27] = [
+    (1, 1),
+    (1, 64),
+    (64, 1),
+    (2, 33),
+    (7, 9),
+    (9, 7),
+    (8, 8),
+    (8, 9),
+    (9, 8),
+    (5, 13),
+    (13, 5),
+    (8, 16),
+    (8, 17),
+    (16, 8),
+    (15, 12),
+    (16, 16),
+    (16, 17),
+    (17, 8),
+    (17, 16),
+    (32, 16),
+    (32, 17),
+    (33, 3),
+    (33, 8),
+    (33, 9),
+    (63, 5),
+    (3, 64),
+    (64, 13),
+];
+
+#[test]
+fn groups_falling_and_packing_agree_at_every_width() {
+    let mut rng = Rng::with_seed(2);
+    for (name, glyphs) in [("gem-prince", "112233."), ("samegame", "01111234..."), ("former", "1222223")] {
+        let script = bundled(name);
+        let games = SIZES.map(|(rows, columns)| read(&script, &random_board(&mut rng, rows, columns, glyphs)));
+        assert!(games.iter().map(|game| assert_agree(game, &main_tunings(), &mut rng, 2)).sum::<usize>() > 1000);
+    }
+    assert_eq!(DECLINED.take(), 0);
+}
+
+#[test]
+fn runs_and_cascades_agree_at_every_width_up_to_the_largest() {
+    let script = compile(
+        "tile block = \"A\"..\"E\"
+        move swap(x in [1, columns / 2, columns - 1], y in [1, rows]) {
+            exchange cell(y, x), cell(y, x + 1)
+            settle { fall block down; remove runs(block, 3); remove clusters(block, 5, around); pack columns left }
+        }",
+    );
+    let mut rng = Rng::with_seed(3);
+    let games = SIZES
+        .into_iter()
+        .chain([(30, 30), (64, 64)])
+        .map(|(rows, columns)| read(&script, &random_board(&mut rng, rows, columns, "ABCDE.")));
+    let games: Vec<_> = games.collect();
+    assert!(games.iter().map(|game| assert_agree(game, &main_tunings(), &mut rng, 2)).sum::<usize>() > 100);
+    assert_eq!(DECLINED.take(), 0);
+}
+
+#[test]
+fn random_scripts_agree() {
+    // A longer hunt: GRIDPLY_SCRIPTS=20000 cargo test random_scripts
+    let scripts = std::env::var("GRIDPLY_SCRIPTS").map_or(300, |count| count.parse().unwrap());
+    let (mut seen, mut declining) = (0, 0);
+    for seed in 0..scripts {
+        let mut rng = Rng::with_seed(seed);
+        let script = compile(&random_script::generate(&mut rng));
+        let (rows, columns) =
+            if seed % 8 == 0 { SIZES[rng.usize(..SIZES.len())] } else { (rng.usize(1..7), rng.usize(1..7)) };
+        let glyphs = ["123b..", "1122334", "123b..#+*", "123b...#+*_"][rng.usize(..4)];
+        let board =
+            random_board(&mut rng, rows, columns, glyphs).replacen('_', ".", usize::from(rows * columns < 9) * 9);
+        let game = read(&script, &format!("{board}plan:\n1.\n2b\n"));
+        let tunings = [tuning(Evaluator::Native, &[]), rng.choice(every_tuning()).unwrap()];
+        seen += assert_agree(&game, &tunings, &mut rng, if rows * columns > 64 { 1 } else { 3 });
+        declining += u64::from(DECLINED.take() > 0);
+    }
+    assert!(seen as u64 > 3 * scripts && declining < scripts / 2, "{seen} children, {declining} scripts declined");
+}
+
+#[test]
+fn a_state_and_its_images_have_one_canonical_form() {
+    let script = compile(
+        "tile piece = \"1\"..\"3\"
+        var mark: cell = cell(1, 2)
+        var trail: list of cell up to 3 = [cell(2, 1)]
+        var seen: set = row_cells(1)
+        move take(c in cells(piece)) { remove c }
+        symmetry square = mirror, rotate
+        symmetry alike = interchange piece",
+    );
+    let (mut rng, stop, hints) = (Rng::with_seed(4), Stop::default(), [HintId(0), HintId(1)]);
+    for (rows, columns) in [(3, 3), (4, 4), (8, 8), (9, 9), (5, 20), (24, 24)] {
+        let game = read(&script, &random_board(&mut rng, rows, columns, "123."));
+        let engine = Compiler::default().load(game.clone(), &hints, &Tuning::default());
+        let canonical = |state: &State| {
+            let mut words = engine.encode(state);
+            engine.model(Purpose::Proof, &stop).canonical(&mut words);
+            words
+        };
+        let [a, b] = [1, 2].map(ir::ColourId);
+        let mut images: Vec<_> =
+            game.transforms(&hints).iter().map(|(_, map)| game.transformed(&game.start, map)).collect();
+        images.push(game.recoloured(&images[0], &[(a, b), (b, a)]));
+        assert!(images.iter().all(|image| canonical(image) == canonical(&game.start)), "{rows}x{columns}");
+        let form = engine.decode(&canonical(&game.start));
+        assert!(images.iter().chain([&game.start]).any(|image| image.variables == form.variables));
+        let taken = game.moves(&game.start, &stop).unwrap().remove(0).state;
+        assert_ne!(canonical(&taken), canonical(&game.start));
+    }
+}

@@ -1,0 +1,253 @@
+//! Random scripts that compile, made by expanding the templates below. `$x` stands for a random piece of kind `x`.
+
+use fastrand::Rng;
+
+const PRELUDE: &str = r##"
+layer floor
+tile gem = "1".."4"
+tile box = "b"
+tile thing = gem + box
+fixed tile wall = "#"
+tile mark = "+" on floor
+glyph "*" = box + mark
+outside = "_"
+input plan: grid
+direction east(c) = wrap(c, right)
+direction knight(c) = next(next(c, up), up_left)
+var n: int -50..50 = 3
+var spot: cell = first(board)
+var zone: set = gem
+var facing: direction = left
+var held: colour = colour("2")
+var path: list of cell up to 3 = [last(board)]
+var counts: list of int -9..9 up to 2 = [1]
+function cross(c: cell) = c + neighbours(c, orthogonal)
+function weight(s: set, k: int) {
+    if none(s) { return -1 }
+    var total = k
+    for c in cells(s) { total = (total * 3 + column(c)) % 17; if total == 0 { break } }
+    return total
+}
+procedure drop(s: set) { if size(s) > 5 { return }; remove s }
+"##;
+
+/// For each kind: the templates with no piece inside them, then the others.
+const KINDS: &[(char, &[&str], &[&str])] = &[
+    (
+        'i',
+        &["0", "1", "2", "3", "(-2)", "rows", "n", "k", "size(g)", "row(a)", "length(path)"],
+        &[
+            "($i + $i)",
+            "($i - $i)",
+            "($i * $i)",
+            "($i / 2)",
+            "($i % 3)",
+            "($i / $i)",
+            "($i % $i)",
+            "($i ^ 2)",
+            "(2 ^ $i)",
+            "abs($i)",
+            "min($i, $i)",
+            "max($i, $i)",
+            "size($s)",
+            "row($c)",
+            "column($c)",
+            "number($o)",
+            "manhattan($c, $c)",
+            "distance($s, $s, $s, $D)",
+            "weight($s, $i)",
+            "(if $b then $i else $i)",
+            "first(prepend(counts, $i))",
+            "sum(x in cells($s): row(x) * $i)",
+            "sum(x in cells(thing): number(at(x)) * column(x))",
+            "count(x in groups(gem, $D) where size(x) >= 2)",
+            "sum(x in colours(gem) where size(x) >= 2: size(x) ^ 2)",
+            "max(x in regions($s, $D): size(x) else -1)",
+            "min(x in 1..$i % 9: x * x - $i else 4)",
+            "sum(x in colours(thing): 1 + $i)",
+            "length(list(x in cells(row_cells(1) & $s): x))",
+            "sum(x in counts: x)",
+            "[4, 5, 6][$i % 3 + 1]",
+        ],
+    ),
+    (
+        'b',
+        &["true", "any(box)", "(n > 0)"],
+        &[
+            "($i < $i)",
+            "($i >= $i)",
+            "($i == $i)",
+            "($s == $s)",
+            "($c == $c)",
+            "($o != $o)",
+            "($d == $d)",
+            "any($s)",
+            "none($s)",
+            "($c in $s)",
+            "($b and $b)",
+            "($b or $b)",
+            "(not $b)",
+            "any(x in cells($s): x in $s)",
+            "all(x in colours(gem): size(x) > $i)",
+            "($c in path)",
+            "(path == [$c])",
+            "any(x in cells($s): 6 / (row(x) - 2) > 1)",
+        ],
+    ),
+    (
+        's',
+        &[
+            "(gem + nothing)",
+            "(box + nothing)",
+            "(empty + nothing)",
+            "board",
+            "zone",
+            "g",
+            "(thing + nothing)",
+            "(wall + mark)",
+        ],
+        &[
+            "($s + $s)",
+            "($s - $s)",
+            "($s & $s)",
+            "($c + nothing)",
+            "($o + nothing)",
+            "next($s, $d)",
+            "back($s, $d)",
+            "neighbours($s, $D)",
+            "flood($s, $s, $D)",
+            "ray($s, $d, $s)",
+            "runs(gem, 2)",
+            "runs(thing, 3, $D)",
+            "runs(gem, 1)",
+            "clusters(gem, $i, $D)",
+            "clusters(thing, 2, $D)",
+            "rows_of($s)",
+            "columns_of($s)",
+            "row_cells($i)",
+            "column_cells($i)",
+            "translate($s, $i, $i)",
+            "fits($s, $s)",
+            "places(plan)",
+            "find(plan, $o)",
+            "cross($c)",
+            "(if $b then $s else $s)",
+            "union(x in path: x)",
+            "union(x in groups(thing, $D) where size(x) > 1: next(x, $d))",
+        ],
+    ),
+    (
+        'c',
+        &["a", "a", "spot", "nowhere"],
+        &[
+            "first($s)",
+            "last($s)",
+            "next($c, $d)",
+            "wrap($c, $d)",
+            "cell($i, $i)",
+            "slide($c, $d, $s)",
+            "last(append(path, $c))",
+            "(if $b then $c else $c)",
+        ],
+    ),
+    ('o', &["held", "colour(\"1\")", "colour(\"4\")", "at(a)"], &["at($c)", "at($c, plan)", "(if $b then $o else $o)"]),
+    (
+        'd',
+        &["up", "down", "left", "right", "down_left", "d", "east", "knight", "facing"],
+        &["opposite(d)", "(if $b then $d else $d)"],
+    ),
+    (
+        'D',
+        &["orthogonal", "around", "[right]", "[east, down]", "[knight, left]", "[up_right, down, right]"],
+        &["orthogonal", "[d, up]"],
+    ),
+    (
+        'S',
+        &[
+            "remove g",
+            "fall thing down",
+            "fall gem down",
+            "fall thing down; pack columns left",
+            "pack rows up",
+            "pack columns right",
+        ],
+        &[
+            "remove $s",
+            "remove $s from floor",
+            "put $o at $s",
+            "put box at $s",
+            "put mark at $s",
+            "exchange $c, $c",
+            "shift $s, $d",
+            "exchange a, next(a, d)",
+            "shift a, $d on floor",
+            "fall gem $d",
+            "require $b",
+            "score $i",
+            "n = $i % 40",
+            "n += 1",
+            "k = $i",
+            "spot = $c",
+            "zone = $s",
+            "facing = $d",
+            "held = $o",
+            "path = prepend(drop_last(path), $c)",
+            "path = drop_first(path)",
+            "counts = append(drop_first(counts), $i % 5)",
+            "path = list(x in path: next(x, $d))",
+            "drop($s)",
+            "if $b { $S }",
+            "if $b { $S; $S } else { $S }",
+            "if $b { win }",
+            "if $b { lose }",
+            "if $b { return }",
+            "for j in 1..2 { $S }",
+            "for y in cells(row_cells(1) & $s) { spot = y; $S }",
+            "for y in groups(gem, $D) { zone = y; if $b { break } }",
+            "for y in colours(thing) { held = y; $S }",
+            "for y in $D { shift a, y }",
+            "while size(thing) > 2 and $b { remove first(thing) }",
+            "settle { fall thing down; remove clusters(gem, 3, $D) }",
+            "rewrite $d: box empty -> empty box",
+        ],
+    ),
+];
+
+fn expand(rng: &mut Rng, template: &str, depth: usize) -> String {
+    let mut pieces = template.split('$');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (_, leaves, branches) = KINDS.iter().find(|kind| piece.starts_with(kind.0)).expect("a kind");
+        let choices = if depth == 0 || rng.usize(..4) == 0 { leaves } else { branches };
+        let chosen = choices[rng.usize(..choices.len())];
+        text += &expand(rng, chosen, depth.saturating_sub(1));
+        text += &piece[1..];
+    }
+    text
+}
+
+pub(super) fn generate(rng: &mut Rng) -> String {
+    // Pieces may name `a`, `g`, `d` and `k`, so each place that holds one declares them.
+    let choices = [
+        "(a in cells(row_cells(1) + column_cells(1)), d in [up, right]) { let g = cross(a)",
+        "(g in groups(gem, orthogonal)) { let a = first(g); let d = facing",
+        "(g in groups(thing, around) where size(g) >= 2) { remove g; let a = last(g); let d = down",
+        "(d in around) { let g = zone; choose a in cells(box & column_cells(1) + spot)",
+    ];
+    let outside = "{ let a = spot; let g = zone; let d = facing; let k = n; return";
+    let mut template = format!("move play{}; var k = 1; $S; $S; $S }}\n", choices[rng.usize(..choices.len())]);
+    template += &format!("function test() {outside} $b }}\nfunction guess() {outside} $i }}\n");
+    template += ["maximize score\n", "maximize score within 2\n"][rng.usize(..2)];
+    let extras = [
+        "goal test()",
+        "loss size(gem) < 2",
+        "bonus guess()",
+        "bound wild = guess()",
+        "prune doubt = not test()",
+        "estimate hunch = guess()",
+        "bound counted = sum(x in colours(gem): size(x) + size(columns_of(x)))",
+        "order liking = play(x): guess()",
+    ];
+    extras.iter().filter(|_| rng.usize(..3) == 0).for_each(|extra| template += &format!("{extra}\n"));
+    PRELUDE.to_owned() + &expand(rng, &template, 3)
+}
