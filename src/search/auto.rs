@@ -116,8 +116,8 @@ impl Auto<'_> {
     /// Iterative deepening wastes its time where passes mostly repeat each other, or where many paths meet.
     fn favours_best_first(&self, shape: Shape) -> bool {
         let Some(growth) = shape.growth else { return false };
-        let meeting = shape.hit_rate > 0.5 && growth < 5.0 && !self.run.traits.commutes;
-        shape.expanded >= self.run.pace.grain / 400 && (growth < 2.0 || shape.repeat_rate > 0.4 || meeting)
+        let meeting = shape.repeat_rate > 0.5 || shape.hit_rate > 0.5 && !self.run.traits.commutes;
+        shape.expanded >= self.run.pace.grain / 200 && growth < if meeting { 4.0 } else { 2.5 }
     }
 
     /// `forecast` is the natural logarithm of the proof's work. Early ones rest on poor solutions, so must be worse.

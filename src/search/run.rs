@@ -244,8 +244,9 @@ impl<'a> Run<'a> {
 pub(super) struct Meter<'a> {
     run: &'a Run<'a>,
     /// Expansions that may be made before the limits are checked again.
-    pub fuel: u64,
-    claimed: u64,
+    fuel: u64,
+    /// Changes whenever the limits are checked.
+    pub claimed: u64,
     pub generated: u64,
     pub by_depth: Vec<u64>,
 }

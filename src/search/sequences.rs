@@ -94,7 +94,7 @@ impl Stage<'_> {
                     continue;
                 }
             }
-            if meter.fuel == 0 && self.failed.load(Relaxed) {
+            if self.failed.load(Relaxed) {
                 return Ok(());
             }
             meter.charge(length)?;

@@ -35,3 +35,6 @@ pub(crate) fn hash(state: &[u64]) -> u64 {
 pub(crate) fn same(left: &[u64], right: &[u64]) -> bool {
     left.iter().zip(right).fold(0, |difference, (left, right)| difference | left ^ right) == 0
 }
+
+#[cfg(test)]
+mod tests;

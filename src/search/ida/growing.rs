@@ -9,6 +9,8 @@ use crate::table::Table;
 const FIRST_ENTRIES: usize = 512;
 const FIRST_BYTES_AT_MOST: usize = 16 << 10;
 const GROWTH: usize = 4;
+/// A table this large must be faulted in, which is worth putting off at the price of some evictions.
+const FRESH_PAGES_FROM: usize = 2 << 20;
 /// Entries moved between looks at the clock.
 const PORTION: usize = 1 << 16;
 
@@ -68,7 +70,10 @@ impl<'a> GrowingTable<'a> {
     /// How many more states may be stored before the table should grow.
     pub fn room(&self) -> u64 {
         match (self.get(), self.next_bytes()) {
-            (Some(table), Some(_)) => (table.entries() as u64 / 2).saturating_sub(self.novel),
+            (Some(table), Some(bytes)) => {
+                let eighths = if bytes < FRESH_PAGES_FROM { 4 } else { 8 };
+                (table.entries() as u64 * eighths / 8).saturating_sub(self.novel)
+            }
             _ => u64::MAX,
         }
     }

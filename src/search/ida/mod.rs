@@ -1,5 +1,6 @@
 //! Iterative deepening on the total cost. A pass that overshoots the optimum goes on as branch and bound.
 
+mod dive;
 mod growing;
 mod probing;
 mod schedule;
@@ -22,6 +23,9 @@ use walker::{Plan, Shift, Tally, Walker};
 const TASKS_PER_THREAD: u64 = 32;
 /// With no table to show that states repeat, sweeps get one part in this many of the work.
 const BLIND_SWEEP_SHARE: u64 = 64;
+/// A maximising search opens with plain branch and bound, which on small boards took 30% fewer nodes than passes
+/// that grow fourfold. Only a longer search turns to thresholds, which tighten the bound as they go.
+const OPENING_GRAINS: u64 = 30;
 const LEAST_SWEEP: u64 = 64;
 
 /// What a finished pass says about the shape of the problem.
@@ -38,6 +42,8 @@ pub(super) struct Shape {
 
 struct Current {
     plan: Plan,
+    /// Past this much work, the pass is dropped as soon as there is a solution.
+    allowance: u64,
     work: u64,
     expanded: u64,
     tally: Tally,
@@ -94,7 +100,7 @@ impl<'a> Ida<'a> {
         let mut current = self.current.take().unwrap_or_else(|| self.begin_pass());
         let until = self.work.saturating_add(quota);
         while !self.run.is_settled() {
-            if current.plan.first_only && self.run.best_cost().is_some() {
+            if current.work >= current.allowance && self.run.best_cost().is_some() {
                 return Ok(());
             }
             if self.tasks.is_empty() && !self.walkers.iter().any(Walker::is_busy) {
@@ -104,7 +110,8 @@ impl<'a> Ida<'a> {
                 break;
             }
             self.table.grow_if_crowded()?;
-            match self.shift(&mut current, until - self.work) {
+            let before_dropping = current.allowance.saturating_sub(current.work).max(current.work / 4);
+            match self.shift(&mut current, before_dropping.min(until - self.work)) {
                 Err(Abort::Stopped(StopReason::Memory)) if self.table.shrink() => {}
                 result => result?,
             }
@@ -129,18 +136,22 @@ impl<'a> Ida<'a> {
         let untouched = frames.windows(2).take_while(|pair| pair[1].next <= pair[0].end + 1);
         let waiting: f64 = untouched.map(|pair| ((pair[1].end - pair[0].end) as f64).ln()).sum();
         let this_pass = waiting + (self.current.as_ref().map_or(1, |current| current.work + 1) as f64).ln();
-        self.schedule.forecast(self.run.ceiling()).map_or(this_pass, |last_pass| last_pass.max(this_pass))
+        // The best solution so far may be poor, so the optimum is taken to lie halfway to it.
+        self.schedule
+            .forecast(self.run.bound().midpoint(self.run.ceiling()))
+            .map_or(this_pass, |last_pass| last_pass.max(this_pass))
     }
 
     fn begin_pass(&mut self) -> Current {
         let (run, traits) = (self.run, self.run.traits);
         let proved = run.bound();
-        let first_only = traits.maximising && proved > UNBOUNDED && run.best_cost().is_none();
-        let threshold = if first_only || proved == UNBOUNDED {
+        let opening = traits.maximising && self.work == 0;
+        let threshold = if opening || proved == UNBOUNDED {
             run.ceiling()
         } else {
             self.schedule.next(traits, proved, run.ceiling())
         };
+        let allowance = if opening && proved > UNBOUNDED { OPENING_GRAINS * run.pace.grain } else { u64::MAX };
         self.pass_number = (self.pass_number + 1) % PASS_NUMBERS;
         if self.pass_number == 0 {
             self.table.clear();
@@ -154,8 +165,8 @@ impl<'a> Ida<'a> {
         self.walkers.truncate(1);
         self.walkers[0].frontier = UNREACHABLE;
         self.walkers[0].stack.load([self.start.get(0).record].into_iter(), &[0], tracked);
-        let plan = Plan { threshold, proved, number: self.pass_number, tracked, first_only };
-        Current { plan, work: 0, expanded: 0, tally: Tally::default() }
+        let plan = Plan { threshold, proved, number: self.pass_number, tracked };
+        Current { plan, allowance, work: 0, expanded: 0, tally: Tally::default() }
     }
 
     fn shift(&mut self, current: &mut Current, mut quota: u64) -> Result<(), Abort> {
@@ -221,7 +232,8 @@ impl<'a> Ida<'a> {
     }
 
     fn sweep_if_due(&mut self) -> Result<(), Abort> {
-        let stalled = self.shape.repeat_rate > 0.6 || self.shape.growth.is_some_and(|growth| growth < 1.2);
+        let stalled =
+            self.shape.growth.is_some_and(|growth| growth < 1.2 || growth < 4.0 && self.shape.repeat_rate > 0.6);
         let quota = match () {
             () if stalled => self.work / 2,
             () if self.table.is_overrun() => self.work / BLIND_SWEEP_SHARE,

@@ -7,7 +7,8 @@ use crate::model::Cost;
 
 /// Nodes with this much slack are always probed.
 const CLASSES: usize = 8;
-const LEAST_SAMPLE: u64 = 2048;
+/// Subtrees this large on average are always probed, so that unprobed ones are known to be small.
+const LARGE_SUBTREE: f64 = 2000.0;
 /// A table up to this size stays in the processor's cache.
 const CACHED_BYTES: usize = 1 << 20;
 /// What a probe and a store cost, in units of work, in and out of the cache.
@@ -37,16 +38,16 @@ impl Probing {
         &mut self.classes[(slack as usize).min(CLASSES)]
     }
 
-    pub fn review(&mut self, work: u64, table_bytes: usize) {
+    pub fn review(&mut self, work: u64, table_bytes: usize, grain: u64) {
         if work >= self.retrial {
             *self = Self { retrial: work * 2, ..Self::default() };
         }
         let price = if table_bytes <= CACHED_BYTES { CACHED_PRICE } else { PRICE };
         for slack in self.least_slack as usize..CLASSES {
             let Class { probes, hits, work: below } = self.classes[slack];
-            if probes >= LEAST_SAMPLE.max(work / 1024) {
+            if probes >= (1 + grain / 50).max(work / 1024) {
                 let mean_subtree = below as f64 / (probes - hits + 1) as f64;
-                if hits as f64 * mean_subtree >= price * probes as f64 {
+                if mean_subtree > LARGE_SUBTREE || hits as f64 * mean_subtree >= price * probes as f64 {
                     break;
                 }
                 self.least_slack = slack as Cost + 1;

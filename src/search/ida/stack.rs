@@ -149,10 +149,10 @@ impl Stack {
         None
     }
 
-    /// The states on the path and then that of `last`, each with the total on arrival.
-    pub fn steps(&self, last: usize) -> Vec<(Vec<u64>, Cost)> {
+    /// The states on the path and then those of `last`, each with the total on arrival.
+    pub fn steps(&self, last: impl IntoIterator<Item = usize>) -> Vec<(Vec<u64>, Cost)> {
         let mut total = 0;
-        let path = self.frames[1..].iter().map(|frame| frame.node).chain([last]);
+        let path = self.frames[1..].iter().map(|frame| frame.node).chain(last);
         path.map(|index| self.nodes.get(index))
             .map(|node| {
                 total += node.cost();

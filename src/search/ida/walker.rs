@@ -7,6 +7,7 @@
 //! Such bounds can be too weak to cut a state off when the pass meets it again. The table then records the visit
 //! instead, which is good only for that pass and for arrivals that cost no less.
 
+use super::dive::{DEEPEST, Dive, Dived};
 use super::probing::Probing;
 use super::stack::{Frame, Stack};
 use super::tasks::Tasks;
@@ -25,8 +26,6 @@ pub(super) struct Plan {
     pub number: u8,
     /// Look for each state on the path.
     pub tracked: bool,
-    /// Pause at the first solution.
-    pub first_only: bool,
 }
 
 /// The terms of one stretch of walking.
@@ -60,6 +59,9 @@ pub(super) struct Walker {
     pub frontier: Cost,
     pub tally: Tally,
     probing: Probing,
+    dive: Dive,
+    /// The meter's reading at the last checkpoint.
+    checked: u64,
     threshold: Cost,
     /// Done in earlier shifts.
     work: u64,
@@ -73,6 +75,8 @@ impl Walker {
             frontier: UNREACHABLE,
             tally: Tally::default(),
             probing: Probing::default(),
+            dive: Dive::new(),
+            checked: 0,
             threshold: 0,
             work: 0,
         }
@@ -85,6 +89,7 @@ impl Walker {
     /// Walks until the pass is over or it is time to pause. It can go on after running out of memory.
     pub fn work(&mut self, shift: &Shift, model: &mut dyn Model) -> Result<(), Abort> {
         let mut meter = Meter::new(shift.run);
+        self.checked = u64::MAX;
         let result = self.take_tasks(shift, model, &mut meter);
         self.work += meter.work();
         shift.run.record(|stats| model.drain_cuts(&mut stats.cuts));
@@ -122,6 +127,7 @@ impl Walker {
         let Plan { proved, tracked, .. } = shift.plan;
         let ordered = traits.ordered || traits.commutes;
         let sorted = ordered || !traits.unit_costs;
+        let dives = !sorted && !tracked && !traits.ends_when_stuck;
         loop {
             let depth = self.stack.frames.len() - 1;
             let top = &mut self.stack.frames[depth];
@@ -141,7 +147,7 @@ impl Walker {
                 continue;
             }
             let (index, end) = (top.next, top.end);
-            if (meter.fuel == 0 || end > self.stack.watermark) && !self.checkpoint(shift, meter)? {
+            if (meter.claimed != self.checked || end > self.stack.watermark) && !self.checkpoint(shift, meter)? {
                 return Ok(());
             }
             let top = &mut self.stack.frames[depth];
@@ -157,7 +163,7 @@ impl Walker {
             }
             if node.outcome() == Outcome::Goal {
                 top.least = top.least.min(cost);
-                if !self.solved(shift, index, spent)? {
+                if !self.solved(shift, [index], spent)? {
                     return Ok(());
                 }
                 continue;
@@ -167,16 +173,24 @@ impl Walker {
             let state_hash = if tracked { hash(state) } else { 0 };
             if tracked && let Some(earlier) = self.stack.find(state, state_hash) {
                 if traits.maximising {
-                    path::refuse_cycle(&self.stack.steps(index))?;
+                    path::refuse_cycle(&self.stack.steps([index]))?;
                 }
                 self.settle(depth, cost + earlier.known.max(known));
                 continue;
             }
-            let (mut probed, mut key_hash) = (None, 0);
             let slack = budget - bound;
-            if slack >= self.probing.least_slack
-                && let Some(table) = shift.table
-            {
+            let (probed, mut key_hash) = ((slack >= self.probing.least_slack).then_some(slack.min(255) as u8), 0);
+            if probed.is_none() && dives && depth > 0 && budget < DEEPEST as Cost {
+                self.stack.nodes.truncate(end);
+                if !self.dive(shift, model, meter, index, budget)? {
+                    return Ok(());
+                }
+                continue;
+            }
+            if probed.is_some() {
+                self.probing.class(slack).probes += 1;
+            }
+            if let (Some(_), Some(table)) = (probed, shift.table) {
                 let key = if traits.symmetric { canonical(&mut self.stack.keys, depth, state, model) } else { state };
                 key_hash = if tracked && !traits.symmetric { state_hash } else { hash(key) };
                 let mut seen = false;
@@ -189,11 +203,9 @@ impl Walker {
                         seen = pass == shift.plan.number && earlier <= spent;
                     }
                 }
-                let class = self.probing.class(slack);
-                class.probes += 1;
                 self.tally.table.probes += 1;
                 if seen || known > budget {
-                    class.hits += 1;
+                    self.probing.class(slack).hits += 1;
                     self.tally.table.hits += 1;
                     if !seen {
                         self.frontier = self.frontier.min(spent + known);
@@ -201,7 +213,6 @@ impl Walker {
                     self.settle(depth, cost + known);
                     continue;
                 }
-                probed = Some(slack.min(u8::MAX.into()) as u8);
             }
 
             let work_before = self.work + meter.work();
@@ -221,7 +232,7 @@ impl Walker {
             if let Some(finish) = expansion.finish {
                 least = least.min(finish);
                 self.frontier = self.frontier.min(spent + finish);
-                go_on = finish > budget || self.solved(shift, index, spent + finish)?;
+                go_on = finish > budget || self.solved(shift, [index], spent + finish)?;
             }
             let commutes = traits.commutes && !expansion.restricted;
             let (next, end) = (end, self.stack.nodes.len());
@@ -258,6 +269,33 @@ impl Walker {
         }
     }
 
+    /// Searches below a child of the top frame with no frames. Returns whether to go on.
+    #[inline(always)]
+    fn dive(
+        &mut self,
+        shift: &Shift,
+        model: &mut dyn Model,
+        meter: &mut Meter,
+        node: usize,
+        budget: Cost,
+    ) -> Result<bool, Abort> {
+        let depth = self.stack.frames.len() - 1;
+        let top = Request { node, parent: Some(self.stack.frames[depth].node), budget, commute: false };
+        match self.dive.search(&mut self.stack.nodes, model, meter, top, depth)? {
+            Dived::Failed(least) => {
+                self.frontier = self.frontier.min(depth as Cost + least);
+                // Undoing a move wastes two, on top of a total that is proved to be the threshold or more.
+                self.settle(depth, 1 + least.min(budget + 2));
+                Ok(true)
+            }
+            Dived::Solved(below) => {
+                let last: Vec<_> = [node].into_iter().chain(below.iter().map(|&node| node as usize)).collect();
+                let total = depth + below.len();
+                self.solved(shift, last, total as Cost)
+            }
+        }
+    }
+
     /// Records that a move from the frame at `level` is done with, and that it costs at least `value` in all.
     #[inline(always)]
     fn settle(&mut self, level: usize, value: Cost) {
@@ -270,7 +308,10 @@ impl Walker {
     fn leave(&mut self, shift: &Shift, frame: &Frame, cost: Cost, depth: usize, words: usize, meter: &Meter) {
         let value = frame.least.max(frame.known);
         self.settle(depth, cost + value);
-        let (Some(slack), Some(table)) = (frame.probed, shift.table) else { return };
+        let Some(slack) = frame.probed else { return };
+        let effort = self.work + meter.work() - frame.work_before;
+        self.probing.class(slack.into()).work += effort;
+        let Some(table) = shift.table else { return };
         let key = if shift.run.traits.symmetric {
             &self.stack.keys[depth * words..][..words]
         } else {
@@ -283,8 +324,6 @@ impl Walker {
         } else {
             Fact::Visited { pass: shift.plan.number, spent: frame.spent }
         };
-        let effort = self.work + meter.work() - frame.work_before;
-        self.probing.class(slack.into()).work += effort;
         let stored = table.store(key, frame.key_hash, fact, effort, shift.tasks.is_some());
         self.tally.table.stores += u64::from(stored != Stored::Not);
         self.tally.table.evictions += u64::from(stored == Stored::OverAnother);
@@ -302,18 +341,19 @@ impl Walker {
         }
     }
 
-    /// Offers the game that ends at node `last`. Returns whether to go on.
+    /// Offers the game that ends with the nodes `last`. Returns whether to go on.
     #[cold]
-    fn solved(&mut self, shift: &Shift, last: usize, total: Cost) -> Result<bool, Abort> {
+    fn solved(&mut self, shift: &Shift, last: impl IntoIterator<Item = usize>, total: Cost) -> Result<bool, Abort> {
         path::offer(shift.run, self.stack.steps(last), total)?;
         self.threshold = self.threshold.min(shift.run.ceiling());
-        Ok(!shift.plan.first_only && !shift.run.is_settled())
+        Ok(!shift.run.is_settled())
     }
 
     /// Does all that is too slow to do at every node. Returns whether to go on.
     #[cold]
     fn checkpoint(&mut self, shift: &Shift, meter: &mut Meter) -> Result<bool, Abort> {
         let run = shift.run;
+        self.checked = meter.claimed;
         if meter.work() >= shift.quota
             || self.tally.novel >= shift.table_room
             || run.is_settled()
@@ -324,9 +364,7 @@ impl Walker {
         self.stack.make_room(run.pace.batch as usize)?;
         self.threshold = self.threshold.min(run.ceiling());
         let work = self.work + meter.work();
-        if let Some(table) = shift.table {
-            self.probing.review(work, table.bytes());
-        }
+        self.probing.review(work, shift.table.map_or(0, Table::bytes), run.pace.grain);
         while let Some(tasks) = shift.tasks
             && let Some(frame) = self.stack.splittable()
             && (tasks.is_wanted() || work - frame.work_before > shift.grain)

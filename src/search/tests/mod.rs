@@ -1,5 +1,8 @@
+mod faults;
 mod graph;
+mod limits;
 mod random;
+mod tiles;
 
 use super::run::{Pace, Run};
 use super::{Failure, Report, Settings, conduct};

@@ -1,0 +1,109 @@
+//! Limits, threads and the choices of `auto`, at their real scale.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::graph::Graph;
+use super::tiles::Tiles;
+use crate::model::{Interrupt, Stop, StopReason, UNREACHABLE};
+use crate::search::{Algorithm, Progress, Report, Settings, count, solve};
+
+/// One of the two hardest boards of 3x3, at 31 moves.
+fn hardest() -> Tiles {
+    Tiles::new(3, &[8, 0, 6, 5, 4, 7, 2, 3, 1], true)
+}
+
+fn vast() -> Tiles {
+    Tiles::new(4, &[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0], true)
+}
+
+fn run(problem: &Tiles, settings: Settings) -> Report {
+    solve(problem, &settings, &Stop::default()).unwrap()
+}
+
+#[test]
+fn the_value_depends_on_neither_memory_nor_threads() {
+    for algorithm in [Algorithm::Auto, Algorithm::Ida] {
+        for (memory, threads, table) in
+            [(64 << 10, 1, true), (1 << 30, 1, true), (1 << 30, 3, true), (1 << 20, 2, false)]
+        {
+            let settings = Settings { algorithm, memory, threads, table, ..Settings::default() };
+            for report in [run(&hardest(), settings), super::solve_finely(&hardest(), &settings).unwrap()] {
+                assert_eq!((report.best.unwrap().states.len(), report.bound), (32, 31));
+                assert!(report.stats.peak_bytes <= memory);
+            }
+        }
+    }
+}
+
+#[test]
+fn one_thread_repeats_its_moves_and_counts() {
+    for &algorithm in Algorithm::ALL {
+        let settings = Settings { algorithm, node_limit: Some(20_000), ..Settings::default() };
+        let (first, second) = (run(&hardest(), settings), run(&hardest(), settings));
+        assert_eq!((first.best, first.stats), (second.best, second.stats), "{algorithm}");
+    }
+}
+
+#[test]
+fn auto_deepens_where_passes_grow_and_turns_to_a_star_where_they_do_not() {
+    let report = run(&vast(), Settings { node_limit: Some(200_000), ..Settings::default() });
+    assert!(report.stats.passes.iter().map(|pass| pass.expanded).sum::<u64>() > 180_000);
+    assert!(report.stats.table.probes < 100_000, "probes near the leaves do not pay here");
+
+    let report = run(&Tiles::new(4, &[3, 2, 1, 0, 7, 6, 5, 4], false), Settings::default());
+    assert_eq!((report.algorithm, report.stopped_by), (Algorithm::AStar, None));
+    assert!(report.stats.expanded < 30_000, "{} expansions for 20,160 states", report.stats.expanded);
+}
+
+#[test]
+fn auto_comes_back_to_deepening_when_memory_runs_short() {
+    let board = Tiles::new(4, &[3, 2, 1, 0, 7, 6, 4, 5], false);
+    let roomy = run(&board, Settings::default());
+    let tight = run(&board, Settings { memory: 256 << 10, ..Settings::default() });
+    assert_eq!((roomy.algorithm, tight.algorithm), (Algorithm::AStar, Algorithm::Ida));
+    assert_eq!((tight.bound, tight.stopped_by), (roomy.bound, None));
+}
+
+#[test]
+fn deepening_alone_proves_a_cyclic_level_unsolvable() {
+    let swapped = Tiles::new(4, &[0, 2, 1, 3, 4, 5, 6, 7], true);
+    assert_eq!(run(&swapped, Settings { algorithm: Algorithm::Ida, ..Settings::default() }).bound, UNREACHABLE);
+}
+
+#[test]
+fn running_out_of_memory_keeps_the_bound_and_the_finished_depths() {
+    let settings = Settings { memory: 64 << 10, ..Settings::default() };
+    for algorithm in [Algorithm::AStar, Algorithm::Bfs, Algorithm::Beam] {
+        let report = run(&vast(), Settings { algorithm, ..settings });
+        assert_eq!(report.stopped_by, Some(StopReason::Memory));
+        assert!((58..80).contains(&report.bound));
+    }
+    let counts = count(&vast(), &settings, &Stop::default(), None, false).unwrap();
+    assert_eq!((counts.complete, counts.stopped_by), (false, Some(StopReason::Memory)));
+    assert_eq!(counts.by_depth[..8], [1, 2, 4, 10, 24, 54, 107, 212]);
+}
+
+#[test]
+fn an_interrupt_stops_every_algorithm_within_a_few_nodes() {
+    for &algorithm in Algorithm::ALL {
+        let (interrupt, triggered_at) = (Interrupt::new(), AtomicU64::new(u64::MAX));
+        let progress = |progress: Progress| {
+            interrupt.trigger();
+            triggered_at.fetch_min(progress.expanded, Relaxed);
+        };
+        let settings = Settings { algorithm, progress: Some(&progress), ..Settings::default() };
+        let report = solve(&vast(), &settings, &Stop::new(None, interrupt.clone())).unwrap();
+        assert_eq!(report.stopped_by, Some(StopReason::Interrupt));
+        assert!(report.stats.expanded <= triggered_at.load(Relaxed) + 256);
+    }
+}
+
+#[test]
+fn a_maximising_search_has_a_game_to_show_under_any_node_limit() {
+    let graph = Graph::new(&[(0, 1, -1), (1, 2, -1), (2, 3, -1), (0, 3, -2)], &[3]);
+    for &algorithm in Algorithm::ALL {
+        let settings = Settings { algorithm, node_limit: Some(0), ..Settings::default() };
+        let report = solve(&graph, &settings, &Stop::default()).unwrap();
+        assert_eq!((report.best.unwrap().cost, report.stopped_by), (-2, Some(StopReason::Nodes)));
+    }
+}

@@ -1,0 +1,104 @@
+use std::collections::HashMap;
+
+use super::{Budget, Fact, Full, StateSet, Stored, Table, hash};
+
+#[test]
+fn a_set_numbers_states_as_a_map_would() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for words in 1..=5 {
+        let mut set = StateSet::with_data(words, 1, &Budget::new(1 << 20));
+        let mut map = HashMap::new();
+        for _ in 0..6000 {
+            let state: Vec<u64> = (0..words).map(|_| random.u64(..5000 >> (2 * words))).collect();
+            let (known, next) = (map.get(&state).copied(), map.len() as u32);
+            assert_eq!(set.find(&state), known);
+            let index = *map.entry(state.clone()).or_insert(next);
+            assert_eq!(set.insert(&state), Ok((index, known.is_none())));
+            assert_eq!(set.data(index)[0], if known.is_some() { hash(&state) } else { 0 });
+            set.data_mut(index)[0] = hash(&state);
+        }
+        assert!(map.iter().all(|(state, &index)| set.get(index) == state));
+    }
+}
+
+#[test]
+fn a_full_set_keeps_its_states_and_its_budget() {
+    for limit in [0, 100, 5000, 64 << 10, 1 << 20] {
+        let budget = Budget::new(limit);
+        let mut set = StateSet::new(1, &budget);
+        let count = (0..).take_while(|&state| set.insert(&[state]).is_ok()).count();
+        assert!(count >= limit.saturating_sub(1000) / 32, "{count} states in {limit} bytes");
+        assert_eq!(set.insert(&[u64::MAX]), Err(Full));
+        assert!((0..count).all(|state| set.insert(&[state as u64]) == Ok((state as u32, false))));
+        assert_eq!(set.bytes(), limit - budget.available());
+        drop(set);
+        assert_eq!(budget.available(), limit);
+    }
+}
+
+fn store(table: &Table, key: &[u64], fact: Fact, effort: u64) -> Stored {
+    table.store(key, hash(key), fact, effort, true)
+}
+
+fn probe(table: &Table, key: &[u64]) -> Option<Fact> {
+    table.probe(key, hash(key))
+}
+
+#[test]
+fn facts_are_kept_or_weakened_but_never_strengthened() {
+    let table = Table::new(1, 32, true, &Budget::new(32)).unwrap();
+    assert_eq!(probe(&table, &[0]), None);
+    assert_eq!(store(&table, &[0], Fact::AtLeast(-1 << 40), 1), Stored::Not);
+    for fact in [Fact::AtLeast(-5), Fact::Hopeless, Fact::Visited { pass: 127, spent: 9 }] {
+        store(&table, &[0], fact, 1);
+        assert_eq!(probe(&table, &[0]), Some(fact));
+    }
+    store(&table, &[0], Fact::AtLeast(1 << 40), 1);
+    assert_eq!(probe(&table, &[0]), Some(Fact::AtLeast(i64::from(i32::MAX) - 1)));
+}
+
+#[test]
+fn the_cheaper_entry_is_evicted_and_growth_loses_none() {
+    let budget = Budget::new(1 << 20);
+    let table = Table::new(1, 32, true, &budget).unwrap();
+    assert_eq!(store(&table, &[1], Fact::AtLeast(1), 2), Stored::InEmptyPlace);
+    assert_eq!(store(&table, &[2], Fact::AtLeast(2), 900), Stored::InEmptyPlace);
+    assert_eq!(store(&table, &[3], Fact::AtLeast(3), 2), Stored::OverAnother);
+    let larger = Table::new(1, 4096, true, &budget).unwrap();
+    larger.copy_from(&table, 0..2, false);
+    assert_eq!([1, 2, 3].map(|key| probe(&larger, &[key])), [None, Some(Fact::AtLeast(2)), Some(Fact::AtLeast(3))]);
+}
+
+#[test]
+fn a_reused_block_holds_nothing_of_its_last_level() {
+    let budget = Budget::new(1 << 20);
+    for _ in 0..2 {
+        let table = Table::new(1, 64 << 10, true, &budget).unwrap();
+        assert_eq!(store(&table, &[1], Fact::Hopeless, 1), Stored::InEmptyPlace);
+    }
+}
+
+/// The keys are all mixtures of each other's words, so a torn entry would pass for another key.
+#[test]
+fn threads_never_read_a_torn_entry() {
+    let table = Table::new(3, 64, false, &Budget::new(64)).unwrap();
+    let race = |seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let key = |number: i64| [0, 1, 2].map(|bit| (number >> bit & 1) as u64);
+        let mut found = 0;
+        for _ in 0..300_000 {
+            let (written, read) = (random.i64(0..8), random.i64(0..8));
+            store(&table, &key(written), Fact::AtLeast(written), 1);
+            if let Some(fact) = probe(&table, &key(read)) {
+                assert_eq!(fact, Fact::AtLeast(read));
+                found += 1;
+            }
+        }
+        assert!(found > 0);
+    };
+    std::thread::scope(|scope| {
+        for seed in 0..3 {
+            scope.spawn(move || race(seed));
+        }
+    });
+}
