@@ -5,7 +5,7 @@ use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self, AbiParam, BlockArg, InstBuilder, MemFlags, Signature};
+use cranelift_codegen::ir::{self, AbiParam, BlockArg, InstBuilder, MemFlagsData, Signature};
 use cranelift_codegen::isa::CallConv;
 use cranelift_codegen::settings::{self, Configurable};
 use memmap2::{Mmap, MmapMut};
@@ -132,10 +132,10 @@ impl Translator<'_> {
             (Op::TrailingZeros, &[word]) => cursor.ins().ctz(word),
             (Op::LeadingZeros, &[word]) => cursor.ins().clz(word),
             (Op::Read(offset) | Op::Load(offset), &[address]) => {
-                cursor.ins().load(I64, MemFlags::trusted(), address, *offset as i32 * 8)
+                cursor.ins().load(I64, MemFlagsData::trusted(), address, *offset as i32 * 8)
             }
             (Op::Store(offset), &[address, word]) => {
-                cursor.ins().store(MemFlags::trusted(), word, address, *offset as i32 * 8);
+                cursor.ins().store(MemFlagsData::trusted(), word, address, *offset as i32 * 8);
                 return None;
             }
             (Op::Call(kernel), arguments) => {
