@@ -6,7 +6,7 @@ use super::machine::{Exit, Machine, in_range};
 use super::statement::Flow;
 use super::{Game, State, Text, Value};
 use crate::diagnostic::Span;
-use crate::ir::{Objective, RuleId, Statement, StatementKind};
+use crate::ir::{ColourId, Objective, RuleId, Statement, StatementKind};
 use crate::model::{Halt, Stop};
 
 /// A legal move and the state that it leads to.
@@ -60,12 +60,27 @@ struct Walk<'a, Visit> {
     choices: Vec<Value>,
     /// Only these first choices are tried.
     wanted: &'a [Value],
+    /// The [`census`] of the only state that is of interest.
+    census: Option<u32>,
     visit: Visit,
+}
+
+/// A number that stays the same however the tiles are rearranged.
+fn census(state: &State) -> u32 {
+    let square = |colour: &ColourId| u32::from(colour.0).pow(2);
+    state.layers.iter().flatten().map(square).fold(0, u32::wrapping_add)
+}
+
+/// Whether a statement surely adds and removes no tile.
+fn keeps_census(statement: &Statement) -> bool {
+    use StatementKind::{Exchange, Fall, Gain, Pack, Shift};
+    matches!(statement.kind, Exchange { .. } | Fall { .. } | Gain(_) | Pack(_) | Shift { .. })
 }
 
 impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
     fn new(game: &'a Game, before: &'a State, wanted: &'a [Value], stop: &'a Stop, visit: Visit) -> Self {
-        Self { machine: Machine::new(game, before, stop), before, rule: RuleId(0), choices: Vec::new(), wanted, visit }
+        let machine = Machine::new(game, before, stop);
+        Self { machine, before, rule: RuleId(0), choices: Vec::new(), wanted, census: None, visit }
     }
 
     fn try_rule(&mut self, rule: RuleId) -> Result<ControlFlow<()>, Halt> {
@@ -88,11 +103,32 @@ impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
         })
     }
 
+    fn try_rules(&mut self) -> Result<(), Halt> {
+        for rule in 0..self.machine.game.script.rules.len() {
+            if self.before.is_final() || self.try_rule(RuleId(rule as u32))?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Runs the rule's body from the statement at `from`.
     fn resume(&mut self, body: &[Statement], from: usize) -> Result<ControlFlow<()>, Exit> {
         let is_choice = |&index: &usize| matches!(body[index].kind, StatementKind::Choose(..));
         let until = (from..body.len()).find(is_choice).unwrap_or(body.len());
-        match (self.machine.run(&body[from..until]), body.get(until).map(|statement| &statement.kind)) {
+        let (mut head, mut tail) = (&body[from..until], &body[..0]);
+        if self.census.is_some() && until == body.len() {
+            (head, tail) = head.split_at(head.iter().rposition(|last| !keeps_census(last)).map_or(0, |last| last + 1));
+        }
+        let mut outcome = self.machine.run(head);
+        if matches!(outcome, Ok(Flow::Next)) && !tail.is_empty() {
+            // Falling and packing are most of a replay's work, and cannot mend the wrong tiles.
+            if self.census != Some(census(&self.machine.state)) {
+                return Ok(ControlFlow::Continue(()));
+            }
+            outcome = self.machine.run(tail);
+        }
+        match (outcome, body.get(until).map(|statement| &statement.kind)) {
             (Ok(Flow::Next), Some(StatementKind::Choose(local, generator))) => {
                 let items = self.machine.items(generator)?;
                 let machine = &self.machine;
@@ -158,13 +194,7 @@ impl Game {
         stop: &Stop,
         visit: impl FnMut(Attempt) -> ControlFlow<()>,
     ) -> Result<(), Halt> {
-        let mut walk = Walk::new(self, state, &[], stop, visit);
-        for rule in 0..self.script.rules.len() {
-            if state.is_final() || walk.try_rule(RuleId(rule as u32))?.is_break() {
-                break;
-            }
-        }
-        Ok(())
+        Walk::new(self, state, &[], stop, visit).try_rules()
     }
 
     /// Every legal move, in order. Whether the goal or the loss holds makes no difference.
@@ -182,7 +212,7 @@ impl Game {
         let objective = self.script.objective;
         let is_better = |gain, than| if objective == Objective::BestScore { gain > than } else { gain < than };
         let mut best: Option<Move> = None;
-        self.attempts(state, stop, |attempt| {
+        let mut walk = Walk::new(self, state, &[], stop, |attempt| {
             if let Verdict::Legal { gain, state } = attempt.verdict
                 && state == next
                 && best.as_ref().is_none_or(|best| is_better(gain, best.gain))
@@ -193,7 +223,10 @@ impl Game {
                 }
             }
             ControlFlow::Continue(())
-        })?;
+        });
+        walk.census = Some(census(next));
+        walk.try_rules()?;
+        drop(walk);
         Ok(best)
     }
 

@@ -145,8 +145,15 @@ impl Game {
             }
             cell
         };
-        for (cell, kind) in kinds.iter().enumerate().filter(|(_, kind)| kind.is_some()) {
-            for &direction in directions {
+        // A built-in direction joins the same cells as its opposite.
+        let is_repeat = |direction: DirectionId| {
+            direction.index() < DirectionId::BUILT_IN.len()
+                && self
+                    .opposite(direction)
+                    .is_some_and(|opposite| opposite < direction && directions.contains(&opposite))
+        };
+        for &direction in directions.iter().filter(|&&direction| !is_repeat(direction)) {
+            for (cell, kind) in kinds.iter().enumerate().filter(|(_, kind)| kind.is_some()) {
                 if let Some(next) = self.step(cell, direction).filter(|&next| kinds[next] == *kind) {
                     let (a, b) = (root(&mut earlier, cell), root(&mut earlier, next));
                     earlier[a.max(b)] = a.min(b);

@@ -49,3 +49,13 @@ fn every_state_loads_back_from_its_text_or_its_board() {
         assert_eq!(loaded.start, *state, "{}:\n{text}", game.script.title);
     });
 }
+
+#[test]
+fn every_move_is_found_from_its_result() {
+    along_random_games(|game, state, moves| {
+        for next in moves.iter().map(|found| &found.state) {
+            let found = game.find_move(state, next, &Stop::default()).unwrap().unwrap();
+            assert!(found.state == *next && moves.contains(&found), "{}", game.script.title);
+        }
+    });
+}
