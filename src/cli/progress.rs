@@ -117,9 +117,9 @@ impl Drop for Watch {
 impl Entry {
     fn describe(&self, position: usize) -> String {
         let mut parts = vec![format!("level {position}"), format!("{} s", self.began.elapsed().as_secs())];
-        if let Some(search::Progress { expanded, best, bound, .. }) = self.latest {
+        if let Some(search::Progress { algorithm, expanded, best, bound }) = self.latest {
             let sign = if self.objective == Objective::BestScore { -1 } else { 1 };
-            parts.push(format!("{} states", grouped(expanded)));
+            parts.push(format!("{} states ({algorithm})", grouped(expanded)));
             parts.extend(best.map(|best| format!("best so far: {}", amount(self.objective, sign * best))));
             parts.extend((bound.abs() < UNREACHABLE / 2).then(|| format!("bound: {}", sign * bound)));
         }

@@ -23,7 +23,6 @@ mod walk;
 pub(crate) use shape::Compiler;
 pub(crate) use tuning::Tuning;
 pub use tuning::{Evaluator, Optimisation};
-pub(crate) use walk::Part;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -3,7 +3,7 @@
 use crate::ir::{Expr, ExprKind, Generator, HintId, HintKind, Script, Statement, StatementKind};
 
 #[derive(Clone, Copy)]
-pub(crate) enum Part<'a> {
+pub(super) enum Part<'a> {
     Expr(&'a Expr),
     Statement(&'a Statement),
     Generator(&'a Generator),

@@ -2,7 +2,6 @@
 
 mod expect;
 mod survey;
-mod unused;
 mod walk;
 
 use serde::Serialize;

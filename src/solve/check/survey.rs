@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::unused::mentioned_colours;
+
 use super::walk::Walk;
 use crate::diagnostic::{Error, ErrorKind, Span};
-use crate::ir::{ColourId, RuleId};
+use crate::ir::{ColourId, RuleId, unused_tiles};
 use crate::model::Halt;
 use crate::reference::{Move, State, Status};
 use crate::solve::{Puzzle, Session, grouped};
@@ -17,8 +17,8 @@ const STATES_FOR_A_MISSING_MOVE: usize = 5_000;
 
 pub(crate) struct Survey<'a> {
     puzzle: &'a Puzzle,
-    /// By colour: the script's code names it, or some board holds it.
-    used: Vec<bool>,
+    /// By colour: some level holds it.
+    held: Vec<bool>,
     /// By rule.
     applied: Vec<bool>,
     /// By rule: the first case of two moves with one notation.
@@ -30,14 +30,14 @@ pub(crate) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
         let rules = puzzle.script.rules.len();
-        let used = mentioned_colours(&puzzle.script);
-        Self { puzzle, used, applied: vec![false; rules], clashes: vec![None; rules], levels: 0, exhaustive: true }
+        let held = vec![false; puzzle.script.colours.len()];
+        Self { puzzle, held, applied: vec![false; rules], clashes: vec![None; rules], levels: 0, exhaustive: true }
     }
 
     /// Looks at the states near a level's start, and at those of a solution.
     pub fn add(&mut self, session: &Session, solution: &[State]) -> Result<(), Error> {
         self.levels += 1;
-        session.start.layers.iter().flatten().for_each(|colour| self.used[colour.index()] = true);
+        session.start.layers.iter().flatten().for_each(|colour| self.held[colour.index()] = true);
         match self.play(session, solution) {
             Ok(exhaustive) => self.exhaustive &= exhaustive,
             Err(Halt::Stopped(_)) => self.exhaustive = false,
@@ -89,8 +89,9 @@ impl<'a> Survey<'a> {
             Error::new(ErrorKind::Script, message).at(source, span)
         };
         let mut warnings = Vec::new();
-        let is_used = |colour: &ColourId| self.used[colour.index()];
-        for tile in script.tiles.iter().filter(|tile| !tile.colours.iter().any(is_used)) {
+        let is_held = |colour: &ColourId| self.held[colour.index()];
+        let unnamed = unused_tiles(script).into_iter().map(|tile| &script.tiles[tile.index()]);
+for tile in unnamed.filter(|tile| !tile.colours.iter().any(is_held)) {
             let message = format!("the tile `{}` is unused: no rule names it and no level holds it", tile.name);
             warnings.push(warning(tile.span, message));
         }
