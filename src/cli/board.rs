@@ -11,10 +11,12 @@ use crate::solve::printable;
 const GAP: &str = "   ";
 
 /// For tiles that the script does not paint, from the 256 colours of a terminal. Neighbours differ in lightness too.
-const PALETTE: [u8; 12] = [203, 75, 221, 71, 177, 215, 80, 218, 149, 105, 180, 30];
-/// A tile written as the initial of a colour has that colour.
+const PALETTE: [u8; 18] = [203, 75, 221, 71, 177, 215, 80, 218, 149, 105, 180, 30, 230, 97, 153, 130, 158, 100];
+/// A tile written as the initial of a colour has that colour, unless the script uses a whole alphabet.
 const INITIALS: [(&str, u8); 6] = [("R", 203), ("G", 71), ("B", 75), ("Y", 221), ("P", 177), ("O", 215)];
 const WALL: u8 = 244;
+/// Marks a cell that holds a tile on a layer other than the main one.
+const UNDERLAY: char = '░';
 
 /// A board under its caption.
 pub(crate) struct Panel {
@@ -25,7 +27,7 @@ pub(crate) struct Panel {
 
 impl Panel {
     pub fn new(style: &Style, game: &Game, state: &State, captions: &[String]) -> Self {
-        let mut lines: Vec<String> = captions.iter().map(|line| style.tone(Tone::Faint, printable(line))).collect();
+        let mut lines: Vec<String> = captions.iter().map(|line| printable(line).into_owned()).collect();
         if style.coloured {
             let picture = game.picture(&state.layers);
             let glyphs = &game.script.format.glyphs;
@@ -67,16 +69,17 @@ fn aligned(game: &Game, rows: Vec<String>) -> Vec<String> {
 fn cell(script: &Script, glyph: Option<GlyphId>, width: usize) -> String {
     let Some(index) = glyph.map(|glyph| usize::from(glyph.0)) else { return " ".repeat(width + 1) };
     let spelling = printable(&script.format.glyphs[index]);
-    let text = format!("{}{spelling} ", " ".repeat(width.saturating_sub(measure_text_width(&spelling))));
+    let text = format!("{}{spelling}", " ".repeat(width.saturating_sub(measure_text_width(&spelling))));
     let tiles = &script.legend[index];
     let on_main = tiles.iter().find(|tile| script.colours[tile.index()].layer == LayerId::MAIN);
     match (on_main, tiles.last()) {
         (Some(&tile), _) => {
             let shade = shade(script, tile);
-            format!("\x1b[48;5;{shade};38;5;{}m{text}\x1b[0m", if is_dark(shade) { 231 } else { 16 })
+            let filler = if tiles.len() > 1 { UNDERLAY } else { ' ' };
+            format!("\x1b[48;5;{shade};38;5;{}m{text}{filler}\x1b[0m", if is_dark(shade) { 231 } else { 16 })
         }
-        (None, Some(&tile)) => format!("\x1b[1;38;5;{}m{text}\x1b[0m", shade(script, tile)),
-        (None, None) => format!("\x1b[2m{text}\x1b[0m"),
+        (None, Some(&tile)) => format!("\x1b[1;38;5;{}m{text}{UNDERLAY}\x1b[0m", shade(script, tile)),
+        (None, None) => format!("\x1b[2m{text} \x1b[0m"),
     }
 }
 
@@ -90,8 +93,8 @@ fn shade(script: &Script, tile: ColourId) -> u8 {
     if colour.fixed && colour.layer == LayerId::MAIN {
         return WALL;
     }
-    let named = INITIALS.iter().find(|(initial, _)| *initial == colour.glyph).map(|&(_, shade)| shade);
-    named.unwrap_or(PALETTE[(tile.index() - 1) % PALETTE.len()])
+    let named = INITIALS.iter().find(|(initial, _)| *initial == colour.glyph && script.colours.len() <= PALETTE.len());
+    named.map_or(PALETTE[(tile.index() - 1) % PALETTE.len()], |&(_, shade)| shade)
 }
 
 fn is_dark(shade: u8) -> bool {

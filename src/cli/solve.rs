@@ -15,7 +15,9 @@ use crate::ir::Objective;
 use crate::level::Level;
 use crate::model::{Halt, Stop};
 use crate::reference::Game;
-use crate::solve::{AllSolutions, Options, Session, Solution, Status, amount, grouped, limit_name, plural, printable};
+use crate::solve::{
+    AllSolutions, Options, Replay, Session, Solution, Status, amount, grouped, limit_name, plural, printable,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -93,19 +95,20 @@ impl Solve {
             let doubt = || format!("warning: level {} is not proved{}", level.position, why.unwrap_or_default());
             report.remark = (!solution.status.is_proved()).then(doubt);
         } else {
-            (report.text, report.row) = (self.for_people(job, game, &all), Some(self.row(&all)));
+            (report.text, report.row) = (self.for_people(job, level, game, &all), Some(self.row(&all)));
         }
         Ok(report)
     }
 
-    fn for_people(&self, job: &Job, game: Option<&Game>, all: &AllSolutions) -> String {
+    fn for_people(&self, job: &Job, level: &Level, game: Option<&Game>, all: &AllSolutions) -> String {
         let (style, solution) = (&job.style, &all.solution);
         let mut text = style.heading(solution.level, solution.title.as_deref());
-        text += &verdict(style, job.puzzle.script.objective, solution);
+        text += &verdict(style, job.puzzle.script.objective, game.and_then(|game| game.start.moves_left), solution);
+        let written = |moves: &[String]| printable(&written(level, game, moves)).into_owned();
         if self.all && solution.status == Status::Optimal {
-            text += &listing(style, all);
+            text += &listing(style, all, written);
         } else if !solution.moves.is_empty() {
-            text += &format!("{}\n", printable(&solution.moves.join(" ")));
+            text += &format!("{}\n", written(&solution.moves));
         }
         let is_short = !job.is_pack && !self.all && solution.moves.len() <= DRAWN_MOVES;
         let boards = self.boards.unwrap_or(if is_short { Boards::All } else { Boards::Ends });
@@ -147,11 +150,21 @@ fn tone(status: Status) -> Tone {
     }
 }
 
-fn verdict(style: &Style, objective: Objective, solution: &Solution) -> String {
+/// Moves of one letter each are run together, as players write them, if they read back the same.
+fn written(level: &Level, game: Option<&Game>, moves: &[String]) -> String {
+    let together = moves.concat();
+    let are_letters = together.len() == moves.len() && together.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let reads_back =
+        |game| Replay::play(game, level, &together, &Stop::default()).is_ok_and(|read| read.moves == moves);
+    if are_letters && game.is_some_and(reads_back) { together } else { moves.join(" ") }
+}
+
+fn verdict(style: &Style, objective: Objective, within: Option<u32>, solution: &Solution) -> String {
+    let within = within.map(|moves| format!(" within {}", plural(moves, "move"))).unwrap_or_default();
     let mut parts = vec![match (solution.value, solution.status) {
         (Some(value), _) if objective == Objective::FewestMoves => amount(objective, value),
         (Some(value), _) => format!("{} in {}", amount(objective, value), plural(solution.moves.len(), "move")),
-        (None, Status::Unsolvable) => "there is no solution".into(),
+        (None, Status::Unsolvable) => format!("there is no solution{within}"),
         (None, _) => "no solution so far".into(),
     }];
     if !solution.status.is_proved() {
@@ -162,7 +175,7 @@ fn verdict(style: &Style, objective: Objective, solution: &Solution) -> String {
     format!("{}: {}\n", style.tone(tone(solution.status), solution.status.name()), parts.join("; "))
 }
 
-fn listing(style: &Style, all: &AllSolutions) -> String {
+fn listing(style: &Style, all: &AllSolutions, written: impl Fn(&[String]) -> String) -> String {
     let mut line =
         format!("{}{}", if all.count_exact { "" } else { "at least " }, plural(&all.count, "optimal solution"));
     if let Some(reason) = all.solution.stopped_by {
@@ -173,7 +186,7 @@ fn listing(style: &Style, all: &AllSolutions) -> String {
     }
     let width = all.solutions.len().to_string().len();
     let numbered = all.solutions.iter().zip(1..).map(|(moves, number): (_, usize)| {
-        format!("{} {}\n", style.tone(Tone::Faint, format!("{number:>width$}.")), printable(&moves.join(" ")))
+        format!("{} {}\n", style.tone(Tone::Faint, format!("{number:>width$}.")), written(moves))
     });
     format!("{line}\n{}", numbered.collect::<String>())
 }

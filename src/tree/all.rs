@@ -8,9 +8,9 @@ use crate::model::{Cost, Halt, Head, Model, Nodes, Outcome, Problem, Purpose, Re
 use crate::reference::{State, Status};
 use crate::solve::{Session, Solution, cost_of, endless, pruned_by};
 
-/// The states that may be expanded to value the start of a cut tree, and as many again for all its cut nodes together,
-/// unless a node limit says otherwise. A second or two each.
-const AFFORDABLE: u64 = 2_000_000;
+/// About how many moves may be tried to value the start of a cut tree, and again for all its cut nodes together, unless
+/// a node limit says otherwise.
+const AFFORDABLE: u64 = 8_000_000;
 /// What a search costs to set up, in expansions.
 const SETUP: u64 = 16;
 
@@ -22,16 +22,17 @@ pub(super) fn grow(session: &Session, shape: &TreeOptions, solution: Option<&Sol
         model: session.engine.model(Purpose::Plain, &session.stop),
         scratch: Nodes::new(session.engine.traits()),
         endings: Vec::new(),
+        most_tried: 1,
     };
     grower.grow()?;
-    let Grower { mut growth, endings, .. } = grower;
+    let Grower { mut growth, endings, most_tried, .. } = grower;
 
     let mut values = Values::new(session, &growth, &endings);
     if let Some(solution) = solution.filter(|solution| solution.status.is_proved()) {
         values.least[0] = solution.value.map_or(UNREACHABLE, |value| cost_of(&session.game, value));
     }
     values.spread(&growth)?;
-    values.search_past_cuts(&mut growth)?;
+    values.search_past_cuts(&mut growth, session.options.node_limit.unwrap_or(AFFORDABLE / most_tried))?;
     for (node, (&least, &most)) in growth.tree.nodes.iter_mut().zip(values.least.iter().zip(&values.most)) {
         (node.value, node.exact) = (session.value(most), least >= most);
     }
@@ -54,6 +55,8 @@ struct Grower<'a> {
     scratch: Nodes,
     /// By node.
     endings: Vec<Ending>,
+    /// The most moves that any state has to try.
+    most_tried: u64,
 }
 
 impl Grower<'_> {
@@ -131,7 +134,7 @@ impl Grower<'_> {
     fn is_stuck(&mut self, state: &State) -> Result<bool, Halt> {
         self.scratch.truncate(0);
         self.scratch.push(Head::new(0, 0, Outcome::Open), &self.session.engine.encode(state));
-        self.model.expand(&mut self.scratch, Request::all(0))?;
+        self.most_tried = self.model.expand(&mut self.scratch, Request::all(0))?.generated.max(self.most_tried);
         Ok(self.scratch.len() == 1)
     }
 }
@@ -178,8 +181,8 @@ impl<'a> Values<'a> {
         Ok(())
     }
 
-    fn search_past_cuts(&mut self, growth: &mut Growth) -> Result<(), Error> {
-        let mut fuel = self.session.options.node_limit.unwrap_or(AFFORDABLE);
+    /// `fuel` counts expansions.
+    fn search_past_cuts(&mut self, growth: &mut Growth, mut fuel: u64) -> Result<(), Error> {
         if self.least[0] < self.most[0] {
             self.search(growth, 0, fuel)?;
             self.spread(growth)?;

@@ -11,6 +11,7 @@ pub(super) const VERSION: u32 = 1;
 ///
 /// It serialises to the flat JSON that `docs/tree.schema.json` describes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "an object")]
 #[non_exhaustive]
 pub struct Tree {
     pub(crate) format: String,
@@ -56,6 +57,7 @@ pub enum View {
 
 /// A state in a [`Tree`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "an object")]
 #[non_exhaustive]
 pub struct Node {
     /// The node's index.
@@ -100,6 +102,7 @@ pub enum NodeStatus {
 
 /// A move in a [`Tree`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "an object")]
 #[non_exhaustive]
 pub struct Edge {
     /// The id of the node where the move is made.

@@ -60,7 +60,12 @@ fn malformed(name: &str, error: &serde_json::Error) -> Error {
     let text = error.to_string();
     let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
     let cause = if error.is_eof() { "the file ends in the middle of it" } else { cause };
-    Error::new(ErrorKind::Input, format!("not a move tree, at column {}: {cause}", error.column()))
-        .in_file(name, Some(error.line()))
+    // Column 0 means that the fault was found on reading the end of the line before.
+    let (line, column) = match error.column() {
+        0 => (error.line().saturating_sub(1).max(1), String::new()),
+        column => (error.line(), format!(", at column {column}")),
+    };
+    Error::new(ErrorKind::Input, format!("not a move tree{column}: {cause}"))
+        .in_file(name, Some(line))
         .with_help("`gridply tree PUZZLE LEVELS --format json` writes the form that can be read back")
 }

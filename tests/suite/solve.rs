@@ -30,7 +30,7 @@ fn brief_never_says_no_without_a_proof() {
 fn people_get_the_verdict_the_moves_and_the_boards() {
     let folder = Folder::with(&[("walk.puzzle", WALK)]);
     let run = folder.piped(&["solve", "walk.puzzle", "-"], "@.F\n").exits(0);
-    let run = run.says("Level 1\noptimal: cost 2 in 2 moves\nr r\n\nstart   1. r    2. r\n@.F     .@F     ..@\n");
+    let run = run.says("Level 1\noptimal: cost 2 in 2 moves\nrr\n\nstart   1. r    2. r\n@.F     .@F     ..@\n");
     assert!(!run.out.contains('\x1b'));
     folder.piped(&["solve", "walk.puzzle", "-", "--color", "always"], "@.F\n").says("\x1b[48;5;");
     folder.piped(&["solve", "walk.puzzle", "-"], "@#F\n").exits(0).says("unsolvable");
@@ -105,4 +105,10 @@ fn a_cycle_under_best_score_is_shown() {
         let run = folder.piped(&[command, &["walk.puzzle", "-"]].concat(), "@.F\n");
         run.exits(2).complains("cycle").complains("within");
     }
+}
+
+#[test]
+fn letters_are_run_together_only_if_they_read_back() {
+    let folder = Folder::with(&[("walk.puzzle", &format!("{WALK}move rr {{ lose }}\n"))]);
+    folder.piped(&["solve", "walk.puzzle", "-"], "@.F\n").exits(0).says("\nr r\n");
 }

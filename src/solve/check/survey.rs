@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-
 use super::walk::Walk;
 use crate::diagnostic::{Error, ErrorKind, Span};
 use crate::ir::{ColourId, RuleId, unused_tiles};
@@ -91,7 +90,7 @@ impl<'a> Survey<'a> {
         let mut warnings = Vec::new();
         let is_held = |colour: &ColourId| self.held[colour.index()];
         let unnamed = unused_tiles(script).into_iter().map(|tile| &script.tiles[tile.index()]);
-for tile in unnamed.filter(|tile| !tile.colours.iter().any(is_held)) {
+        for tile in unnamed.filter(|tile| !tile.colours.iter().any(is_held)) {
             let message = format!("the tile `{}` is unused: no rule names it and no level holds it", tile.name);
             warnings.push(warning(tile.span, message));
         }
