@@ -7,17 +7,20 @@ use super::improver::Improver;
 use super::run::{Abort, Run};
 use crate::model::StopReason;
 
-/// Work for improving, per unit of work for proving. A beam's unit takes some three times as long as a proof's.
-const SMALL_SHARE: f64 = 1.0 / 48.0;
+/// Work for improving, per unit of work for proving.
+const SMALL_SHARE: f64 = 1.0 / 32.0;
 const SEEKING_SHARE: f64 = 1.0 / 8.0;
-const HOPELESS_SHARE: f64 = 10.0;
+const HOPELESS_SHARE: f64 = 24.0;
+/// The further work charged for each state in a beam. Without it, ranking and storing took a quarter of the time of
+/// proofs that have few moves a state.
+const BEAM_SURCHARGE: u64 = 16;
 /// After this many grains of work with no solution at all, finding one gets a larger share.
 const SEEKING_FROM: u64 = 500;
 /// With no table to judge by, A* is tried with one part in this many of the work.
 const TRIAL_SHARE: u64 = 64;
 
 pub(super) fn search<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
-    let mut auto = Auto { run, improver: Improver::new(run), proving: 0, credit: 0.0 };
+    let mut auto = Auto { run, improver: Improver::new(run), proving: 0, credit: 0.0, markup: 1.0 };
     if !run.traits.maximising {
         auto.deepen(true)?;
         match auto.best_first() {
@@ -35,6 +38,8 @@ struct Auto<'a> {
     proving: u64,
     /// Work that the improver may spend.
     credit: f64,
+    /// What its last round was charged, over its work.
+    markup: f64,
 }
 
 impl Auto<'_> {
@@ -101,10 +106,15 @@ impl Auto<'_> {
             } else {
                 SMALL_SHARE
             };
-        while !run.is_settled() && self.credit >= if hopeless { 0.0 } else { self.improver.price as f64 } {
-            let before = run.work();
+        while !run.is_settled() && self.credit >= if hopeless { 0.0 } else { self.improver.price as f64 * self.markup }
+        {
+            let expanded = || run.record(|stats| stats.expanded);
+            let before = (run.work(), expanded());
             self.improver.round(hopeless)?;
-            self.credit -= (run.work() - before + 1) as f64;
+            let work = run.work() - before.0 + 1;
+            let charge = (work + BEAM_SURCHARGE * (expanded() - before.1)) as f64;
+            self.credit -= charge;
+            self.markup = charge / work as f64;
             if hopeless {
                 // A better solution may have brought the proof within reach.
                 break;

@@ -110,7 +110,11 @@ fn add_hints(graph: &mut Graph, random: &mut Rng) {
 fn random_settings(random: &mut Rng, algorithm: Algorithm) -> Settings<'static> {
     Settings {
         algorithm,
-        threads: [1, 1, 1, 1, 1, 2, 2, 3][random.usize(..8)],
+        threads: if random.u8(..if algorithm == Algorithm::Ida { 3 } else { 12 }) == 0 {
+            random.usize(2..=3)
+        } else {
+            1
+        },
         table: random.u8(..5) > 0,
         table_bytes: [None, None, Some(256)][random.usize(..3)],
         replacement: Replacement::ALL[random.usize(..Replacement::ALL.len())],
