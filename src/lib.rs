@@ -46,6 +46,7 @@ mod ir;
 mod engine;
 mod reference;
 
+mod lab;
 mod solve;
 mod tree;
 
@@ -56,10 +57,11 @@ mod cli;
 pub use cli::run_command_line;
 pub use diagnostic::{Error, ErrorKind};
 pub use engine::{Evaluator, Optimisation};
+pub use lab::{Bound, Counterexample, Lab, Observer, Position, Pruner, Tightness, Verdict};
 pub use level::Level;
 pub use model::{Interrupt, StopReason};
 pub use search::Algorithm;
 pub use solve::{
     AllSolutions, Check, Count, Counting, Options, Pass, Puzzle, Replay, Solution, Stats, Status, TableStats, Test,
 };
-pub use tree::{Edge, Node, NodeStatus, Tree, TreeFormat, TreeOptions, View};
+pub use tree::{Edge, Fate, Node, NodeStatus, SearchPass, Tree, TreeFormat, TreeOptions, View, Visit};

@@ -1,17 +1,20 @@
 //! `gridply check`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use clap::Args;
 use serde::Serialize;
 
 use super::args::{InputArgs, OutputArgs, WorkArgs};
+use super::audit::{self, replay_command};
 use super::exit::{Abort, Exit};
 use super::job::{Levels, open_output, open_puzzle};
 use super::output::{Output, json_line};
 use super::progress::Progress;
 use super::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
+use crate::lab::{Counterexample, Lab, Verdict};
 use crate::level::Level;
 use crate::solve::{Options, Puzzle, Session, Survey, Test, limit_name, plural, printable};
 
@@ -20,6 +23,9 @@ Examples:
   gridply check mine.puzzle                 compile it, and test the `expect` clauses of its levels
   gridply check mine.puzzle --level 2       only those of its second level
   gridply check mine.puzzle pack.txt        also see that every level of a file loads";
+
+/// The audit samples a level that has more states than this.
+const QUICK_AUDIT: u64 = 2000;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -39,6 +45,7 @@ struct Tested<'a> {
     title: Option<&'a str>,
     passed: bool,
     tests: &'a [Test],
+    audit: &'a [Verdict],
 }
 
 struct Checker<'a> {
@@ -51,6 +58,8 @@ struct Checker<'a> {
     errors: Style,
     progress: Progress,
     tests: Vec<Test>,
+    /// Whether each hint that was tested has passed so far.
+    hints: BTreeMap<String, bool>,
     exit: Exit,
 }
 
@@ -71,6 +80,7 @@ impl Check {
             progress: Progress::start(output.is_terminal()),
             output,
             tests: Vec::new(),
+            hints: BTreeMap::new(),
             exit: Exit::Done,
         };
         let own_selection = selection.clone().filter(|_| file.is_none());
@@ -96,14 +106,38 @@ impl Checker<'_> {
         for test in &tests {
             self.exit = self.exit.max(if test.failure.is_some() { Exit::Failed } else { Exit::after(test.stopped_by) });
         }
+        let quick = Options { node_limit: Some(QUICK_AUDIT), ..self.options.clone() };
+        let audit =
+            &Lab::new(self.puzzle).audit([level], &quick).or_else(|error| self.refuse(error).map(|()| Vec::new()))?;
+        let faults: String = audit.iter().map(|verdict| self.take_in(verdict)).collect();
         let text = if self.arguments.output.json {
-            let passed = tests.iter().all(|test| test.passed);
-            json_line(&Tested { level: level.position, title: level.title(), passed, tests: &tests })
+            let passed = tests.iter().all(|test| test.passed) && audit.iter().all(|verdict| verdict.sound);
+            json_line(&Tested { level: level.position, title: level.title(), passed, tests: &tests, audit })
         } else {
-            tests.iter().map(|test| self.describe(level, test)).collect()
+            tests.iter().map(|test| self.describe(level, test)).chain([faults]).collect()
         };
         self.tests.extend(tests);
         self.progress.aside(false, || self.output.write(text))
+    }
+
+    /// Describes a hint's fault, the first time that it is found.
+    fn take_in(&mut self, verdict: &Verdict) -> String {
+        self.exit = self.exit.max(if verdict.sound { Exit::after(verdict.stopped_by) } else { Exit::Failed });
+        if verdict.states == 0 || verdict.sound && verdict.kind == "together" {
+            return String::new();
+        }
+        let passed = self.hints.entry(verdict.hint.clone()).or_insert(true);
+        if verdict.sound || !std::mem::take(passed) {
+            return String::new();
+        }
+        let replay = |found: &Counterexample| {
+            Some(replay_command(&self.arguments.input, None, found.level, &found.moves.join(" ")))
+        };
+        format!(
+            "{} the hint {}",
+            self.style.tone(Tone::Bad, "FAILED"),
+            audit::counterexample(&self.style, verdict, replay)
+        )
     }
 
     /// Returns how many levels loaded.
@@ -137,8 +171,9 @@ impl Checker<'_> {
         let what = printable(&format!("level {}{title}: {}", level.position, test.expect)).into_owned();
         match (&test.failure, test.stopped_by) {
             (Some(failure), _) => {
-                let replay =
-                    test.counterexample.iter().map(|moves| format!("\nhelp: {}", self.replay_command(level, moves)));
+                let replay = test.counterexample.iter().map(|moves| {
+                    format!("\nhelp: {}", replay_command(&self.arguments.input, None, level.position, moves))
+                });
                 let failure = self.style.message(format!("{failure}{}", replay.collect::<String>()));
                 format!("{} {what}\n{failure}\n\n", self.style.tone(Tone::Bad, "FAILED"))
             }
@@ -149,19 +184,9 @@ impl Checker<'_> {
         }
     }
 
-    fn replay_command(&self, level: &Level, moves: &str) -> String {
-        let script = quoted(&self.arguments.input.puzzle.to_string_lossy());
-        let set = self.options.set.iter().map(|(name, value)| format!(" --set {}", quoted(&format!("{name}={value}"))));
-        format!(
-            "gridply replay {script} --level {}{} --moves {}",
-            level.position,
-            set.collect::<String>(),
-            quoted(moves)
-        )
-    }
-
     fn conclude(self, loaded: Option<usize>) -> Result<Exit, Abort> {
-        let Self { arguments, puzzle, options, survey, mut output, style, errors, progress, tests, mut exit } = self;
+        let Self { arguments, puzzle, options, survey, mut output, style, errors, progress, tests, hints, mut exit } =
+            self;
         drop(progress);
         if options.interrupt.is_triggered() {
             exit = Exit::Interrupted;
@@ -177,6 +202,11 @@ impl Checker<'_> {
                 all if all == passed => format!("{} passed", plural(all, "test")),
                 all => format!("{passed} of {} passed", plural(all, "test")),
             }];
+            parts.extend(match (hints.len(), hints.values().filter(|&&passed| !passed).count()) {
+                (0, _) => None,
+                (all, 0) => Some(format!("a quick audit found no fault in {}", plural(all, "hint"))),
+                (_, unsound) => Some(plural(unsound, "unsound hint")),
+            });
             parts.extend(loaded.map(|loaded| format!("{} loaded", plural(loaded, "level"))));
             parts.extend((!warnings.is_empty()).then(|| plural(warnings.len(), "warning")));
             parts.extend((exit == Exit::Refused).then(|| "some levels had errors".into()));
@@ -184,15 +214,5 @@ impl Checker<'_> {
             output.write(format!("{}: {}\n", style.tone(tone, printable(puzzle.file())), parts.join("; ")))?;
         }
         output.finish().map(|()| exit)
-    }
-}
-
-/// One word for a POSIX shell.
-fn quoted(text: &str) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_+=./:,".contains(letter);
-    if !text.is_empty() && text.chars().all(is_plain) {
-        text.into()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }

@@ -1,6 +1,7 @@
 //! The command line: a file for each command, and the pieces that they share.
 
 mod args;
+mod audit;
 mod board;
 mod check;
 mod count;
@@ -10,6 +11,7 @@ mod job;
 mod output;
 mod pack;
 mod progress;
+mod random;
 mod replay;
 mod scripts;
 mod solve;
@@ -60,8 +62,10 @@ enum Command {
     Replay(replay::Replay),
     /// Write the move tree, with the value of each position
     Tree(tree::Tree),
-    /// Compile a script, warn of slips, and test its `expect` clauses
+    /// Compile a script, warn of slips, test its `expect` clauses and audit its hints
     Check(check::Check),
+    /// Test each hint against exact values
+    Audit(audit::Audit),
     /// Name the bundled scripts
     List(scripts::List),
     /// Print a bundled script
@@ -84,6 +88,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Replay(replay) => replay.run(color),
         Command::Tree(tree) => tree.run(color),
         Command::Check(check) => check.run(color),
+        Command::Audit(audit) => audit.run(color),
         Command::List(list) => list.run(color),
         Command::Show(show) => show.run(),
         Command::Completions { shell } => completions(shell),

@@ -22,8 +22,8 @@ Examples:
 pub(crate) struct Tree {
     #[command(flatten)]
     input: InputArgs,
-    /// Every move, or those of the optimal solutions [default: best, if the level has a solution]
-    #[arg(long, value_parser = one_of(&[View::All, View::Best], View::name))]
+    /// Every move, those of the optimal solutions, or what the search visited [default: best, if the level has a solution]
+    #[arg(long, value_parser = one_of(&[View::All, View::Best, View::Search], View::name))]
     view: Option<View>,
     /// Cut the tree this many moves from the start
     #[arg(long, value_name = "D")]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::SearchPass;
 use crate::model::StopReason;
 
 pub(super) const FORMAT: &str = "gridply-tree";
@@ -41,6 +42,9 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// The moves.
     pub edges: Vec<Edge>,
+    /// In the view `search`, what the search did with them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passes: Vec<SearchPass>,
 }
 
 /// Which moves a [`Tree`] holds.
@@ -53,6 +57,8 @@ pub enum View {
     All,
     /// The moves of every optimal solution.
     Best,
+    /// The moves of the states that iterative deepening expanded, with [`Tree::passes`].
+    Search,
 }
 
 /// A state in a [`Tree`].
@@ -140,6 +146,7 @@ impl View {
         match self {
             Self::All => "all",
             Self::Best => "best",
+            Self::Search => "search",
         }
     }
 }

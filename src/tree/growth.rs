@@ -50,6 +50,7 @@ impl<'a> Growth<'a> {
             hints: session.hint_names(),
             nodes: Vec::new(),
             edges: Vec::new(),
+            passes: Vec::new(),
         };
         let states = StateSet::new(session.engine.traits().state_words, &budget);
         let mut growth = Self { session, shape: *shape, tree, states, lease: budget.empty_lease(), bytes: 0 };

@@ -6,10 +6,13 @@ mod document;
 mod growth;
 mod outline;
 mod read;
+mod search;
 mod values;
 mod write;
 
 pub use document::{Edge, Node, NodeStatus, Tree, View};
+pub use search::{Fate, SearchPass, Visit};
+pub(crate) use values::{Link, extend, with_cycles, without_cycles};
 pub use write::TreeFormat;
 
 use crate::diagnostic::Error;
@@ -43,8 +46,10 @@ impl Puzzle {
 
 impl Session {
     pub fn tree(&self, shape: &TreeOptions) -> Result<Tree, Error> {
-        if shape.view == Some(View::All) {
-            return all::grow(self, shape, None);
+        match shape.view {
+            Some(View::All) => return all::grow(self, shape, None),
+            Some(View::Search) => return search::grow(self, shape),
+            Some(View::Best) | None => {}
         }
         let solution = self.solve()?;
         if shape.view.is_none() && solution.value.is_none() {

@@ -48,7 +48,7 @@ impl Tree {
         }
         match self.outline().unreached() {
             Some(id) => Err(format!("no edges lead from the start to node {id}")),
-            None => Ok(()),
+            None => self.validate_passes(),
         }
     }
 }

@@ -123,6 +123,9 @@ impl Tree {
 
     /// `stress` may colour a part of a line: it is told whether the part is an optimal move, or else an aside.
     pub(crate) fn write_text(&self, out: &mut impl Write, stress: impl Fn(bool, &str) -> String) -> io::Result<()> {
+        if !self.passes.is_empty() {
+            return self.write_passes(out, stress);
+        }
         let mut margin: Vec<&str> = Vec::new();
         let mut indent = String::new();
         for entry in self.outline().entries() {
@@ -158,7 +161,7 @@ impl Tree {
         Ok(())
     }
 
-    fn label(&self, edge: &Edge) -> String {
+    pub(super) fn label(&self, edge: &Edge) -> String {
         match (self.maximize, edge.gain) {
             (true, gain) => format!("{} ({gain:+})", edge.notation),
             (false, 1) => edge.notation.clone(),

@@ -1,0 +1,211 @@
+//! `gridply audit`.
+
+use std::path::Path;
+
+use clap::Args;
+
+use super::args::{EngineArgs, HintArgs, InputArgs, LimitArgs, OutputArgs, SearchArgs, WorkArgs};
+use super::exit::{Abort, Exit};
+use super::job::Job;
+use super::output::json_line;
+use super::progress::Progress;
+use super::random::{RandomArgs, Source};
+use super::style::{Colouring, Style, Tone};
+use crate::diagnostic::{Error, ErrorKind};
+use crate::lab::{self, Counterexample, Lab, Verdict};
+use crate::model::StopReason;
+use crate::solve::{grouped, limit_name, plural, printable};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridply audit sokoban                                          its hints, on its own levels
+  gridply audit former --random 100 --size 4x4 --seed 1          on levels made for the purpose
+  gridply audit former --add 'bound mine = size(shape) / 3'      try an idea without editing the script";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("node_limit", |limit| limit.help("Sample a level that has more states than this [default: 250000]")))]
+#[command(mut_arg("with", |with| with.hide(true)))]
+pub(crate) struct Audit {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    random: RandomArgs,
+    /// The seed of the random levels and of the samples
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    hints: HintArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Audit {
+    pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
+        let Self { input, random, seed, limits, hints, engine, output } = self;
+        let work = WorkArgs { limits, hints, engine, search: SearchArgs { seed, ..SearchArgs::default() } };
+        let (job, levels, mut output) = Job::open(&input, &work, &output, colouring)?;
+        let (lab, mut levels) = (Lab::new(&job.puzzle), Source::open(&job, &input, levels, &random)?);
+        let (mut audit, mut exit, mut count) = (lab::Audit::new(&lab, &job.options)?, Exit::Done, 0);
+        let progress = Progress::start(false);
+        for level in levels.by_ref().take_while(|_| !job.options.interrupt.is_triggered()) {
+            let audited = level.and_then(|level| {
+                let _watch = progress.watch(level.position, job.puzzle.script.objective);
+                let is_placed = |kind| matches!(kind, ErrorKind::Input | ErrorKind::Usage);
+                let place = |error: Error| error.with_note(format!("in level {}", level.position));
+                audit.add(&level).map_err(|error| if is_placed(error.kind()) { error } else { place(error) })
+            });
+            match audited {
+                Ok(()) => count += 1,
+                Err(error) if error.kind() == ErrorKind::Usage => return Err(error.into()),
+                Err(error) => {
+                    audit.note_gap(|_| true);
+                    exit = exit.max(Exit::after_error(&error));
+                    progress.aside(true, || job.errors.complain(&error));
+                }
+            }
+        }
+        drop(progress);
+        levels.finish()?;
+        if job.options.interrupt.is_triggered() {
+            audit.stopped_by = Some(StopReason::Interrupt);
+        }
+
+        let (sampled, stopped_by, verdicts) = (audit.sampled, audit.stopped_by, audit.verdicts());
+        let faults = verdicts.iter().filter(|verdict| !verdict.sound).count();
+        if job.json {
+            output.write(verdicts.iter().map(json_line).collect::<String>())?;
+        } else {
+            let replay = |found: &Counterexample| {
+                random
+                    .levels_for_replay(&input)
+                    .map(|levels| replay_command(&input, levels, found.level, &found.moves.join(" ")))
+            };
+            let details = verdicts.iter().map(|verdict| counterexample(&job.style, verdict, replay));
+            let mut parts = vec![plural(count, "level")];
+            parts.extend((sampled > 0).then(|| format!("{} too large to exhaust, so sampled", grouped(sampled))));
+            parts.extend(stopped_by.map(|reason| format!("stopped by {}", limit_name(reason))));
+            let (tone, outcome) = match faults {
+                _ if verdicts.is_empty() => (Tone::Doubtful, "No hint to audit".to_owned()),
+                0 if verdicts.iter().all(|verdict| verdict.states == 0) => {
+                    (Tone::Doubtful, "Nothing was tested".to_owned())
+                }
+                0 => (Tone::Good, "No counterexample".to_owned()),
+                _ => (Tone::Bad, plural(faults, "unsound hint")),
+            };
+            let (table, details) = (table(&job.style, &verdicts), details.collect::<String>());
+            output.write(format!("{table}{details}{} in {}\n", job.style.tone(tone, outcome), parts.join("; ")))?;
+        }
+        output.finish()?;
+        Ok(exit.max(Exit::after(stopped_by)).max(if faults > 0 { Exit::Failed } else { Exit::Done }))
+    }
+}
+
+fn table(style: &Style, verdicts: &[Verdict]) -> String {
+    let mut rows = Vec::new();
+    for verdict in verdicts {
+        let states = plural(verdict.states, "state");
+        let (tone, word, finding) = match verdict {
+            Verdict { sound: false, violations, .. } => {
+                (Tone::Bad, "UNSOUND", format!("wrong in {} of {states}", grouped(violations)))
+            }
+            Verdict { states: 0, kind: "symmetry", .. } => {
+                (Tone::Doubtful, "untested", "no level allows it, or no state could be valued".into())
+            }
+            Verdict { states: 0, .. } => (Tone::Doubtful, "untested", "no state could be valued".into()),
+            Verdict { kind: "together", .. } => {
+                (Tone::Good, "passed", format!("no wrong answer in searches from {states}"))
+            }
+            Verdict { exhaustive: true, .. } => {
+                (Tone::Good, "passed", format!("no counterexample in all {states} of these levels"))
+            }
+            _ => (Tone::Good, "passed", format!("no counterexample in a sample of {states}")),
+        };
+        let kind = if verdict.kind == "together" { "" } else { verdict.kind };
+        rows.push(vec![style.tone(tone, word), printable(&verdict.hint).into_owned(), kind.to_owned(), finding]);
+        let remarks = remarks(verdict).into_iter().filter(|_| verdict.sound && verdict.states > 0);
+        rows.extend(
+            remarks.map(|remark| vec![String::new(), String::new(), String::new(), style.tone(Tone::Faint, remark)]),
+        );
+    }
+    if rows.is_empty() { String::new() } else { style.table(&[], &rows, usize::MAX) + "\n" }
+}
+
+fn remarks(verdict: &Verdict) -> Vec<String> {
+    let mut remarks = Vec::new();
+    match (verdict.kind, verdict.tightness) {
+        (_, Some(tightness)) => {
+            let (share, states) =
+                (100 * tightness.exact / tightness.states, plural(tightness.states, "solvable state"));
+            remarks.push(format!("exact in {share}% of {states}, and off by at most {}", grouped(tightness.worst_gap)));
+            remarks.push(format!(
+                "{:.1} on average, where the true value is {:.1}",
+                tightness.mean_bound, tightness.mean_value
+            ));
+        }
+        ("bound", None) => remarks.push("none of them has a solution, so any bound would pass".into()),
+        ("prune" | "restrict" | "commute", _) if verdict.applied == 0 => {
+            remarks.push("it never applied, so this says little".into())
+        }
+        ("prune" | "restrict" | "commute", _) => {
+            remarks.push(format!("it applied in {} of them", grouped(verdict.applied)))
+        }
+        ("order" | "estimate", _) => remarks.push("it claims nothing, and raised no error".into()),
+        _ => {}
+    }
+    let consistency = |consistent| if consistent { "consistent" } else { "inconsistent, which is no fault" };
+    remarks.extend(verdict.consistent.map(|consistent| consistency(consistent).to_owned()));
+    remarks
+}
+
+/// The smallest counterexample, if there is one, and a blank line.
+pub(super) fn counterexample(
+    style: &Style,
+    verdict: &Verdict,
+    replay: impl Fn(&Counterexample) -> Option<String>,
+) -> String {
+    let Some(found) = &verdict.counterexample else { return String::new() };
+    let picture = |caption: &str, rows: &[String]| {
+        let rows: String = rows.iter().map(|row| format!("    {}\n", printable(row))).collect();
+        format!("  {}\n{rows}", printable(caption))
+    };
+    let title = found.title.as_ref().map(|title| format!(" \"{title}\"")).unwrap_or_default();
+    let (level, replay) = (format!("level {}{title}", found.level), replay(found));
+    let board =
+        found.state.as_ref().map_or_else(|| found.board.clone(), |state| state.lines().map(str::to_owned).collect());
+    let mut text = format!("{}: {}\n", style.tone(Tone::Bad, printable(&verdict.hint)), printable(&found.reason));
+    if found.moves.is_empty() {
+        text += &picture(&format!("at the start of {level}:"), &board);
+    } else {
+        text += &picture(&format!("in {level}, after `{}`:", found.moves.join(" ")), &board);
+    }
+    text.extend(found.image.iter().map(|image| picture("its image:", image)));
+    match replay {
+        _ if found.moves.is_empty() => {}
+        Some(command) => text += &format!("  {}\n", style.tone(Tone::Faint, printable(&command))),
+        None => text += &picture("the level starts as:", &found.start),
+    }
+    text + "\n"
+}
+
+/// The command that plays some moves on a level of the file `levels`, or else of the script.
+pub(super) fn replay_command(input: &InputArgs, levels: Option<&Path>, level: usize, moves: &str) -> String {
+    let files = [&*input.puzzle].into_iter().chain(levels).map(|path| quoted(&path.to_string_lossy()));
+    let set = input.set.iter().map(|(name, value)| format!("--set {}", quoted(&format!("{name}={value}"))));
+    let words: Vec<String> = files.chain([format!("--level {level}")]).chain(set).collect();
+    format!("gridply replay {} --moves {}", words.join(" "), quoted(moves))
+}
+
+/// One word for a POSIX shell.
+fn quoted(text: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_+=./:,".contains(letter);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

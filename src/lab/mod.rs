@@ -1,0 +1,112 @@
+//! The pruning lab: whether a hint is sound, and what it saves.
+
+mod audit;
+mod extension;
+mod position;
+#[cfg(feature = "cli")]
+mod random;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use audit::Audit;
+pub use audit::{Counterexample, Tightness, Verdict};
+pub use extension::{Bound, Observer, Pruner};
+pub use position::Position;
+#[cfg(feature = "cli")]
+pub(crate) use random::{Size, random_levels};
+
+use crate::diagnostic::{Error, ErrorKind};
+use crate::ir::HintId;
+use crate::level::Level;
+use crate::model::Halt;
+use crate::solve::{Options, Puzzle, Session, Solution};
+use extension::{Extended, Extension};
+
+/// A puzzle whose hints are to be audited and compared, with any more that are written in Rust.
+///
+/// ```
+/// use gridply::{Lab, Options, Position, Puzzle};
+///
+/// let puzzle = Puzzle::bundled("former")?;
+/// let tiles = |position: &Position| position.tiles("shape").count() as i64;
+/// let lab = Lab::new(&puzzle).with_bound("a_click_a_tile", tiles)?;
+/// let verdicts = lab.audit(puzzle.levels().take(1), &Options::default())?;
+/// let unsound: Vec<_> = verdicts.iter().filter(|verdict| !verdict.sound).map(|verdict| &verdict.hint).collect();
+/// assert_eq!(unsound, ["a_click_a_tile"]);
+/// # Ok::<(), gridply::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Lab {
+    /// It has a hint that does nothing for each extension, which gives that its name, its switch and its counter.
+    puzzle: Puzzle,
+    extensions: Vec<(HintId, Extension)>,
+    observers: Vec<Arc<dyn Observer>>,
+}
+
+impl Lab {
+    /// A lab with the script's own hints.
+    pub fn new(puzzle: &Puzzle) -> Self {
+        Self { puzzle: puzzle.clone(), extensions: Vec::new(), observers: Vec::new() }
+    }
+
+    /// Adds a bound. Its name must be new, and one that a script could give a hint.
+    pub fn with_bound(self, name: &str, bound: impl Bound + 'static) -> Result<Self, Error> {
+        self.with_extension(name, Extension::Bound(Arc::new(bound)))
+    }
+
+    /// Adds a pruner. Its name must be new, and one that a script could give a hint.
+    pub fn with_pruner(self, name: &str, pruner: impl Pruner + 'static) -> Result<Self, Error> {
+        self.with_extension(name, Extension::Pruner(Arc::new(pruner)))
+    }
+
+    /// Adds an observer of [`solve`](Self::solve) and [`compare`](Self::compare).
+    pub fn with_observer(mut self, observer: Arc<dyn Observer>) -> Self {
+        self.observers.push(observer);
+        self
+    }
+
+    fn with_extension(mut self, name: &str, extension: Extension) -> Result<Self, Error> {
+        let is_word = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        let puzzle = is_word.then(|| self.puzzle.with_hint(&format!("prune {name} = false")).ok()).flatten();
+        let refusal = || {
+            Error::new(ErrorKind::Usage, format!("a hint cannot be called `{name}`"))
+                .with_help("choose a word of letters, digits and `_` that no other hint has")
+        };
+        self.extensions.push((HintId(self.puzzle.script.hints.len() as u32), extension));
+        self.puzzle = puzzle.ok_or_else(refusal)?;
+        Ok(self)
+    }
+
+    fn extension(&self, hint: HintId) -> Option<&Extension> {
+        self.extensions.iter().find(|(id, _)| *id == hint).map(|(_, extension)| extension)
+    }
+
+    /// As [`Puzzle::solve`], with the added hints and observers.
+    pub fn solve(&self, level: &Level, options: &Options) -> Result<Solution, Error> {
+        match Session::open(&self.puzzle, level, options) {
+            Ok(session) => session.solve_through(&Extended::new(self, &session, &self.observers)),
+            Err(Halt::Stopped(reason)) => Ok(Solution::unstarted(level, options, reason)),
+            Err(Halt::Failed(error)) => Err(error),
+        }
+    }
+
+    /// Tests each hint's claim against exact values, optional hints included, and then the passing hints together.
+    ///
+    /// A level with more states than [`Options::node_limit`], 250,000 by default, is sampled.
+    pub fn audit<'a>(
+        &self,
+        levels: impl IntoIterator<Item = &'a Level>,
+        options: &Options,
+    ) -> Result<Vec<Verdict>, Error> {
+        let mut audit = Audit::new(self, options)?;
+        levels.into_iter().try_for_each(|level| audit.add(level))?;
+        Ok(audit.verdicts())
+    }
+}
+
+impl fmt::Debug for Lab {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Lab").field("puzzle", &self.puzzle).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,76 @@
+//! Which hint cut a move. The engine only counts its cuts, so the hints are evaluated again, in the engine's order.
+
+use super::Fate;
+use crate::ir::{Expr, HintId, HintKind, MovePattern};
+use crate::model::{Cost, Problem, UNREACHABLE};
+use crate::reference::{Move, State, Status, Value};
+use crate::solve::{Session, cost_of};
+
+pub(super) type Verdict = (Fate, Option<HintId>);
+
+#[derive(Clone, Copy)]
+pub(super) struct Blame<'a>(pub &'a Session);
+
+impl<'a> Blame<'a> {
+    fn hints(self) -> impl Iterator<Item = (HintId, &'a HintKind)> {
+        self.0.engine.hints().iter().map(move |&id| (id, &self.0.game.script.hints[id.index()].kind))
+    }
+
+    /// An error counts as no claim: the search did not meet it, so it never asked.
+    fn evaluate(self, expr: &Expr, state: &State, about: &[(&MovePattern, &Move)]) -> Option<Value> {
+        let named =
+            about.iter().flat_map(|(pattern, made)| pattern.bindings.iter().copied().zip(made.choices.iter().cloned()));
+        let matches = about.iter().all(|(pattern, made)| pattern.rule == made.rule);
+        matches.then(|| self.0.game.evaluate(expr, state, &named.collect::<Vec<_>>(), &self.0.stop).ok())?
+    }
+
+    fn holds(self, condition: &Expr, state: &State, about: &[(&MovePattern, &Move)]) -> bool {
+        self.evaluate(condition, state, about) == Some(Value::Bool(true))
+    }
+
+    /// The first `restrict` hint to pick any of the moves, and those that it picks.
+    pub fn restriction(self, state: &State, moves: &[Move]) -> Option<(HintId, Vec<bool>)> {
+        self.hints().find_map(|(id, hint)| {
+            let HintKind::Restrict(pattern, condition) = hint else { return None };
+            let picked: Vec<bool> = moves.iter().map(|made| self.holds(condition, state, &[(pattern, made)])).collect();
+            picked.contains(&true).then_some((id, picked))
+        })
+    }
+
+    pub fn commutation(self, earlier: &Move, later: &Move) -> Option<HintId> {
+        let commutes = |(_, hint): &(HintId, &HintKind)| {
+            let HintKind::Commute(first, second, condition) = hint else { return false };
+            let holds = |a, b| self.holds(condition, &earlier.state, &[(first, a), (second, b)]);
+            holds(earlier, later) || holds(later, earlier)
+        };
+        self.hints().find(commutes).map(|(id, _)| id)
+    }
+
+    pub fn symmetry(self) -> Option<HintId> {
+        self.hints()
+            .find(|(_, hint)| matches!(hint, HintKind::Geometric(_) | HintKind::Interchange(_)))
+            .map(|(id, _)| id)
+    }
+
+    /// Why a search that may spend `budget` from this state on would not enter it, if the state itself says why.
+    pub fn state(self, state: &State, budget: Cost) -> Option<Verdict> {
+        let Session { game, stop, engine, .. } = self.0;
+        match game.status(state, stop).ok()? {
+            Status::Won => return Some((if budget < 0 { Fate::Threshold } else { Fate::Goal }, None)),
+            Status::Open if state.moves_left != Some(0) || game.script.ends_when_stuck => {}
+            Status::Open | Status::Lost => return Some((Fate::DeadEnd, None)),
+        }
+        let traits = engine.traits();
+        let budget = budget.min(state.moves_left.filter(|_| traits.unit_costs).map_or(UNREACHABLE, Cost::from));
+        let prunes =
+            |(_, hint): &(HintId, &HintKind)| matches!(hint, HintKind::Prune(claim) if self.holds(claim, state, &[]));
+        let exceeds = |(_, hint): &(HintId, &HintKind)| {
+            let HintKind::Bound(claim) = hint else { return false };
+            matches!(self.evaluate(claim, state, &[]), Some(Value::Int(bound)) if cost_of(game, bound) > budget)
+        };
+        let least = Cost::from(traits.unit_costs && !traits.ends_when_stuck);
+        let hint = self.hints().find(prunes).or_else(|| self.hints().find(exceeds));
+        hint.map(|(id, _)| (Fate::Hint, Some(id)))
+            .or((!traits.maximising && least > budget).then_some((Fate::Threshold, None)))
+    }
+}
