@@ -1,4 +1,7 @@
 //! Splitting a set into its connected groups, by flooding whole words.
+//!
+//! A group's lowest cell has no link to a lower one. The quick kernels flood from every such seed, and keep a group
+//! only if the seed proves to be its lowest cell. That floods a few groups twice, but no flood waits for another.
 
 use super::{Cpu, Geometry, Kernel};
 
@@ -37,44 +40,85 @@ impl Groups {
             // SAFETY: the contract of `Kernel`.
             job.split(unsafe { std::slice::from_raw_parts_mut(area, job.area_words()) })
         }
-        match cpu.is_tuned() {
+        unsafe extern "C" fn near<const LINKS: usize, const PITCH: usize>(job: &Groups, area: *mut u64) -> u64 {
+            // SAFETY: the contract of `Kernel`.
+            job.split_near::<LINKS, PITCH>(unsafe { std::slice::from_raw_parts_mut(area, job.area_words()) })
+        }
+        match (self.pitch, self.offsets.len()) {
             #[cfg(target_arch = "x86_64")]
-            true => super::x86::groups(self),
+            _ if cpu.is_tuned() => super::x86::groups(self),
+            (1, 2) if self.is_near() => near::<2, 1>,
+            (1, 4) if self.is_near() => near::<4, 1>,
+            (4, 2) if self.is_near() => near::<2, 4>,
+            (4, 4) if self.is_near() => near::<4, 4>,
             _ => portable,
         }
     }
 
-    /// For a board of one word and `LINKS` offsets.
+    /// Whether most groups lie within 64 bits.
+    pub(super) fn is_near(&self) -> bool {
+        self.offsets.iter().all(|&offset| offset < 24)
+    }
+
+    /// Floods each group in one word: a window of the 64 bits from its seed.
     #[inline(always)]
-    pub(super) fn split_word<const LINKS: usize>(&self, area: &mut [u64]) -> u64 {
-        let links: [(u64, usize); LINKS] = std::array::from_fn(|index| (area[1 + index], self.offsets[index]));
-        let grow = |group: u64| {
-            links.iter().fold(group, |grown, &(link, offset)| grown | (group & link) << offset | group >> offset & link)
-        };
-        let mut seeds = area[0];
-        if self.least > 1 {
-            seeds = links.iter().fold(0, |linked, &(link, offset)| linked | link | link << offset);
-        }
-        let output = &mut area[1 + LINKS..];
+    pub(super) fn split_near<const LINKS: usize, const PITCH: usize>(&self, area: &mut [u64]) -> u64 {
+        let (input, output) = area.split_at_mut((1 + LINKS) * PITCH);
+        let (cells, all_links) = input.split_at(PITCH);
+        let (links, output) = (all_links.as_chunks::<PITCH>().0, output.as_chunks_mut::<PITCH>().0);
+        let offsets: [usize; LINKS] = std::array::from_fn(|index| self.offsets[index] % 64);
+        let pair = |low: u64, high: u64| u128::from(high) << 64 | u128::from(low);
         let mut count = 0;
-        while seeds != 0 {
-            // Most groups are whole after two steps, so the loop below is well predicted.
-            let mut group = grow(grow(seeds & seeds.wrapping_neg()));
-            loop {
-                let grown = grow(group);
-                if grown == group {
-                    break;
+        for word in 0..PITCH {
+            let around = |index: usize, word: usize| links[index].get(word).copied().unwrap_or(0);
+            let lower_ends: [u128; LINKS] =
+                std::array::from_fn(|index| pair(around(index, word), around(index, word + 1)));
+            let upper_ends: [u128; LINKS] = std::array::from_fn(|index| {
+                lower_ends[index] << offsets[index]
+                    | u128::from(around(index, word.wrapping_sub(1)) >> 1 >> (63 - offsets[index]))
+            });
+            let any = |ends: &[u128; LINKS]| ends.iter().fold(0, |any, &ends| any | ends as u64);
+            let mut seeds = if self.least > 1 { any(&lower_ends) } else { cells[word] } & !any(&upper_ends);
+            while seeds != 0 {
+                let bit = seeds.trailing_zeros() % 64;
+                seeds &= seeds - 1;
+                let window = lower_ends.map(|ends| (ends >> bit) as u64);
+                let grow = |group: u64| {
+                    (0..LINKS).fold(group, |grown, i| {
+                        grown | (group & window[i]) << offsets[i] | group >> offsets[i] & window[i]
+                    })
+                };
+                // Most groups are whole after three steps, so the loop is well predicted.
+                let mut group = grow(grow(1));
+                loop {
+                    let before = grow(group);
+                    group = grow(before);
+                    if group == before {
+                        break;
+                    }
                 }
-                group = grow(grown);
+                let below =
+                    (0..LINKS).fold(0, |below, i| below | (upper_ends[i] >> bit) as u64 & !(u64::MAX << offsets[i]));
+                let beyond = (0..LINKS).fold(0, |beyond, i| beyond | window[i] & !(u64::MAX >> offsets[i]));
+                let (mut is_first, mut size, whole) = (group & below == 0, group.count_ones(), &mut output[count]);
+                *whole = [0; PITCH];
+                whole[word] = group << bit;
+                if word + 1 < PITCH {
+                    whole[word + 1] = group >> 1 >> (63 - bit);
+                    if group & beyond != 0 && is_first {
+                        *whole = flood_near(*whole, links, offsets);
+                        is_first =
+                            whole[..word].iter().all(|&earlier| earlier == 0) && whole[word].trailing_zeros() == bit;
+                        size = whole.iter().map(|word| word.count_ones()).sum();
+                    }
+                }
+                count += usize::from(is_first & (size >= self.least));
             }
-            seeds &= !group;
-            output[count] = group;
-            count += usize::from(group.count_ones() >= self.least);
         }
         count as u64
     }
 
-    /// For any board. Each flood works only on the words that its group has reached.
+    /// For any board.
     #[inline(always)]
     pub(super) fn split(&self, area: &mut [u64]) -> u64 {
         let (input, output) = area.split_at_mut(self.output());
@@ -97,7 +141,7 @@ impl Groups {
         count as u64
     }
 
-    /// Grows `group` from its lowest word, `first`, and returns its highest.
+    /// Grows `group` from its lowest word, `first`, and returns its highest. It works only on the words between.
     #[inline(always)]
     fn flood(&self, group: &mut [u64], links: &[u64], first: usize) -> usize {
         let mut last = first;
@@ -124,6 +168,30 @@ impl Groups {
             if changed == 0 {
                 return last;
             }
+        }
+    }
+}
+
+/// Grows a group over all its words, by offsets below 64.
+#[inline(always)]
+fn flood_near<const LINKS: usize, const PITCH: usize>(
+    mut group: [u64; PITCH],
+    links: &[[u64; PITCH]],
+    offsets: [usize; LINKS],
+) -> [u64; PITCH] {
+    loop {
+        let before = group;
+        for (link, offset) in links.iter().zip(offsets) {
+            let mut carried = 0;
+            for word in 0..PITCH {
+                let above = group.get(word + 1).map_or(0, |above| above << 1 << (63 - offset));
+                let joined = (group[word] | group[word] >> offset | above) & link[word];
+                group[word] |= joined | joined << offset | carried;
+                carried = joined >> 1 >> (63 - offset);
+            }
+        }
+        if (0..PITCH).fold(0, |changed, word| changed | group[word] ^ before[word]) == 0 {
+            return group;
         }
     }
 }

@@ -56,6 +56,7 @@ pub(super) struct CompiledModel<'a> {
     steps: u64,
     /// The number of `restrict` hints in force.
     restricts: u64,
+    stride: usize,
     /// The high word of a product with this is the quotient by a record's bytes, which is quicker than dividing.
     reciprocal: u64,
     plain: PlainModel<'a>,
@@ -64,9 +65,10 @@ pub(super) struct CompiledModel<'a> {
 impl<'a> CompiledModel<'a> {
     pub fn new(engine: &'a Engine, routine: &'a Routine, purpose: Purpose, stop: &'a Stop) -> Self {
         let mut frame = vec![0; routine.program.frame_words];
+        frame[frame::FINISH] = UNREACHABLE as u64;
         frame[frame::STOP] = std::ptr::from_ref(stop).expose_provenance() as u64;
         let (shape, native) = (&engine.shape, routine.after(0, &engine.shape.tuning));
-        let stride = (Head::WORDS + shape.traits.state_words + shape.traits.context_words) as u64;
+        let stride = Head::WORDS + shape.traits.state_words + shape.traits.context_words;
         Self {
             engine,
             routine,
@@ -76,7 +78,8 @@ impl<'a> CompiledModel<'a> {
             registers: if native.is_some() { Vec::new() } else { routine.interpreter.registers() },
             steps: 0,
             restricts: if purpose == Purpose::Proof { shape.restricts.len() as u64 } else { 0 },
-            reciprocal: u64::MAX / (stride * 8) + 1,
+            stride,
+            reciprocal: u64::MAX / (stride as u64 * 8) + 1,
             plain: PlainModel::new(engine, purpose, stop),
         }
     }
@@ -86,12 +89,7 @@ impl<'a> CompiledModel<'a> {
     fn run(&mut self, nodes: &mut Nodes, request: Request) -> (Exit, usize) {
         let (count, bytes) = (nodes.len(), nodes.stride() * 8);
         let parent = request.parent.unwrap_or(request.node);
-        let traits = &self.engine.shape.traits;
-        assert!(
-            request.node < count
-                && parent < count
-                && nodes.stride() == Head::WORDS + traits.state_words + traits.context_words
-        );
+        assert!(request.node < count && parent < count && nodes.stride() == self.stride);
         let buffer = nodes.buffer();
         let base = buffer.as_mut_ptr().expose_provenance();
         let first = (base + count * bytes) as u64;
@@ -102,12 +100,6 @@ impl<'a> CompiledModel<'a> {
         header[frame::COMMUTE] = request.commute.into();
         header[frame::CURSOR] = first;
         header[frame::LIMIT] = (base + buffer.len() * 8 - bytes) as u64;
-        header[frame::GENERATED] = 0;
-        header[frame::REJECTED] = UNREACHABLE as u64;
-        header[frame::UNDO] = UNREACHABLE as u64;
-        header[frame::COMMUTED] = 0;
-        header[frame::PICKED] = self.restricts;
-        header[frame::FINISH] = UNREACHABLE as u64;
         let exit = match self.native {
             // SAFETY: the frame is this routine's and holds a valid request; the routine owns the code.
             Some(entry) => unsafe { entry(self.frame.as_mut_ptr()) },

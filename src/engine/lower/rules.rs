@@ -11,7 +11,7 @@ use crate::engine::invariance::is_invariant;
 use crate::engine::program::{Exit, Known, Value, frame};
 use crate::engine::walk::Part;
 use crate::ir::{DirectionId, Expr, ExprKind, Objective, RuleId, Statement, StatementKind};
-use crate::model::Purpose;
+use crate::model::{Purpose, UNREACHABLE};
 
 /// The node that is being expanded.
 pub(super) struct Origin {
@@ -33,6 +33,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn expand(&mut self) {
         let (code, layout) = (self.code, self.layout);
         let request = |slot| code.load(code.frame(), slot, Known::ANY);
+        self.clear_report();
         let record = request(frame::NODE);
         let state = self.read_state(record);
         self.env = state.clone();
@@ -63,6 +64,22 @@ impl<'a> Lowerer<'a> {
             });
         }
         code.exit(Exit::Done);
+    }
+
+    /// Resets those words of the report that this program can change.
+    fn clear_report(&self) {
+        let (code, shape, hinted) = (self.code, self.shape, self.purpose == Purpose::Proof);
+        let words = [
+            (frame::GENERATED, 0, true),
+            (frame::REJECTED, UNREACHABLE, true),
+            (frame::UNDO, UNREACHABLE, true),
+            (frame::FINISH, UNREACHABLE, shape.traits.ends_when_stuck),
+            (frame::COMMUTED, 0, hinted && shape.traits.commutes),
+            (frame::PICKED, shape.restricts.len() as i64, hinted && !shape.restricts.is_empty()),
+        ];
+        for (slot, start, _) in words.into_iter().filter(|word| word.2) {
+            code.store(code.frame(), slot, code.value(start));
+        }
     }
 
     /// Lowers what is left of a rule, once for each way to make its remaining choices.
