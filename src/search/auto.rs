@@ -116,7 +116,8 @@ impl Auto<'_> {
             self.credit -= charge;
             self.markup = charge / work as f64;
             if hopeless {
-                // A better solution may have brought the proof within reach.
+                // A better solution may have brought the proof within reach, so no credit is kept.
+                self.credit = self.credit.min(0.0);
                 break;
             }
         }
