@@ -103,7 +103,13 @@ impl Solve {
     fn for_people(&self, job: &Job, level: &Level, game: Option<&Game>, all: &AllSolutions) -> String {
         let (style, solution) = (&job.style, &all.solution);
         let mut text = style.heading(solution.level, solution.title.as_deref());
-        text += &verdict(style, job.puzzle.script.objective, game.and_then(|game| game.start.moves_left), solution);
+        text += &verdict(
+            style,
+            job.puzzle.script.objective,
+            game.and_then(|game| game.start.moves_left),
+            self.all,
+            solution,
+        );
         let written = |moves: &[String]| printable(&written(level, game, moves)).into_owned();
         if self.all && solution.status == Status::Optimal {
             text += &listing(style, all, written);
@@ -159,10 +165,11 @@ fn written(level: &Level, game: Option<&Game>, moves: &[String]) -> String {
     if are_letters && game.is_some_and(reads_back) { together } else { moves.join(" ") }
 }
 
-fn verdict(style: &Style, objective: Objective, within: Option<u32>, solution: &Solution) -> String {
+fn verdict(style: &Style, objective: Objective, within: Option<u32>, of_all: bool, solution: &Solution) -> String {
     let within = within.map(|moves| format!(" within {}", plural(moves, "move"))).unwrap_or_default();
     let mut parts = vec![match (solution.value, solution.status) {
-        (Some(value), _) if objective == Objective::FewestMoves => amount(objective, value),
+        // Solutions of one value may differ in length.
+        (Some(value), _) if objective == Objective::FewestMoves || of_all => amount(objective, value),
         (Some(value), _) => format!("{} in {}", amount(objective, value), plural(solution.moves.len(), "move")),
         (None, Status::Unsolvable) => format!("there is no solution{within}"),
         (None, _) => "no solution so far".into(),
