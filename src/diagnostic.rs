@@ -121,6 +121,12 @@ impl Error {
 }
 
 impl Error {
+    /// The whole of the script that it points into.
+    #[cfg(feature = "explorer")]
+    pub(crate) fn source_text(&self) -> Option<&str> {
+        self.0.excerpt.as_ref().map(|(source, _)| source.text.as_str())
+    }
+
     /// The same message as a warning.
     pub(crate) fn to_warning(&self) -> String {
         self.render("warning", Level::WARNING)

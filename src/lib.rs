@@ -52,6 +52,10 @@ mod tree;
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod drawing;
+#[cfg(feature = "explorer")]
+mod explorer;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;

@@ -100,17 +100,28 @@ pub(crate) struct Levels {
 impl Levels {
     /// Without a path, the script's own levels.
     pub fn open(puzzle: &Puzzle, path: Option<&Path>, selection: Option<Selection>) -> Result<Self, Error> {
-        let (name, source): (String, Box<dyn Iterator<Item = _> + Send>) = match path.map(open_input).transpose()? {
-            Some((name, input)) => (name.clone(), Box::new(puzzle.reader(&name, input).fuse())),
+        match path.map(open_input).transpose()? {
+            Some((name, input)) => Ok(Self::new(&name, puzzle.reader(&name, input), selection)),
             None if puzzle.levels().next().is_none() => {
                 let error = Error::new(ErrorKind::Usage, "the script has no levels of its own");
-                return Err(error
-                    .in_file(puzzle.file(), None)
-                    .with_help("name a file of levels, or `-` for standard input"));
+                Err(error.in_file(puzzle.file(), None).with_help("name a file of levels, or `-` for standard input"))
             }
-            None => (puzzle.file().into(), Box::new(puzzle.levels().cloned().map(Ok).collect::<Vec<_>>().into_iter())),
-        };
-        Ok(Self { source, name, selection, ahead: VecDeque::new(), position: 0, last_error: None })
+            None => Ok(Self::new(
+                puzzle.file(),
+                puzzle.levels().cloned().map(Ok).collect::<Vec<_>>().into_iter(),
+                selection,
+            )),
+        }
+    }
+
+    /// `name` is what errors call the file.
+    pub fn new(
+        name: &str,
+        source: impl Iterator<Item = Result<Level, BadLevel>> + Send + 'static,
+        selection: Option<Selection>,
+    ) -> Self {
+        let source = Box::new(source.fuse());
+        Self { source, name: name.into(), selection, ahead: VecDeque::new(), position: 0, last_error: None }
     }
 
     /// How many levels are still to come, counting no further than `most`.

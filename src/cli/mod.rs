@@ -6,6 +6,8 @@ mod board;
 mod check;
 mod count;
 mod exit;
+#[cfg(feature = "explorer")]
+mod explore;
 mod interrupt;
 mod job;
 mod output;
@@ -66,6 +68,9 @@ enum Command {
     Check(check::Check),
     /// Test each hint against exact values
     Audit(audit::Audit),
+    /// Play a level and see its tree, in a browser
+    #[cfg(feature = "explorer")]
+    Explore(explore::Explore),
     /// Name the bundled scripts
     List(scripts::List),
     /// Print a bundled script
@@ -89,6 +94,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Tree(tree) => tree.run(color),
         Command::Check(check) => check.run(color),
         Command::Audit(audit) => audit.run(color),
+        #[cfg(feature = "explorer")]
+        Command::Explore(explore) => explore.run(color),
         Command::List(list) => list.run(color),
         Command::Show(show) => show.run(),
         Command::Completions { shell } => completions(shell),

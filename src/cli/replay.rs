@@ -1,5 +1,7 @@
 //! `gridply replay`.
 
+use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::Args;
@@ -8,11 +10,13 @@ use serde::Serialize;
 use super::args::{InputArgs, LimitArgs, OutputArgs, WorkArgs};
 use super::board::{Panel, strip};
 use super::exit::{Abort, Exit};
-use super::job::Job;
+use super::job::{Job, open_output};
 use super::output::json_line;
 use super::pack::{self, Layout, Report};
 use super::style::{Colouring, Style, Tone};
 use super::values;
+use crate::diagnostic::{Error, ErrorKind};
+use crate::drawing::{self, Scene};
 use crate::ir::Objective;
 use crate::model::{Halt, Stop};
 use crate::reference::{Game, State};
@@ -34,6 +38,9 @@ pub(crate) struct Replay {
     /// Show the board after each statement of a move, with its line in the script
     #[arg(long)]
     trace: bool,
+    /// Also draw the boards as an SVG picture
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    svg: Option<PathBuf>,
     /// Stop work on a level after this long: 500ms, 30s, 5m
     #[arg(long, value_name = "TIME", value_parser = values::duration)]
     time_limit: Option<Duration>,
@@ -63,10 +70,21 @@ impl Replay {
         let work = WorkArgs { limits, ..WorkArgs::default() };
         let (job, levels, output) = Job::open(&self.input, &work, &self.output, colouring)?;
         let layout = Layout { separator: if job.json { "" } else { "\n" }, ..Layout::default() };
-        pack::run(&job, levels, output, layout, |level, options| {
+        if self.svg.is_some() && job.is_pack {
+            return Err(Error::new(ErrorKind::Usage, "`--svg` draws one level")
+                .with_help("choose it with `--level`")
+                .into());
+        }
+        let inputs = [Some(&*self.input.puzzle), self.input.levels.as_deref()];
+        let (svg, drawn) =
+            (self.svg.as_deref().map(|path| open_output(Some(path), inputs)).transpose()?, OnceLock::new());
+        let exit = pack::run(&job, levels, output, layout, |level, options| {
             let stop = options.stop();
             let game = job.puzzle.load(level, options, &stop)?;
             let replay = solve::Replay::play(&game, level, &self.moves, &stop)?;
+            if self.svg.is_some() {
+                drawn.get_or_init(|| picture(job.puzzle.title(), &game, &replay));
+            }
             let trace = self.trace.then(|| trace(&game, &replay, &stop)).transpose()?;
             let text = match trace {
                 _ if job.json => json_line(&Traced { replay: &replay, trace }),
@@ -74,8 +92,22 @@ impl Replay {
                 None => framed(&job.style, &game, &replay, &boards(&job.style, &game, &replay)),
             };
             Ok(Report { text, failed: !replay.legal, ..Report::default() })
-        })
+        })?;
+        if let (Some(mut svg), Some(drawn)) = (svg, drawn.get()) {
+            svg.write(drawn)?;
+            svg.finish()?;
+        }
+        Ok(exit)
     }
+}
+
+fn picture(puzzle: &str, game: &Game, replay: &solve::Replay) -> String {
+    let level = replay.title.clone().unwrap_or_else(|| format!("level {}", replay.level));
+    let heading = if puzzle.is_empty() { level } else { format!("{puzzle}: {level}") };
+    let captions = replay.turns.iter().zip(1..).map(|(turn, number)| caption(game, number, turn));
+    let boards =
+        replay.states(game).map(|state| &state.layers[..]).zip(std::iter::once("start".into()).chain(captions));
+    drawing::strip(&Scene::of(game), &heading, &boards.collect::<Vec<_>>())
 }
 
 fn trace<'a>(game: &Game, replay: &'a solve::Replay, stop: &Stop) -> Result<Vec<TracedMove<'a>>, Halt> {

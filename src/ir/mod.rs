@@ -8,6 +8,8 @@ mod visit;
 
 pub(crate) use check::compile;
 pub(crate) use code::*;
+#[cfg(feature = "cli")]
+pub(crate) use visit::matched_tiles;
 pub(crate) use visit::unused_tiles;
 
 use std::sync::Arc;

@@ -129,6 +129,22 @@ fn roots(script: &Script) -> Vec<Node<'_>> {
     blocks.into_iter().flatten().map(Node::Statement).chain(exprs.into_iter().map(Node::Expr)).collect()
 }
 
+/// The tiles among which some code looks for neighbours of one colour.
+#[cfg(feature = "cli")]
+pub(crate) fn matched_tiles(script: &Script) -> Vec<TileId> {
+    let mut tiles = Vec::new();
+    for root in roots(script) {
+        root.walk(&mut |node| {
+            if let Node::Generator(Generator::Groups { .. }) | Node::Expr(Expr { kind: ExprKind::Builtin(..), .. }) =
+                node
+            {
+                tiles.extend(node.tile());
+            }
+        });
+    }
+    tiles
+}
+
 /// The tiles of which no code or hint mentions any colour. Such a tile may still matter, by standing in the way.
 pub(crate) fn unused_tiles(script: &Script) -> Vec<TileId> {
     let mut tiles = vec![false; script.tiles.len()];

@@ -199,10 +199,15 @@ impl Game {
 
     /// Every legal move, in order. Whether the goal or the loss holds makes no difference.
     pub fn moves(&self, state: &State, stop: &Stop) -> Result<Vec<Move>, Halt> {
+        self.first_moves(state, usize::MAX, stop)
+    }
+
+    /// The same, up to `most` of them, which is at least one.
+    pub fn first_moves(&self, state: &State, most: usize, stop: &Stop) -> Result<Vec<Move>, Halt> {
         let mut moves = Vec::new();
         self.attempts(state, stop, |attempt| {
             moves.extend(attempt.to_move());
-            ControlFlow::Continue(())
+            if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         Ok(moves)
     }

@@ -14,6 +14,8 @@ mod solution;
 mod words;
 
 pub(crate) use check::Survey;
+#[cfg(feature = "explorer")]
+pub(crate) use check::solution_without;
 pub use check::{Check, Test};
 pub use count::{Count, Counting};
 pub use optima::AllSolutions;

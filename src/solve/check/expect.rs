@@ -128,7 +128,7 @@ fn unique(session: &Session) -> Result<Option<Failure>, Halt> {
 }
 
 /// A solution, optimal or not, in which no move can be written as `notation`.
-fn solution_without(session: &Session, notation: &str) -> Result<Option<Vec<String>>, Halt> {
+pub(crate) fn solution_without(session: &Session, notation: &str) -> Result<Option<Vec<String>>, Halt> {
     let (game, stop) = (&*session.game, &session.stop);
     let mut walk = Walk::new(session)?;
     while let Some(state) = walk.advance()? {

@@ -9,6 +9,8 @@ use serde::Serialize;
 use super::{Options, Puzzle};
 use crate::diagnostic::Error;
 use crate::model::StopReason;
+#[cfg(feature = "explorer")]
+pub(crate) use expect::solution_without;
 pub(crate) use survey::Survey;
 
 /// What [`Puzzle::check`] found.

@@ -77,7 +77,7 @@ impl Fate {
 }
 
 impl Visit {
-    fn ending(&self) -> String {
+    pub(crate) fn ending(&self) -> String {
         match self.fate {
             Fate::Expanded => String::new(),
             Fate::Omitted => "searched, but not shown".into(),

@@ -1,0 +1,70 @@
+//! The page's files, which are part of the binary: served one by one, or folded into one file.
+
+use super::wire::Bundle;
+
+pub(super) const HTML: &str = "text/html; charset=utf-8";
+/// A served page runs no code but its own, and talks to nobody else.
+pub(super) const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'";
+const OFFLINE_POLICY: &str =
+    "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:";
+
+const PAGE: &str = include_str!("../../web/index.html");
+const STYLE: &str = include_str!("../../web/style.css");
+
+macro_rules! modules {
+    ($($name:literal)*) => {
+        &[$((concat!($name, ".js"), include_str!(concat!("../../web/src/", $name, ".js")))),*]
+    };
+}
+
+const MODULES: &[(&str, &str)] = modules![
+    "address" "board-view" "camera" "cards" "cascade" "dom" "explorer" "gestures" "glance-view" "graph" "heading"
+    "icicle" "layout" "live" "main" "motion" "moves-view" "offline" "outline" "painter" "script-view" "search-view"
+    "theme" "tree-drawing" "tree-view" "verdict" "words"
+];
+
+/// The content type and the text of the file at a path.
+pub(super) fn asset(path: &str) -> Option<(&'static str, &'static str)> {
+    if path == "/style.css" {
+        return Some(("text/css; charset=utf-8", STYLE));
+    }
+    let module = MODULES.iter().find(|(name, _)| path.strip_prefix("/src/") == Some(name));
+    module.map(|(_, text)| ("text/javascript; charset=utf-8", *text))
+}
+
+/// With no bundle, the page asks the server.
+pub(super) fn served(bundle: Option<&Bundle>) -> String {
+    assemble(r#"<link rel="stylesheet" href="style.css"><script type="module" src="src/main.js"></script>"#, bundle)
+}
+
+/// One file that needs no other. An import map stands in for the folder of modules.
+pub(crate) fn standalone(bundle: &Bundle) -> String {
+    let entry = |(name, text): &(&str, &str)| {
+        let address = format!(
+            "data:text/javascript;charset=utf-8,{}",
+            percent_encoded(&text.replace("from \"./", "from \"gridply/"))
+        );
+        (format!("gridply/{name}"), address.into())
+    };
+    let map = serde_json::json!({ "imports": MODULES.iter().map(entry).collect::<serde_json::Map<_, _>>() });
+    let assets = format!(
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"{OFFLINE_POLICY}\">\n<style>\n{STYLE}</style>\n\
+         <script type=\"importmap\">{map}</script>\n<script type=\"module\">import \"gridply/main.js\";</script>"
+    );
+    assemble(&assets, Some(bundle))
+}
+
+fn assemble(assets: &str, bundle: Option<&Bundle>) -> String {
+    // In JSON a `<` can only stand in a string, where the escape means the same and cannot end the element.
+    let json =
+        bundle.map(|bundle| serde_json::to_string(bundle).expect("a bundle is plain data").replace('<', "\\u003c"));
+    let data = json.map(|json| format!("\n<script type=\"application/json\" id=\"bundle\">{json}</script>"));
+    PAGE.replacen("<!-- assets -->", &format!("{assets}{}", data.unwrap_or_default()), 1)
+}
+
+fn percent_encoded(text: &str) -> String {
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) && !b"%#<?".contains(&byte);
+    text.bytes()
+        .map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") })
+        .collect()
+}

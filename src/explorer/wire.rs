@@ -1,0 +1,240 @@
+//! What the page is sent; `web/src/wire.js` is the other side. All amounts are costs, so a score is negative.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Error;
+use crate::drawing::{Frame, Layers, Scene};
+use crate::model::Cost;
+use crate::tree::NodeStatus;
+
+/// The character of colour 0 in a board.
+const FIRST: u32 = 40;
+
+/// A character for each cell of each layer.
+pub(super) fn board(layers: &Layers) -> String {
+    layers.iter().flatten().map(|colour| char::from_u32(FIRST + u32::from(colour.0)).unwrap_or('(')).collect()
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Pack {
+    pub revision: u64,
+    pub title: String,
+    pub file: String,
+    pub script: Option<String>,
+    pub levels: Vec<Entry>,
+    pub more_levels: bool,
+    pub problem: Option<Problem>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Entry {
+    pub position: usize,
+    pub title: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Problem {
+    pub text: String,
+    /// In the script.
+    pub line: Option<usize>,
+}
+
+impl Problem {
+    pub fn new(error: &Error, script: &str) -> Self {
+        Self { text: error.to_string(), line: error.line().filter(|_| error.file() == Some(script)) }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Level {
+    /// Node ids hold only within one study.
+    pub study: u64,
+    pub objective: &'static str,
+    pub scene: Scene,
+    pub insets: Vec<Inset>,
+    pub inputs: Vec<String>,
+}
+
+/// A grid that the level supplies.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Inset {
+    pub name: String,
+    pub frame: Frame,
+    pub board: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Picture {
+    pub board: String,
+    /// A list of cells in the state, such as a snake's body.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trail: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Position {
+    #[serde(flatten)]
+    pub picture: Picture,
+    /// Here `Expanded` only says that the game goes on.
+    pub status: NodeStatus,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Step {
+    #[serde(flatten)]
+    pub picture: Picture,
+    pub line: usize,
+}
+
+/// A move's name, and how to point at it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Label {
+    pub name: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arrow: Option<&'static str>,
+}
+
+/// How much of a graph the page has.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Cursor {
+    pub nodes: usize,
+    pub labels: usize,
+    pub expansions: usize,
+    pub clock: u64,
+}
+
+/// Its label, the node that it leads to, and its cost.
+pub(super) type Move = (usize, usize, Cost);
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Changes {
+    pub nodes: Vec<Position>,
+    pub labels: Vec<Label>,
+    pub expansions: Vec<(usize, Vec<Move>)>,
+    /// A node, the least and the most that its cost can be, and whether those meet.
+    pub values: Vec<(usize, Option<Cost>, Option<Cost>, bool)>,
+    pub cursor: Cursor,
+    pub more: bool,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct News {
+    pub study: u64,
+    pub changes: Changes,
+    pub glance: Glance,
+    pub busy: bool,
+    pub growing: bool,
+    pub problem: Option<Problem>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Glance {
+    pub census: Option<Census>,
+    pub solutions: Option<Solutions>,
+    pub needed: Option<Needed>,
+    pub needed_by_optimal: Option<Vec<String>>,
+    pub finished: bool,
+}
+
+/// By depth. Unless it is complete, there may be more of both.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Census {
+    pub states: Vec<u64>,
+    pub lost: Vec<u64>,
+    pub complete: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Solutions {
+    pub count: String,
+    pub exact: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Needed {
+    pub moves: Vec<String>,
+    pub complete: bool,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Search {
+    pub switched: Vec<String>,
+    pub hints: Vec<Hint>,
+    pub verdict: String,
+    pub value: Option<i64>,
+    pub proved: bool,
+    pub expanded: u64,
+    pub fates: Vec<String>,
+    pub boards: Vec<String>,
+    pub names: Vec<String>,
+    pub passes: Vec<Pass>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Hint {
+    pub name: String,
+    pub kind: &'static str,
+    pub on: bool,
+    pub cuts: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Pass {
+    pub threshold: Option<Cost>,
+    pub expanded: u64,
+    pub complete: bool,
+    /// The parent, and indices into the search's names, boards and fates.
+    pub visits: Vec<(Option<usize>, usize, usize, usize)>,
+}
+
+/// All that a page with no solver behind it knows.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Bundle {
+    pub(super) pack: Pack,
+    pub(super) levels: BTreeMap<usize, Sheet>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub(super) enum Sheet {
+    Good { level: Box<Level>, news: Box<News>, steps: BTreeMap<String, Vec<Step>>, searches: Vec<Search> },
+    Bad { problem: Problem },
+}
+
+/// Numbers distinct values in the order that they are first met, so that each is sent once.
+#[derive(Debug, Default)]
+pub(super) struct Catalogue<T> {
+    pub items: Vec<T>,
+    places: std::collections::HashMap<T, usize>,
+}
+
+impl<T: Clone + Eq + std::hash::Hash> Catalogue<T> {
+    pub fn place(&mut self, item: T) -> usize {
+        *self.places.entry(item).or_insert_with_key(|item| {
+            self.items.push(item.clone());
+            self.items.len() - 1
+        })
+    }
+}
+
+/// A path names each move of a position, so those that a script writes alike get a number.
+pub(super) fn tell_apart<'a>(labels: impl Iterator<Item = &'a mut Label>) {
+    let mut counts = std::collections::HashMap::<String, usize>::new();
+    for label in labels {
+        let count = counts.entry(label.name.clone()).or_default();
+        *count += 1;
+        if *count > 1 || label.name.is_empty() {
+            label.name = format!("{} ({count})", label.name);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+// Building elements. Strings always become text nodes, so nothing from a user's files is ever read as HTML.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, className = "", ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} id */
+export function part(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+/** @param {string} id @param {boolean} enabled */
+export function enable(id, enabled) {
+  part(id).toggleAttribute("disabled", !enabled);
+}
+
+/** @param {HTMLCanvasElement} canvas */
+export function contextOf(canvas) {
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("this browser cannot draw on a canvas");
+  return context;
+}
+
+/** A canvas that fills its box, sharp at any pixel density, and is drawn at most once a frame. */
+export class Surface {
+  #requested = false;
+  #draw;
+
+  /** @param {string} id @param {(context: CanvasRenderingContext2D) => void} draw */
+  constructor(id, draw) {
+    this.canvas = /** @type {HTMLCanvasElement} */ (part(id));
+    this.#draw = draw;
+    new ResizeObserver(() => this.redraw()).observe(this.canvas);
+    addEventListener("themechange", () => this.redraw());
+  }
+
+  get width() {
+    return this.canvas.clientWidth;
+  }
+
+  get height() {
+    return this.canvas.clientHeight;
+  }
+
+  redraw() {
+    if (this.#requested) return;
+    this.#requested = true;
+    requestAnimationFrame(() => {
+      this.#requested = false;
+      const { canvas } = this;
+      const [width, height] = [Math.round(this.width * devicePixelRatio), Math.round(this.height * devicePixelRatio)];
+      if (!width || !height) return;
+      if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+      const context = contextOf(canvas);
+      context.reset();
+      context.scale(devicePixelRatio, devicePixelRatio);
+      this.#draw(context);
+    });
+  }
+
+  /** @param {MouseEvent} event */
+  point(event) {
+    const box = this.canvas.getBoundingClientRect();
+    return { x: event.clientX - box.left, y: event.clientY - box.top };
+  }
+}

@@ -1,0 +1,65 @@
+// The script, with the line that is running or at fault.
+
+import { make, part } from "./dom.js";
+
+const TOKEN = /("(?:[^"\\{]|\\.|\{[^}]*\})*"|#.*|\b\d+\b|\b[a-z_]\w*)/;
+/** No word is reserved, so these are coloured only where a statement or a declaration can begin. */
+const STARTS = /(^|[{};]|\b(?:fixed|optional|else))\s*$/;
+const JOINING = new Set(["in", "where", "if", "then", "else", "and", "or", "not", "on", "at", "within", "from"]);
+/** Longer scripts are shown without colours, which would take a while. */
+const MOST_COLOURED = 50_000;
+
+/** @param {string} line */
+function coloured(line) {
+  if (line.trimStart().startsWith("|")) return [make("span", "text", line)];
+  let before = "";
+  return line.split(TOKEN).map((piece, index) => {
+    const rest = line.slice(before.length + piece.length);
+    const isKeyword = JOINING.has(piece) ? rest[0] !== "(" : STARTS.test(before) && !/^(\(|\s*[-+]?=)/.test(rest);
+    before += piece;
+    if (index % 2 === 0) return piece;
+    const kind = piece[0] === "#" ? "comment" : /^["\d]/.test(piece) ? "text" : isKeyword ? "keyword" : "";
+    return kind ? make("span", kind, piece) : piece;
+  });
+}
+
+export class ScriptView {
+  #list = part("script");
+  /** @type {string | null} */
+  #text = null;
+
+  /** @param {string} file @param {string | null} text */
+  open(file, text) {
+    part("script-panel").hidden = text === null;
+    part("script-name").textContent = file;
+    if (text === null || text === this.#text) return;
+    const lines = text.trimEnd().split(/\r?\n/);
+    const rows = document.createDocumentFragment();
+    for (const line of lines) rows.append(make("li", "", ...(text.length < MOST_COLOURED ? coloured(line) : [line])));
+    this.#list.replaceChildren(rows);
+    const firstMove = this.#list.children[lines.findIndex((line) => line.startsWith("move "))];
+    if (this.#text === null && firstMove instanceof HTMLElement) this.#list.scrollTop = firstMove.offsetTop - 6;
+    this.#text = text;
+  }
+
+  /** @param {number | null} line */
+  run(line) {
+    this.#mark("running", line);
+  }
+
+  /** @param {number | null} line */
+  blame(line) {
+    this.#mark("faulty", line);
+  }
+
+  /** @param {string} name @param {number | null} line */
+  #mark(name, line) {
+    const list = this.#list;
+    list.querySelector(`.${name}`)?.classList.remove(name);
+    const row = line && list.children[line - 1];
+    if (!(row instanceof HTMLElement)) return;
+    row.classList.add(name);
+    const top = row.offsetTop - list.scrollTop;
+    if (top < 0 || top > list.clientHeight - row.clientHeight) list.scrollTop = row.offsetTop - list.clientHeight / 2;
+  }
+}
