@@ -1,13 +1,12 @@
 //! Splitting a set into its connected groups, by flooding whole words.
-//!
-//! A group's lowest cell has no link to a lower one. The quick kernels flood from every such seed, and keep a group
-//! only if the seed proves to be its lowest cell. That floods a few groups twice, but no flood waits for another.
 
 use super::{Cpu, Geometry, Kernel};
 
+const LONE_BATCH: usize = 8;
+
 /// The work area holds sets of `pitch` words: the cells, then a link set for each offset, then room for the groups.
 /// A bit in a link set joins that cell to the one `offset` bits higher. The kernel returns the number of groups,
-/// which come in the order of their lowest bits.
+/// which come in no particular order.
 #[derive(Debug)]
 pub(crate) struct Groups {
     pub words: usize,
@@ -32,37 +31,60 @@ impl Groups {
 
     /// The words of each set beyond `words` must be zero.
     pub fn area_words(&self) -> usize {
-        self.output() + (self.cells + 1) * self.pitch
+        self.output() + (self.cells + LONE_BATCH) * self.pitch
     }
 
     pub fn kernel(&self, cpu: Cpu) -> Kernel<Self> {
-        unsafe extern "C" fn portable(job: &Groups, area: *mut u64) -> u64 {
-            // SAFETY: the contract of `Kernel`.
-            job.split(unsafe { std::slice::from_raw_parts_mut(area, job.area_words()) })
-        }
-        unsafe extern "C" fn near<const LINKS: usize, const PITCH: usize>(job: &Groups, area: *mut u64) -> u64 {
-            // SAFETY: the contract of `Kernel`.
-            job.split_near::<LINKS, PITCH>(unsafe { std::slice::from_raw_parts_mut(area, job.area_words()) })
-        }
+        let is_near = self.offsets.iter().all(|&offset| offset < 24);
         match (self.pitch, self.offsets.len()) {
-            #[cfg(target_arch = "x86_64")]
-            _ if cpu.is_tuned() => super::x86::groups(self),
-            (1, 2) if self.is_near() => near::<2, 1>,
-            (1, 4) if self.is_near() => near::<4, 1>,
-            (4, 2) if self.is_near() => near::<2, 4>,
-            (4, 4) if self.is_near() => near::<4, 4>,
-            _ => portable,
+            (1, 2) => kernel::<2, 1>(cpu),
+            (1, 3) => kernel::<3, 1>(cpu),
+            (1, 4) => kernel::<4, 1>(cpu),
+            (4, 2) if is_near => kernel::<2, 4>(cpu),
+            (4, 4) if is_near => kernel::<4, 4>(cpu),
+            _ => kernel::<0, 0>(cpu),
         }
     }
 
-    /// Whether most groups lie within 64 bits.
-    pub(super) fn is_near(&self) -> bool {
-        self.offsets.iter().all(|&offset| offset < 24)
+    /// For a board of one word. Lone cells need no flood, and taking them apart saves two fifths of the time.
+    #[inline(always)]
+    fn split_word<const LINKS: usize>(&self, area: &mut [u64]) -> u64 {
+        let links: [(u64, usize); LINKS] = std::array::from_fn(|index| (area[1 + index], self.offsets[index]));
+        let grow = |group: u64| {
+            links.iter().fold(group, |grown, &(link, offset)| grown | (group & link) << offset | group >> offset & link)
+        };
+        let mut seeds = links.iter().fold(0, |linked, &(link, offset)| linked | link | link << offset);
+        let (mut lone, output) = (if self.least > 1 { 0 } else { area[0] & !seeds }, &mut area[1 + LINKS..]);
+        let mut count = lone.count_ones() as usize;
+        // Writing a fixed number at a time spares a branch that is hard to predict.
+        for batch in output.as_chunks_mut::<LONE_BATCH>().0.iter_mut().take(count.div_ceil(LONE_BATCH)) {
+            for group in batch {
+                *group = lone & lone.wrapping_neg();
+                lone &= lone.wrapping_sub(1);
+            }
+        }
+        while seeds != 0 {
+            let mut group = grow(seeds & seeds.wrapping_neg());
+            loop {
+                let before = grow(group);
+                group = grow(before);
+                if group == before {
+                    break;
+                }
+            }
+            seeds &= !group;
+            output[count] = group;
+            count += usize::from(group.count_ones() >= self.least);
+        }
+        count as u64
     }
 
-    /// Floods each group in one word: a window of the 64 bits from its seed.
+    /// Floods each group in one word, a window of the 64 bits from its seed, where nearly all fit.
+    ///
+    /// A group's lowest cell has no link to a lower one. This floods from every such seed, and keeps a group only if
+    /// the seed proves to be its lowest cell. A few groups are flooded twice, but no flood waits for another.
     #[inline(always)]
-    pub(super) fn split_near<const LINKS: usize, const PITCH: usize>(&self, area: &mut [u64]) -> u64 {
+    fn split_near<const LINKS: usize, const PITCH: usize>(&self, area: &mut [u64]) -> u64 {
         let (input, output) = area.split_at_mut((1 + LINKS) * PITCH);
         let (cells, all_links) = input.split_at(PITCH);
         let (links, output) = (all_links.as_chunks::<PITCH>().0, output.as_chunks_mut::<PITCH>().0);
@@ -120,7 +142,7 @@ impl Groups {
 
     /// For any board.
     #[inline(always)]
-    pub(super) fn split(&self, area: &mut [u64]) -> u64 {
+    fn split(&self, area: &mut [u64]) -> u64 {
         let (input, output) = area.split_at_mut(self.output());
         let (seeds, links) = input.split_at_mut(self.pitch);
         let mut count = 0;
@@ -169,6 +191,31 @@ impl Groups {
                 return last;
             }
         }
+    }
+}
+
+/// `LINKS` and `PITCH` are the job's, or 0 for any.
+fn kernel<const LINKS: usize, const PITCH: usize>(cpu: Cpu) -> Kernel<Groups> {
+    #[inline(always)]
+    unsafe extern "C" fn portable<const LINKS: usize, const PITCH: usize>(job: &Groups, area: *mut u64) -> u64 {
+        // SAFETY: the contract of `Kernel`.
+        let area = unsafe { std::slice::from_raw_parts_mut(area, job.area_words()) };
+        match PITCH {
+            0 => job.split(area),
+            1 => job.split_word::<LINKS>(area),
+            _ => job.split_near::<LINKS, PITCH>(area),
+        }
+    }
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    unsafe extern "C" fn tuned<const LINKS: usize, const PITCH: usize>(job: &Groups, area: *mut u64) -> u64 {
+        // SAFETY: the same contract.
+        unsafe { portable::<LINKS, PITCH>(job, area) }
+    }
+    match cpu.is_tuned() {
+        #[cfg(target_arch = "x86_64")]
+        true => tuned::<LINKS, PITCH>,
+        _ => portable::<LINKS, PITCH>,
     }
 }
 

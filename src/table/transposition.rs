@@ -137,14 +137,16 @@ impl Table {
     #[inline(always)]
     pub fn store(&self, key: &[u64], hash: u64, fact: Fact, effort: u64, shared: bool) -> Stored {
         let effort = u64::from((effort | 1).ilog2().min(31)) << EFFORT_SHIFT;
-        fact.encode().map_or(Stored::Not, |marks| self.write(key, hash, marks | effort, shared))
+        let Some(marks) = fact.encode() else { return Stored::Not };
+        self.write(key, hash, marks | effort, shared)
     }
 
     #[inline(always)]
     fn write(&self, key: &[u64], hash: u64, mut marks: u64, shared: bool) -> Stored {
         let bucket = self.bucket(hash, key.len());
-        let old = bucket.map(|entry| entry[0].load(Acquire));
-        let holder = (0..2).find(|&place| holds(bucket[place], key) && old[place] & KIND != EMPTY);
+        let old = [bucket[0][0].load(Acquire), bucket[1][0].load(Acquire)];
+        let is_held = |place: usize| holds(bucket[place], key) && old[place] & KIND != EMPTY;
+        let holder = if is_held(0) { Some(0) } else { is_held(1).then_some(1) };
         let place = holder.unwrap_or_else(|| {
             if self.by_effort || old[0] & KIND == EMPTY || old[1] & KIND == EMPTY {
                 usize::from(old[1] & (EFFORT | KIND) < old[0] & (EFFORT | KIND))

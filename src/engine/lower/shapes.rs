@@ -173,7 +173,7 @@ impl Lowerer<'_> {
             self.sets.store(code.frame(), area + index * pitch, set);
         }
         let count = code.call(job().kernel(self.tuning.cpu()), job(), area, Known::up_to(geometry.cells()));
-        if ordered && geometry.upright {
+        if ordered {
             code.store(code.frame(), area, count);
             code.call(bits::SORT, (geometry, job()), area, Known::ANY);
         }

@@ -184,6 +184,13 @@ impl Builder {
             (Min, _, _) if right.most <= left.least => return b,
             (Max, _, _) if left.most <= right.least => return b,
             (Max, _, _) if right.most <= left.least => return a,
+            (And | AndNot, _, None) => {
+                if let Some((unmasked, _)) =
+                    self.with_constant(And, b).filter(|&(_, mask)| left.ones & !(mask as u64) == 0)
+                {
+                    return self.binary(op, a, unmasked);
+                }
+            }
             (And | Add, _, Some(outer)) => {
                 if let Some((inner, constant)) = self.with_constant(op, a) {
                     return self.binary(op, inner, self.value(op.apply(constant as u64, outer as u64)));

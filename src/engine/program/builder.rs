@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Binary, Block, BlockId, Definition, End, Exit, Known, Op, Program, Value, cleanup};
@@ -30,6 +30,7 @@ struct Draft {
     numbered: HashMap<(Op, Vec<Value>), Value>,
     /// Conditions that were branched on, and the blocks below which each is false and true.
     decided: HashMap<Value, [BlockId; 2]>,
+    tables: HashSet<Arc<Vec<u64>>>,
     frame_words: usize,
     owned: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -188,9 +189,13 @@ impl Builder {
 
     /// The address of a table that lives as long as the program.
     pub fn table(&self, words: Vec<u64>) -> Value {
-        let address = words.as_ptr().expose_provenance();
-        self.draft.borrow_mut().owned.push(Arc::new(words));
-        self.value(address)
+        let mut draft = self.draft.borrow_mut();
+        let table = draft.tables.get(&words).cloned().unwrap_or_else(|| Arc::new(words));
+        if draft.tables.insert(table.clone()) {
+            draft.owned.push(table.clone());
+        }
+        drop(draft);
+        self.value(table.as_ptr().expose_provenance())
     }
 
     /// Calls a kernel on the work area at this offset in the frame.

@@ -13,7 +13,7 @@ const LARGE_SUBTREE: f64 = 2000.0;
 const CACHED_BYTES: usize = 1 << 20;
 /// What a probe and a store cost, in units of work, in and out of the cache.
 const CACHED_PRICE: f64 = 2.0;
-const PRICE: f64 = 6.0;
+const PRICE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Class {

@@ -1,16 +1,28 @@
-//! Falling and packing with `pext` and `pdep`.
+//! Falling and packing with BMI2 and AVX2. These kernels are handed out only for a [`Cpu`](super::Cpu) that has those.
 
 use std::arch::x86_64::{
-    _mm_cvtsi64_si128, _mm_cvtsi128_si64, _mm_setr_epi8, _mm_shuffle_epi8, _mm256_add_epi8, _mm256_and_si256,
-    _mm256_broadcastsi128_si256, _mm256_cmpeq_epi16, _mm256_maddubs_epi16, _mm256_movemask_epi8, _mm256_or_si256,
-    _mm256_set1_epi8, _mm256_set1_epi16, _mm256_setzero_si256, _mm256_shuffle_epi8, _mm256_slli_epi16,
+    __cpuid, __m256i, _mm_cvtsi64_si128, _mm_cvtsi128_si64, _mm_setr_epi8, _mm_shuffle_epi8, _mm256_add_epi8,
+    _mm256_and_si256, _mm256_broadcastsi128_si256, _mm256_cmpeq_epi16, _mm256_maddubs_epi16, _mm256_movemask_epi8,
+    _mm256_or_si256, _mm256_set1_epi8, _mm256_set1_epi16, _mm256_setzero_si256, _mm256_shuffle_epi8, _mm256_slli_epi16,
     _mm256_srli_epi16, _mm256_subs_epu16, _pdep_u64, _pext_u64,
 };
 use std::slice::from_raw_parts_mut;
 
-use super::{vector, words};
-use crate::bits::gravity::Deposit;
-use crate::bits::{Gravity, Kernel, low_bits};
+use super::gravity::Deposit;
+use super::{Gravity, Kernel, low_bits};
+
+pub(super) fn has_fast_instructions() -> bool {
+    let (vendor, signature) = (__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax);
+    let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+    // AMD and Hygon run `pext` in microcode before Zen 3, which is family 0x19.
+    let slow_pext = matches!(&vendor, b"Auth" | b"Hygo") && family < 0x19;
+    !slow_pext
+        && is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt")
+}
 
 struct Bmi2;
 
@@ -28,7 +40,7 @@ impl Deposit for Bmi2 {
     }
 }
 
-pub(in crate::bits) fn gravity(job: &Gravity) -> Kernel<Gravity> {
+pub(super) fn gravity(job: &Gravity) -> Kernel<Gravity> {
     match (job.words, job.stride, job.planes) {
         (1, 8, 3) => fall_word::<true, 3>,
         (1, 8, _) => fall_word::<true, 0>,
@@ -104,4 +116,16 @@ unsafe extern "C" fn fall_vector<const WORDS: usize>(job: &Gravity, area: *mut u
         job.close_columns(area);
     }
     0
+}
+
+#[inline(always)]
+fn words(vector: __m256i) -> [u64; 4] {
+    // SAFETY: both are 32 bytes of plain data.
+    unsafe { std::mem::transmute(vector) }
+}
+
+#[inline(always)]
+fn vector(words: [u64; 4]) -> __m256i {
+    // SAFETY: both are 32 bytes of plain data.
+    unsafe { std::mem::transmute(words) }
 }
