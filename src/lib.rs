@@ -61,7 +61,7 @@ mod explorer;
 pub use cli::run_command_line;
 pub use diagnostic::{Error, ErrorKind};
 pub use engine::{Evaluator, Optimisation};
-pub use lab::{Bound, Counterexample, Lab, Observer, Position, Pruner, Tightness, Verdict};
+pub use lab::{Bound, Counterexample, Lab, Observer, Position, Pruner, Run, Tightness, Verdict};
 pub use level::Level;
 pub use model::{Interrupt, StopReason};
 pub use search::Algorithm;

@@ -4,12 +4,14 @@ mod args;
 mod audit;
 mod board;
 mod check;
+mod compare;
 mod count;
 mod exit;
 #[cfg(feature = "explorer")]
 mod explore;
 mod interrupt;
 mod job;
+mod merge;
 mod output;
 mod pack;
 mod progress;
@@ -71,6 +73,10 @@ enum Command {
     /// Play a level and see its tree, in a browser
     #[cfg(feature = "explorer")]
     Explore(explore::Explore),
+    /// Measure what each hint saves, or run configurations of your own
+    Compare(Box<compare::Compare>),
+    /// Join the results files of an experiment, and report on them
+    Merge(merge::Merge),
     /// Name the bundled scripts
     List(scripts::List),
     /// Print a bundled script
@@ -96,6 +102,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Audit(audit) => audit.run(color),
         #[cfg(feature = "explorer")]
         Command::Explore(explore) => explore.run(color),
+        Command::Compare(compare) => compare.run(color),
+        Command::Merge(merge) => merge.run(color),
         Command::List(list) => list.run(color),
         Command::Show(show) => show.run(),
         Command::Completions { shell } => completions(shell),

@@ -1,20 +1,29 @@
 //! The pruning lab: whether a hint is sound, and what it saves.
 
 mod audit;
+mod compare;
 mod extension;
 mod position;
 #[cfg(feature = "cli")]
 mod random;
+#[cfg(feature = "cli")]
+mod report;
+mod run;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use audit::Audit;
 pub use audit::{Counterexample, Tightness, Verdict};
+#[cfg(feature = "cli")]
+pub(crate) use compare::{Configuration, DEFAULT, SETTLED};
 pub use extension::{Bound, Observer, Pruner};
 pub use position::Position;
 #[cfg(feature = "cli")]
 pub(crate) use random::{Size, random_levels};
+#[cfg(feature = "cli")]
+pub(crate) use report::{Comparison, Ending, HEADINGS, Results, read_runs};
+pub use run::Run;
 
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::HintId;

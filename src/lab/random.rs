@@ -4,14 +4,17 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
+use super::audit::is_plainly_hopeless;
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::Script;
 use crate::level::{GlyphId, Level, Picture, Setting, SettingValue};
-use crate::model::{Halt, Stop};
+use crate::model::Halt;
 use crate::reference::Status;
-use crate::solve::{Options, Puzzle};
+use crate::solve::{Options, Puzzle, Session};
 
 const ATTEMPTS: usize = 3000;
+/// How often a level that plainly has no solution is made again.
+const SECOND_CHANCES: usize = 40;
 /// Up to this many of a glyph are a cast of characters, such as a player and two boxes, and not a density.
 const FEW: usize = 3;
 const EMPTY: GlyphId = GlyphId(0);
@@ -23,48 +26,54 @@ pub(crate) struct Size {
 }
 
 /// Levels that the script accepts and in which there is a move to make. Without a size, each has that of its model.
-pub(crate) fn random_levels(
-    puzzle: &Puzzle,
-    models: &[Level],
-    count: usize,
+pub(crate) fn random_levels(puzzle: &Puzzle, models: &[Level], count: usize, size: Option<Size>, options: &Options) -> Result<Vec<Level>, Error> {
+    // No limit, hint or evaluator may have a say in which levels a seed gives.
+    let plain = Options { set: options.set.clone(), interrupt: options.interrupt.clone(), ..Options::default() };
+    let mut maker = Maker { puzzle, models, size, options: plain, random: Rng::with_seed(options.seed) };
+    (1..=count).map(|position| maker.level(position)).collect()
+}
+
+struct Maker<'a> {
+    puzzle: &'a Puzzle,
+    models: &'a [Level],
     size: Option<Size>,
-    options: &Options,
-) -> Result<Vec<Level>, Error> {
-    let (mut random, stop) = (Rng::with_seed(options.seed), Stop::new(None, options.interrupt.clone()));
-    let mut levels = Vec::new();
-    while levels.len() < count {
-        let mut refusal = "there is no level to take as a model".to_owned();
-        let position = levels.len() + 1;
+    options: Options,
+    random: Rng,
+}
+
+impl Maker<'_> {
+    /// A level with no solution tests no bound, but one in four is taken as it comes, for the sake of the prunes.
+    fn level(&mut self, position: usize) -> Result<Level, Error> {
+        let mut level = self.playable(position)?;
+        for _ in 0..if position.is_multiple_of(4) { 0 } else { SECOND_CHANCES } {
+            match Session::open(self.puzzle, &level, &self.options).and_then(|session| is_plainly_hopeless(&session)) {
+                Ok(true) => level = self.playable(position)?,
+                // An error in the rules is for the command to report.
+                Ok(false) | Err(_) => break,
+            }
+        }
+        Ok(level)
+    }
+
+    fn playable(&mut self, position: usize) -> Result<Level, Error> {
+        let (mut refusal, stop) = ("there is no level to take as a model".to_owned(), self.options.stop());
         for _ in 0..ATTEMPTS {
             stop.check().map_err(Halt::from)?;
-            let Some(model) = random.choice(models) else { break };
-            let level = imitate(&puzzle.script, model, size, position, &mut random);
-            match is_playable(puzzle, &level, options, &stop) {
-                Ok(true) => {
-                    levels.push(level);
-                    break;
-                }
+            let Some(model) = self.random.choice(self.models) else { break };
+            let level = imitate(&self.puzzle.script, model, self.size, position, &mut self.random);
+            let game = self.puzzle.load(&level, &self.options, &stop);
+            match game.and_then(|game| Ok(game.status(&game.start, &stop)? == Status::Open && !game.moves(&game.start, &stop)?.is_empty())) {
+                Ok(true) => return Ok(level),
                 Ok(false) => refusal = "the game is over before it begins".into(),
                 Err(Halt::Failed(error)) if error.kind() != ErrorKind::Usage => refusal = error.message().into(),
                 Err(halt) => return Err(halt.into()),
             }
         }
-        if levels.len() < position {
-            let size = size.map(|size| format!(" of {}x{}", size.columns, size.rows)).unwrap_or_default();
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!("cannot make a random level{size} that this script accepts"),
-            )
+        let size = self.size.map(|size| format!(" of {}x{}", size.columns, size.rows)).unwrap_or_default();
+        Err(Error::new(ErrorKind::Usage, format!("cannot make a random level{size} that this script accepts"))
             .with_note(format!("the last try failed because {refusal}"))
-            .with_help("try another `--size`, or name a file of levels to imitate or to use as they are"));
-        }
+            .with_help("try another `--size`, or name a file of levels to imitate or to use as they are"))
     }
-    Ok(levels)
-}
-
-fn is_playable(puzzle: &Puzzle, level: &Level, options: &Options, stop: &Stop) -> Result<bool, Halt> {
-    let game = puzzle.load(level, options, stop)?;
-    Ok(game.status(&game.start, stop)? == Status::Open && !game.moves(&game.start, stop)?.is_empty())
 }
 
 fn imitate(script: &Script, model: &Level, size: Option<Size>, position: usize, random: &mut Rng) -> Level {
@@ -144,6 +153,8 @@ fn fill(script: &Script, model: &Picture, size: Size, random: &mut Rng) -> Pictu
         places.retain(|&glyph, _| !is_blank(GlyphId(glyph)));
         scatter(&things(script, places, area as f64 / glyphs.len() as f64, random), size, random)
     } else {
+        // A board full of one tile would give the same level each time.
+        let glyphs = if places.len() == 1 { vec![glyphs[0], EMPTY] } else { glyphs };
         (0..area).map(|_| random.choice(&glyphs).copied().unwrap_or(EMPTY)).collect()
     };
     Picture { rows: size.rows, columns: size.columns, cells: cells.into_iter().map(Some).collect() }

@@ -56,6 +56,13 @@ fn with_hints(session: &Session, hints: &[HintId]) -> Session {
     session
 }
 
+/// Whether the level has few states, and no solution.
+#[cfg(feature = "cli")]
+pub(super) fn is_plainly_hopeless(session: &Session) -> Result<bool, Halt> {
+    const FEW_STATES: usize = 2000;
+    Ok(Space::explore(session, [&session.start], FEW_STATES)?.exact(0) == Some(crate::model::UNREACHABLE))
+}
+
 fn kind_name(lab: &Lab, hint: HintId) -> &'static str {
     match (lab.extension(hint), &lab.puzzle.script.hints[hint.index()].kind) {
         (Some(Extension::Bound(_)), _) | (_, HintKind::Bound(_)) => "bound",

@@ -1,0 +1,186 @@
+//! Configurations as they are written, and experiment files.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::Compare;
+use crate::cli::job::open_input;
+use crate::cli::{random, values};
+use crate::diagnostic::{Error, ErrorKind};
+use crate::lab::{Configuration, DEFAULT, SETTLED};
+use crate::search::Algorithm;
+use crate::solve::{Puzzle, unreadable};
+
+const LONGEST_FILE: u64 = 1 << 20;
+
+fn parsed<T: std::str::FromStr<Err = Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: Error| error.to_string().trim_start_matches("error: ").replace("\nhelp:", ";").trim_end().to_owned())
+}
+
+fn seed(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| "write a whole number".into())
+}
+
+fn names(text: &str) -> Result<Vec<String>, String> {
+    Ok(text.split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect())
+}
+
+fn set(configuration: &mut Configuration, key: &str, value: &str) -> Result<(), String> {
+    match key {
+        "name" if value.starts_with(char::is_alphanumeric) && !value.contains('=') => configuration.name = value.to_owned(),
+        "name" => return Err("a configuration begins with its name, such as `small`".into()),
+        "algorithm" => configuration.algorithm = Some(parsed(value)?),
+        "with" => configuration.with.extend(names(value)?),
+        "without" => configuration.without.extend(names(value)?),
+        "table-size" => configuration.table_bytes = Some(values::bytes(value)?),
+        "replacement" => configuration.replacement = Some(parsed(value)?),
+        "seed" => configuration.seed = Some(seed(value)?),
+        _ => return Err(format!("a configuration has no `{key}`; it takes algorithm, with, without, table-size, replacement and seed")),
+    }
+    Ok(())
+}
+
+/// `NAME KEY=VALUE KEY=VALUE`.
+pub(super) fn configuration(text: &str) -> Result<Configuration, String> {
+    let (mut words, mut configuration) = (text.split_whitespace(), Configuration::default());
+    set(&mut configuration, "name", words.next().unwrap_or_default().trim_end_matches(':'))?;
+    for word in words {
+        let (key, value) = word.split_once('=').ok_or_else(|| format!("write KEY=VALUE, not `{word}`"))?;
+        set(&mut configuration, key, value)?;
+    }
+    Ok(configuration)
+}
+
+pub(super) fn check_names(configurations: &[Configuration]) -> Result<(), Error> {
+    let mut taken = vec![DEFAULT, SETTLED];
+    for Configuration { name, .. } in configurations {
+        if taken.contains(&name.as_str()) {
+            return Err(Error::new(ErrorKind::Usage, format!("there is a configuration called `{name}` already"))
+                .with_help(format!("each needs a name of its own, other than `{DEFAULT}` and `{SETTLED}`")));
+        }
+        taken.push(name);
+    }
+    Ok(())
+}
+
+type Field = Option<Spanned<Value>>;
+
+/// The keys are the command's options.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Experiment {
+    puzzle: String,
+    levels: Option<String>,
+    level: Field,
+    #[serde(default)]
+    set: BTreeMap<String, Value>,
+    random: Field,
+    size: Field,
+    seed: Field,
+    time_limit: Field,
+    node_limit: Field,
+    memory: Field,
+    threads: Field,
+    algorithm: Field,
+    table_size: Field,
+    replacement: Field,
+    with: Field,
+    without: Field,
+    #[serde(default)]
+    add: Vec<String>,
+    #[serde(default)]
+    config: Vec<Spanned<BTreeMap<String, Spanned<Value>>>>,
+}
+
+/// A value as it would be written on the command line.
+fn spelling(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => number.to_string(),
+        Value::Boolean(truth) => truth.to_string(),
+        Value::Array(items) => items.iter().map(spelling).collect::<Vec<_>>().join(","),
+        Value::Datetime(_) | Value::Table(_) => format!("a {}", value.type_str()),
+    }
+}
+
+struct File {
+    name: String,
+    text: String,
+}
+
+impl File {
+    fn open(path: &Path) -> Result<Self, Error> {
+        let ((name, input), mut bytes) = (open_input(path)?, Vec::new());
+        if input.take(LONGEST_FILE).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))? as u64 == LONGEST_FILE {
+            return Err(Error::new(ErrorKind::Input, "an experiment must be shorter than 1 MiB").in_file(&name, None));
+        }
+        Ok(Self { text: crate::level::decode(&name, &bytes)?, name })
+    }
+
+    fn error(&self, span: Option<Range<usize>>, message: impl Into<String>) -> Error {
+        let line = span.map(|span| 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count());
+        Error::new(ErrorKind::Input, message).in_file(&self.name, line)
+    }
+
+    fn read<T>(&self, field: Field, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Error> {
+        field.map(|value| parse(&spelling(value.get_ref())).map_err(|why| self.error(Some(value.span()), why))).transpose()
+    }
+
+    /// An option on the command line wins over the file's.
+    fn fill<T>(&self, option: &mut Option<T>, field: Field, parse: impl Fn(&str) -> Result<T, String>) -> Result<(), Error> {
+        *option = option.take().or(self.read(field, parse)?);
+        Ok(())
+    }
+}
+
+/// Puts an experiment file under the command's own options. Its paths start from its own folder.
+pub(super) fn apply(path: &Path, to: &mut Compare) -> Result<(), Error> {
+    let (file, folder) = (File::open(path)?, path.parent().unwrap_or(path));
+    let experiment: Experiment = toml::from_str(&file.text).map_err(|error| file.error(error.span(), error.message()))?;
+    let is_bundled = Puzzle::bundled_names().any(|name| name == experiment.puzzle);
+    to.input.puzzle = if is_bundled { experiment.puzzle.into() } else { folder.join(experiment.puzzle) };
+    to.input.levels = to.input.levels.take().or(experiment.levels.map(|levels| folder.join(levels)));
+    let given = std::mem::take(&mut to.input.set);
+    let own = experiment.set.into_iter().filter(|(name, _)| given.iter().all(|(other, _)| other != name));
+    to.input.set = own.map(|(name, value)| (name, spelling(&value))).chain(given.clone()).collect();
+    file.fill(&mut to.input.level, experiment.level, values::selection)?;
+    if let (None, None, Some(size)) = (&to.random.random, &experiment.random, &experiment.size) {
+        return Err(file.error(Some(size.span()), "`size` is that of random levels, so it needs `random`"));
+    }
+    file.fill(&mut to.random.random, experiment.random, random::how_many)?;
+    file.fill(&mut to.random.size, experiment.size, random::size)?;
+
+    let (limits, search, hints) = (&mut to.work.limits, &mut to.work.search, &mut to.work.hints);
+    file.fill(&mut limits.time_limit, experiment.time_limit, values::duration)?;
+    file.fill(&mut limits.node_limit, experiment.node_limit, values::count)?;
+    file.fill(&mut limits.memory, experiment.memory, values::bytes)?;
+    file.fill(&mut limits.threads, experiment.threads, values::threads)?;
+    file.fill(&mut search.table_size, experiment.table_size, values::bytes)?;
+    file.fill(&mut search.replacement, experiment.replacement, parsed)?;
+    search.seed = file.read(experiment.seed, seed)?.filter(|_| search.seed == 0).unwrap_or(search.seed);
+    search.algorithm = file.read(experiment.algorithm, parsed)?.filter(|_| search.algorithm == Algorithm::Auto).unwrap_or(search.algorithm);
+    let (with, without) = (file.read(experiment.with, names)?.unwrap_or_default(), file.read(experiment.without, names)?.unwrap_or_default());
+    let is_free = |name: &String| !hints.with.contains(name) && !hints.without.contains(name);
+    let [with, without] = [with, without].map(|names| names.into_iter().filter(is_free).collect::<Vec<_>>());
+    hints.with.extend(with);
+    hints.without.extend(without);
+    hints.add.splice(0..0, experiment.add);
+
+    for (place, table) in experiment.config.into_iter().enumerate() {
+        let mut configuration = Configuration::default();
+        for (key, value) in table.get_ref() {
+            set(&mut configuration, key, &spelling(value.get_ref())).map_err(|why| file.error(Some(value.span()), why))?;
+        }
+        if configuration.name.is_empty() {
+            return Err(file.error(Some(table.span()), "this configuration has no `name`"));
+        }
+        to.config.insert(place, configuration);
+    }
+    Ok(())
+}
