@@ -3,6 +3,10 @@
 mod check;
 mod count;
 mod harness;
+mod lab_audit;
+mod lab_compare;
+mod lab_rust;
+mod lab_search_view;
 mod limits;
 mod output;
 mod packs;

@@ -1,0 +1,175 @@
+//! `audit`: bundled hints pass, and a false hint of each kind is caught.
+
+use gridply::Puzzle;
+use serde_json::{Value, json};
+
+use crate::harness::{Folder, Run, WALK, gridply, piped, random_board};
+
+/// The one unsound verdict, which must be that of the hint `planted`.
+#[track_caller]
+fn caught(run: Run) -> Value {
+    let unsound: Vec<Value> = run.exits(1).rows().into_iter().filter(|row| row["sound"] == false).collect();
+    let [verdict] = &unsound[..] else { panic!("not one unsound hint: {unsound:?}") };
+    assert_eq!(verdict["hint"], "planted");
+    verdict["counterexample"].clone()
+}
+
+fn plant(puzzle: &str, hint: &str, level: &str) -> Run {
+    piped(&["audit", puzzle, "-", "--add", hint, "--json"], level)
+}
+
+fn moves(counterexample: &Value) -> String {
+    counterexample["moves"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn every_bundled_hint_passes() {
+    for name in Puzzle::bundled_names() {
+        for verdict in gridply(&["audit", name, "--node-limit", "3000", "--json"]).exits(0).rows() {
+            assert!(verdict["sound"] == true && verdict["states"] != 0, "{name}: {verdict}");
+        }
+    }
+}
+
+#[test]
+fn every_bundled_script_gets_random_levels_that_load_again() {
+    for name in Puzzle::bundled_names() {
+        let folder = Folder::with(&[]);
+        let random = ["--random", "3", "--size", "5x5", "--seed", "1", "--save-levels", "levels.txt"];
+        folder.gridply(&[&["audit", name, "--node-limit", "200"], &random[..]].concat()).exits(0).says("in 3 levels");
+        let boards = folder.gridply(&["replay", name, "levels.txt", "--moves", "", "--json"]).exits(0).column("board");
+        assert!(boards[0] != boards[1] && boards[2].as_array().unwrap().len() == 5, "{name}: {boards}");
+    }
+}
+
+#[test]
+fn random_levels_follow_the_seed_and_an_impossible_size_is_refused() {
+    let audit = |seed| gridply(&["audit", "former", "--random", "3", "--size", "3x3", "--seed", seed, "--json"]).exits(0).out;
+    assert_eq!(audit("1"), audit("1"));
+    assert_ne!(audit("1"), audit("2"));
+    gridply(&["audit", "klotski", "--random", "1", "--size", "1x1"]).exits(2).complains("cannot make a random level of 1x1");
+    gridply(&["audit", "former", "--random", "1", "--size", "65x2"]).exits(2).complains("from 1 to 64");
+}
+
+#[test]
+fn a_false_bound_gets_its_smallest_counterexample_and_the_way_there() {
+    let level = "1213\n2312\n";
+    let found = caught(plant("former", "bound planted = 2", level));
+    assert_eq!((&found["claimed"], &found["value"]), (&json!(2), &json!(1)));
+    assert_eq!(found["board"].to_string().matches(char::is_numeric).count(), 1);
+    let replayed = piped(&["replay", "former", "-", "--moves", &moves(&found), "--json"], level).exits(0).row();
+    assert_eq!(replayed["board"], found["board"]);
+}
+
+#[test]
+fn a_bound_must_cover_the_end_bonus() {
+    let found = caught(plant("samegame", "bound planted = 999", "1122\n"));
+    assert_eq!((&found["claimed"], &found["value"]), (&json!(999), &json!(1000)));
+    plant("samegame", "bound planted = 1000", "1122\n").exits(0);
+}
+
+#[test]
+fn a_false_prune_is_caught_but_the_moves_left_count() {
+    let found = caught(plant("sokoban", "prune planted = any(box & row_cells(2))", "######\n#@$ .#\n######\n"));
+    assert_eq!((&found["claimed"], &found["value"]), (&Value::Null, &json!(1)));
+    let level = "R.RR\n";
+    caught(plant("ennichi", "prune planted = true", level));
+    plant("ennichi", "prune planted = true", "R..RR\n").exits(0);
+}
+
+#[test]
+fn false_symmetries_are_caught() {
+    let found = caught(plant("former", "symmetry planted = transpose", "121\n212\n313\n"));
+    assert!(found["claimed"] != found["value"] && found["image"] != found["board"], "{found}");
+    plant("former", "symmetry planted = mirror", "121\n212\n313\n").exits(0);
+    caught(plant("rush-hour", "symmetry planted = interchange car", "AA.B\n...B\n....\n"));
+    plant("rush-hour", "symmetry planted = interchange other", "AACB\n..CB\n....\n").exits(0);
+}
+
+#[test]
+fn a_false_commute_is_caught() {
+    let found = caught(plant("former", "commute planted = click(a), click(b): none(columns_of(a) & b)", "2.\n12\n"));
+    assert!(found["reason"].as_str().unwrap().contains("commute, but"), "{found}");
+    let level = "1 2\n3 4\ntarget:\n4 3\n2 1\n";
+    let found = caught(plant("sixteen", "commute planted = shift_row(a), shift_column(b): true", level));
+    assert!(found["reason"].as_str().unwrap().contains("another state"), "{found}");
+}
+
+#[test]
+fn the_forced_move_of_a_whole_colour_is_caught_in_former() {
+    let found = caught(plant("former", "restrict planted = click(g): g == at(first(g))", "..1.\n..44\n4.31\n"));
+    assert_eq!((&found["claimed"], &found["value"]), (&json!(5), &json!(4)));
+}
+
+#[test]
+fn a_restriction_to_free_moves_in_a_circle_is_caught() {
+    let folder = Folder::with(&[("walk.puzzle", WALK)]);
+    let hint = "restrict planted = step(d): d == left or d == right";
+    let found = caught(folder.piped(&["audit", "walk.puzzle", "-", "--set", "stride=0", "--add", hint, "--json"], "@.\nF.\n"));
+    assert!(found["reason"].as_str().unwrap().contains("circle"), "{found}");
+}
+
+#[test]
+fn hints_that_pass_alone_can_fail_together() {
+    // Each is a free step toward the other's column, from where the way down is open.
+    let hints = "restrict there = step(d): d == right and column(first(walker)) == 1\n\
+                 restrict back = step(d): d == left and column(first(walker)) == 2\n";
+    let folder = Folder::with(&[("walk.puzzle", &format!("{WALK}{hints}"))]);
+    let run = folder.piped(&["audit", "walk.puzzle", "-", "--set", "stride=0", "--json"], "@.\nFF\n").exits(1);
+    assert_eq!(run.column("hint"), json!(["there", "back", "(together)"]));
+    assert_eq!(run.column("sound"), json!([true, true, false]));
+}
+
+#[test]
+fn an_error_in_a_hint_is_a_finding() {
+    let quotient = "1 / (size(shape) - 1)";
+    for hint in ["bound planted = 0 *", "estimate planted =", "order planted = click(g):"] {
+        let found = caught(plant("former", &format!("{hint} ({quotient})"), "121\n"));
+        assert!(found["reason"].as_str().unwrap().contains("raises an error"), "{found}");
+    }
+}
+
+#[test]
+fn tightness_and_consistency_are_reported_and_fail_nothing() {
+    // The one tile is 2 or 1 steps from the flag, or 3 after a step back.
+    let folder = Folder::with(&[("walk.puzzle", WALK)]);
+    let hint = "bound far_only = if column(first(walker)) == 1 then 3 else 0";
+    let verdict = &folder.piped(&["audit", "walk.puzzle", "-", "--add", hint, "--json"], ".@.F\n").exits(0).rows()[0];
+    assert_eq!((&verdict["exhaustive"], &verdict["states"], &verdict["consistent"]), (&json!(true), &json!(3), &json!(false)));
+    assert_eq!(verdict["tightness"], json!({"states": 3, "exact": 1, "mean_bound": 1.0, "mean_value": 2.0, "worst_gap": 2}));
+}
+
+#[test]
+fn a_large_level_is_sampled_and_said_to_be() {
+    let board = random_board(1, 7, 7, 4);
+    let run = piped(&["audit", "former", "-", "--node-limit", "2000"], &board).exits(0).says("in a sample of");
+    assert!(!run.says("too large to exhaust").out.contains("in all"));
+    let found = caught(piped(&["audit", "former", "-", "--node-limit", "2000", "--add", "bound planted = 2", "--json"], &board));
+    let replayed = piped(&["replay", "former", "-", "--moves", &moves(&found), "--json"], &board).exits(0).row();
+    assert_eq!(replayed["board"], found["board"]);
+
+    // Moves can be undone here, so no part of the space is closed.
+    let tiles = "1 2 3 7\n4 5 6 11\n8 9 10 15\n12 13 14 0\n";
+    let audit = ["audit", "sliding-tiles", "-", "--node-limit", "1000", "--json", "--add"];
+    let run = piped(&[&audit[..], &["bound planted = away() + 1"]].concat(), tiles);
+    assert!(run.rows().iter().all(|verdict| verdict["exhaustive"] == false && verdict["states"] != 0));
+    caught(run);
+}
+
+#[test]
+fn a_bad_level_is_reported_and_spoils_the_claim_to_be_exhaustive() {
+    let run = piped(&["audit", "former", "-", "--json"], "12\n21\n\n12\n2?\n").exits(2).complains("<stdin>:5");
+    assert!(run.rows().iter().all(|verdict| verdict["exhaustive"] == false && verdict["states"] != 0));
+}
+
+#[test]
+fn check_finds_a_bound_that_an_edited_rule_has_falsified() {
+    let script = gridply(&["show", "former"]).out;
+    let rules = &script[..script.find("\nlevel").unwrap()];
+    let level = "\nlevel\n    |12\n    |21\n";
+    let edited = rules.replace("remove g", "remove g + next(g, right)");
+    let folder = Folder::with(&[("same.puzzle", &format!("{rules}{level}")), ("edited.puzzle", &format!("{edited}{level}"))]);
+    folder.gridply(&["check", "same.puzzle"]).exits(0).says("a quick audit found no fault");
+    folder.gridply(&["check", "edited.puzzle"]).exits(1).says("FAILED the hint column_runs");
+    assert_eq!(folder.gridply(&["check", "edited.puzzle", "--json"]).exits(1).row()["passed"], false);
+}
