@@ -54,6 +54,6 @@ impl Merge {
             errors.complain(format!("warning: the experiment lacks {missing}\nhelp: run its shards again; each resumes from its file"));
             exit = exit.max(Exit::Limited);
         }
-        Ok(comparison.runs().map(|run| Exit::after(run.stopped_by).min(Exit::Limited)).fold(exit, Exit::max))
+        Ok(exit)
     }
 }

@@ -39,14 +39,14 @@ fn the_view_shows_each_expansion_and_each_cut_that_the_search_counts() {
 
 #[test]
 fn table_hits_are_told_from_repeats() {
-    let (level, options) = ("######\n#@ $.#\n# $ .#\n#    #\n######\n", ["--algorithm", "ida", "--threads", "1", "--json"]);
-    let run = |command: &[&str]| piped(&[command, &options].concat(), level).exits(0).row();
-    let tree = run(&["tree", "sokoban", "-", "--view", "search"]);
+    let options = ["--level", "1", "--algorithm", "ida", "--threads", "1", "--json"];
+    let run = |command: &[&str]| gridply(&[command, &options].concat()).exits(0).row();
+    let tree = run(&["tree", "sokoban", "--view", "search"]);
     let count = |tree: &Value, fate: &str| visits(tree).filter(|visit| visit["fate"] == fate).count() as u64;
-    let hits = run(&["solve", "sokoban", "-"])["stats"]["table"]["hits"].as_u64().unwrap();
-    assert!(count(&tree, "table") > 0 && count(&tree, "repeat") > 0);
+    let hits = run(&["solve", "sokoban"])["stats"]["table"]["hits"].as_u64().unwrap();
+    assert!(count(&tree, "table") > 0 && count(&tree, "repeat") > 0 && count(&tree, "goal") > 0);
     assert!((count(&tree, "table")..=count(&tree, "table") + count(&tree, "unreached")).contains(&hits));
-    assert_eq!(count(&run(&["tree", "sokoban", "-", "--view", "search", "--without", "table"]), "table"), 0);
+    assert_eq!(count(&run(&["tree", "sokoban", "--view", "search", "--without", "table"]), "table"), 0);
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod reports;
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueHint};
+use clap::{Arg, Args, ValueHint};
 pub(super) use reports::{ReportArgs, Reports};
 
 use super::args::{InputArgs, OutputArgs, WorkArgs};
@@ -28,7 +28,7 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("puzzle", |puzzle| puzzle.help("A .puzzle file, the name of a bundled script, or an experiment's .toml file")))]
+#[command(mut_args(puzzle_or_experiment))]
 #[command(mut_arg("threads", |threads| threads.help("The threads of each search; counts repeat only with one [default: 1]")))]
 #[command(mut_arg("seed", |seed| seed.help("The seed of the random levels, and of the algorithms that draw random numbers")))]
 pub(crate) struct Compare {
@@ -51,6 +51,12 @@ pub(crate) struct Compare {
     output: OutputArgs,
     #[command(flatten)]
     reports: ReportArgs,
+}
+
+/// Unlike `mut_arg`, this keeps the positional arguments in their order.
+fn puzzle_or_experiment(argument: Arg) -> Arg {
+    let help = "A .puzzle file, the name of a bundled script, or an experiment's .toml file";
+    if argument.get_id() == "puzzle" { argument.help(help) } else { argument }
 }
 
 #[derive(Clone, Copy)]

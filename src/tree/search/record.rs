@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use super::blame::{Blame, Verdict};
 use super::{Fate, SearchPass, Visit};
-use crate::model::{Cost, Expansion, Halt, Head, Nodes, Request, StopReason};
+use crate::model::{Cost, Expansion, Halt, Head, Nodes, Outcome, Request, StopReason};
 use crate::reference::{Move, State, Status};
 use crate::solve::{Session, cost_of};
 use crate::tree::growth::{Cut, Growth};
@@ -168,8 +168,9 @@ impl<'a> Record<'a> {
             let refused_by = restriction.as_ref().filter(|(_, picked)| !picked[place]).map(|(hint, _)| *hint);
             let is_this = |&child: &usize| nodes.get(child).state() == words && nodes.get(child).cost() == cost;
             let verdict = if let (None, Some(found)) = (refused_by, pushed.iter().position(is_this)) {
-                nodes.record_mut(pushed.remove(found))[Head::MARKS] |= ((first_visit + place + 1) as u64) << 32;
-                (Fate::Unreached, None)
+                let child = pushed.remove(found);
+                nodes.record_mut(child)[Head::MARKS] |= ((first_visit + place + 1) as u64) << 32;
+                (if nodes.get(child).outcome() == Outcome::Goal { Fate::Goal } else { Fate::Unreached }, None)
             } else {
                 let skipped_by = || {
                     earlier.as_ref().filter(|_| expansion.commuted).and_then(|earlier| blame.commutation(earlier, made))
