@@ -35,7 +35,8 @@ impl Merge {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let (inputs, target) = (Vec::from_iter(self.files.iter().map(PathBuf::as_path)), self.output.output.as_deref());
         let reports = Reports::open(&self.reports, &inputs, &[target])?;
-        let (mut comparison, mut output, errors) = (Comparison::default(), Output::open(target)?, Style::for_errors(colouring));
+        let (mut comparison, mut output, errors) =
+            (Comparison::default(), Output::open(target)?, Style::for_errors(colouring));
         for path in inputs {
             let (name, input) = open_input(path)?;
             if let Ending::Torn(_) = read_runs(&name, input, &mut comparison)? {
@@ -51,7 +52,9 @@ impl Merge {
         let mut exit = reports.finish(&comparison, output, self.output.json, colouring)?;
         if comparison.missing() > 0 {
             let missing = plural(comparison.missing(), "run");
-            errors.complain(format!("warning: the experiment lacks {missing}\nhelp: run its shards again; each resumes from its file"));
+            errors.complain(format!(
+                "warning: the experiment lacks {missing}\nhelp: run its shards again; each resumes from its file"
+            ));
             exit = exit.max(Exit::Limited);
         }
         Ok(exit)

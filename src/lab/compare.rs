@@ -33,7 +33,8 @@ impl Configuration {
     /// `default` is this level's run of the configuration of that name, unless this is that configuration.
     pub fn options(&self, base: &Options, default: Option<&Run>) -> Options {
         let switched = |kept: &[String], unless: &[String], added: &[String]| {
-            let mut names: Vec<String> = kept.iter().filter(|name| !unless.contains(name)).chain(added).cloned().collect();
+            let mut names: Vec<String> =
+                kept.iter().filter(|name| !unless.contains(name)).chain(added).cloned().collect();
             names.sort();
             names.dedup();
             names
@@ -62,7 +63,11 @@ fn settled(default: &Run) -> Option<Algorithm> {
 impl Lab {
     /// Runs each level with these options, as the configuration `default`, and then with each hint and the table
     /// switched in turn. All runs take one thread, and keep to the algorithm that `default` settled on.
-    pub fn compare<'a>(&self, levels: impl IntoIterator<Item = &'a Level>, options: &Options) -> Result<Vec<Run>, Error> {
+    pub fn compare<'a>(
+        &self,
+        levels: impl IntoIterator<Item = &'a Level>,
+        options: &Options,
+    ) -> Result<Vec<Run>, Error> {
         let base = Options { threads: 1, ..options.clone() };
         let (configurations, mut runs) = (self.configurations(&base, Vec::new())?, Vec::new());
         for level in levels {
@@ -80,13 +85,21 @@ impl Lab {
     }
 
     /// `default` and `settled`, and then those that were `chosen`, or else one for each switch.
-    pub(crate) fn configurations(&self, base: &Options, chosen: Vec<Configuration>) -> Result<Vec<Configuration>, Error> {
+    pub(crate) fn configurations(
+        &self,
+        base: &Options,
+        chosen: Vec<Configuration>,
+    ) -> Result<Vec<Configuration>, Error> {
         let script = &self.puzzle.script;
         let on = base.hints(script)?;
         let mut all = vec![Configuration::named(DEFAULT)];
         all.extend((base.algorithm == Algorithm::Auto).then(|| Configuration::named(SETTLED)));
         if chosen.is_empty() {
-            let hints = script.hints.iter().enumerate().map(|(index, hint)| (&*hint.name, on.iter().any(|id| id.index() == index)));
+            let hints = script
+                .hints
+                .iter()
+                .enumerate()
+                .map(|(index, hint)| (&*hint.name, on.iter().any(|id| id.index() == index)));
             let switches = hints.chain([(TABLE, true)]).filter(|(name, _)| !base.without.iter().any(|off| off == name));
             all.extend(switches.map(|(name, is_on)| match is_on {
                 true => Configuration { without: vec![name.into()], ..Configuration::named(format!("without-{name}")) },

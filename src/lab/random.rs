@@ -26,7 +26,13 @@ pub(crate) struct Size {
 }
 
 /// Levels that the script accepts and in which there is a move to make. Without a size, each has that of its model.
-pub(crate) fn random_levels(puzzle: &Puzzle, models: &[Level], count: usize, size: Option<Size>, options: &Options) -> Result<Vec<Level>, Error> {
+pub(crate) fn random_levels(
+    puzzle: &Puzzle,
+    models: &[Level],
+    count: usize,
+    size: Option<Size>,
+    options: &Options,
+) -> Result<Vec<Level>, Error> {
     // No limit, hint or evaluator may have a say in which levels a seed gives.
     let plain = Options { set: options.set.clone(), interrupt: options.interrupt.clone(), ..Options::default() };
     let mut maker = Maker { puzzle, models, size, options: plain, random: Rng::with_seed(options.seed) };
@@ -62,7 +68,9 @@ impl Maker<'_> {
             let Some(model) = self.random.choice(self.models) else { break };
             let level = imitate(&self.puzzle.script, model, self.size, position, &mut self.random);
             let game = self.puzzle.load(&level, &self.options, &stop);
-            match game.and_then(|game| Ok(game.status(&game.start, &stop)? == Status::Open && !game.moves(&game.start, &stop)?.is_empty())) {
+            match game.and_then(|game| {
+                Ok(game.status(&game.start, &stop)? == Status::Open && !game.moves(&game.start, &stop)?.is_empty())
+            }) {
                 Ok(true) => return Ok(level),
                 Ok(false) => refusal = "the game is over before it begins".into(),
                 Err(Halt::Failed(error)) if error.kind() != ErrorKind::Usage => refusal = error.message().into(),

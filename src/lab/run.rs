@@ -87,7 +87,11 @@ impl Lab {
             algorithm: options.algorithm.name().into(),
             with: options.with.clone(),
             without: options.without.clone(),
-            add: script.sources[1..].iter().zip(script.hints.len() + 1 - script.sources.len()..).map(|(source, hint)| self.added(hint, &source.text)).collect(),
+            add: script.sources[1..]
+                .iter()
+                .zip(script.hints.len() + 1 - script.sources.len()..)
+                .map(|(source, hint)| self.added(hint, &source.text))
+                .collect(),
             set: options.set.iter().map(|(name, value)| format!("{name}={value}")).collect(),
             table_size: options.table_bytes,
             replacement: options.replacement.name().into(),
@@ -136,7 +140,8 @@ impl Run {
     /// other is unsound.
     pub fn refutes(&self, other: &Self) -> bool {
         let beats = |value, bound| if self.maximize { value > bound } else { value < bound };
-        let is_impossible = |value| other.status == Status::Unsolvable || other.bound.is_some_and(|bound| beats(value, bound));
+        let is_impossible =
+            |value| other.status == Status::Unsolvable || other.bound.is_some_and(|bound| beats(value, bound));
         self.repeat.level_digest == other.repeat.level_digest && self.value.is_some_and(is_impossible)
     }
 }

@@ -44,10 +44,13 @@ fn every_bundled_script_gets_random_levels_that_load_again() {
 
 #[test]
 fn random_levels_follow_the_seed_and_an_impossible_size_is_refused() {
-    let audit = |seed| gridply(&["audit", "former", "--random", "3", "--size", "3x3", "--seed", seed, "--json"]).exits(0).out;
+    let audit =
+        |seed| gridply(&["audit", "former", "--random", "3", "--size", "3x3", "--seed", seed, "--json"]).exits(0).out;
     assert_eq!(audit("1"), audit("1"));
     assert_ne!(audit("1"), audit("2"));
-    gridply(&["audit", "klotski", "--random", "1", "--size", "1x1"]).exits(2).complains("cannot make a random level of 1x1");
+    gridply(&["audit", "klotski", "--random", "1", "--size", "1x1"])
+        .exits(2)
+        .complains("cannot make a random level of 1x1");
     gridply(&["audit", "former", "--random", "1", "--size", "65x2"]).exits(2).complains("from 1 to 64");
 }
 
@@ -105,7 +108,8 @@ fn the_forced_move_of_a_whole_colour_is_caught_in_former() {
 fn a_restriction_to_free_moves_in_a_circle_is_caught() {
     let folder = Folder::with(&[("walk.puzzle", WALK)]);
     let hint = "restrict planted = step(d): d == left or d == right";
-    let found = caught(folder.piped(&["audit", "walk.puzzle", "-", "--set", "stride=0", "--add", hint, "--json"], "@.\nF.\n"));
+    let found =
+        caught(folder.piped(&["audit", "walk.puzzle", "-", "--set", "stride=0", "--add", hint, "--json"], "@.\nF.\n"));
     assert!(found["reason"].as_str().unwrap().contains("circle"), "{found}");
 }
 
@@ -135,8 +139,14 @@ fn tightness_and_consistency_are_reported_and_fail_nothing() {
     let folder = Folder::with(&[("walk.puzzle", WALK)]);
     let hint = "bound far_only = if column(first(walker)) == 1 then 3 else 0";
     let verdict = &folder.piped(&["audit", "walk.puzzle", "-", "--add", hint, "--json"], ".@.F\n").exits(0).rows()[0];
-    assert_eq!((&verdict["exhaustive"], &verdict["states"], &verdict["consistent"]), (&json!(true), &json!(3), &json!(false)));
-    assert_eq!(verdict["tightness"], json!({"states": 3, "exact": 1, "mean_bound": 1.0, "mean_value": 2.0, "worst_gap": 2}));
+    assert_eq!(
+        (&verdict["exhaustive"], &verdict["states"], &verdict["consistent"]),
+        (&json!(true), &json!(3), &json!(false))
+    );
+    assert_eq!(
+        verdict["tightness"],
+        json!({"states": 3, "exact": 1, "mean_bound": 1.0, "mean_value": 2.0, "worst_gap": 2})
+    );
 }
 
 #[test]
@@ -144,7 +154,10 @@ fn a_large_level_is_sampled_and_said_to_be() {
     let board = random_board(1, 7, 7, 4);
     let run = piped(&["audit", "former", "-", "--node-limit", "2000"], &board).exits(0).says("in a sample of");
     assert!(!run.says("too large to exhaust").out.contains("in all"));
-    let found = caught(piped(&["audit", "former", "-", "--node-limit", "2000", "--add", "bound planted = 2", "--json"], &board));
+    let found = caught(piped(
+        &["audit", "former", "-", "--node-limit", "2000", "--add", "bound planted = 2", "--json"],
+        &board,
+    ));
     let replayed = piped(&["replay", "former", "-", "--moves", &moves(&found), "--json"], &board).exits(0).row();
     assert_eq!(replayed["board"], found["board"]);
 
@@ -168,7 +181,8 @@ fn check_finds_a_bound_that_an_edited_rule_has_falsified() {
     let rules = &script[..script.find("\nlevel").unwrap()];
     let level = "\nlevel\n    |12\n    |21\n";
     let edited = rules.replace("remove g", "remove g + next(g, right)");
-    let folder = Folder::with(&[("same.puzzle", &format!("{rules}{level}")), ("edited.puzzle", &format!("{edited}{level}"))]);
+    let folder =
+        Folder::with(&[("same.puzzle", &format!("{rules}{level}")), ("edited.puzzle", &format!("{edited}{level}"))]);
     folder.gridply(&["check", "same.puzzle"]).exits(0).says("a quick audit found no fault");
     folder.gridply(&["check", "edited.puzzle"]).exits(1).says("FAILED the hint column_runs");
     assert_eq!(folder.gridply(&["check", "edited.puzzle", "--json"]).exits(1).row()["passed"], false);

@@ -32,25 +32,34 @@ fn counts(run: &Run) -> Vec<Value> {
 
 #[test]
 fn each_switch_is_thrown_in_turn_and_the_default_is_solve() {
-    let board = random_board(2, 5, 5, 3);
+    let board = random_board(2, 4, 5, 3);
     let runs = piped(&["compare", "former", "-", "--json"], &board).exits(0);
-    assert_eq!(runs.column("config"), json!(["default", "settled", "without-column_runs", "without-apart", "without-table"]));
     let (rows, solved) = (counts(&runs), counts(&piped(&["solve", "former", "-", "--threads", "1", "--json"], &board)));
     solved[0].as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&rows[0][field], value, "{field}"));
-    for (row, name) in rows[2..].iter().zip(["column_runs", "apart", "table"]) {
+    let hints = rows[0]["hints"].as_array().unwrap();
+    assert_eq!(
+        (&rows[0]["config"], &rows[1]["config"], rows.len()),
+        (&json!("default"), &json!("settled"), 2 + hints.len())
+    );
+    for (row, name) in rows[2..].iter().zip(hints) {
+        assert_eq!(row["config"], format!("without-{}", name.as_str().unwrap()));
         assert_eq!((&row["value"], &row["repeat"]["algorithm"]), (&rows[0]["value"], &rows[1]["repeat"]["algorithm"]));
-        assert!(!row["hints"].as_array().unwrap().contains(&json!(name)));
+        assert!(!row["hints"].as_array().unwrap().contains(name));
     }
     assert_ne!(rows[1]["repeat"]["algorithm"], "auto");
     assert!(rows[2]["stats"]["generated"].as_u64() > rows[1]["stats"]["generated"].as_u64());
-    gridply(&["compare", "lights-out", "--level", "1"]).exits(0).says("with-any_order").says("No two configurations disagree");
+    gridply(&["compare", "lights-out", "--level", "1"])
+        .exits(0)
+        .says("with-any_order")
+        .says("No two configurations disagree");
 }
 
 #[test]
 fn configurations_come_from_flags_or_from_a_file_alike() {
     let folder = Folder::with(&[("study.toml", EXPERIMENT)]);
     let levels = ["compare", "former", "--random", "5", "--size", "4x4", "--seed", "3", "--json"];
-    let configs = ["--config", "bare without=apart,table", "--config", "small table-size=4K replacement=random algorithm=ida"];
+    let configs =
+        ["--config", "bare without=apart,table", "--config", "small table-size=4K replacement=random algorithm=ida"];
     let from_file = counts(&folder.gridply(&["compare", "study.toml", "--json"]).exits(0));
     assert_eq!(from_file, counts(&gridply(&[&levels[..], &configs].concat()).exits(0)));
     assert_eq!((from_file.len(), &from_file[3]["repeat"]["table_size"]), (20, &json!(4096)));
@@ -78,7 +87,15 @@ fn a_wrong_experiment_is_refused_with_its_line() {
 #[test]
 fn a_disagreement_is_shouted_and_fails() {
     let folder = Folder::with(&[("gems.txt", GEMS)]);
-    let run = folder.gridply(&["compare", "gem-prince", "gems.txt", "--add", "prune planted = true", "--html", "report.html"]);
+    let run = folder.gridply(&[
+        "compare",
+        "gem-prince",
+        "gems.txt",
+        "--add",
+        "prune planted = true",
+        "--html",
+        "report.html",
+    ]);
     run.exits(1).says("DISAGREE on 2 levels").complains("level 2: `without-planted` has a solution of value 103");
     assert!(folder.read("report.html").contains("The configurations disagree"));
     // A run that a limit stopped contradicts nothing.
@@ -89,7 +106,9 @@ fn a_disagreement_is_shouted_and_fails() {
 fn titles_stay_text() {
     let script = gridply(&["show", "former"]).out + "\nlevel \"=1+1,<script>&\\\"\"\n    |12\n";
     let folder = Folder::with(&[("mine.puzzle", &script)]);
-    folder.gridply(&["compare", "mine.puzzle", "--csv", "runs.csv", "--html", "report.html", "--svg", "plot.svg"]).exits(0);
+    folder
+        .gridply(&["compare", "mine.puzzle", "--csv", "runs.csv", "--html", "report.html", "--svg", "plot.svg"])
+        .exits(0);
     assert!(folder.read("runs.csv").contains(r#","'=1+1,<script>&""",optimal,2,"#));
     assert!(folder.read("runs.csv").contains(",Shelf,"));
     for page in ["report.html", "plot.svg"].map(|name| folder.read(name)) {
@@ -134,8 +153,10 @@ fn runs_of_different_experiments_do_not_merge() {
     let run = |options: &[&str]| gridply(&[&["compare", "former", "--json"], options].concat()).exits(0).out;
     let first = run(&["--level", "1"]);
     assert_eq!(piped(&["merge", "-", "--json"], &first.repeat(2)).exits(0).out, first);
-    piped(&["merge", "-"], &(first.clone() + &run(&["--level", "2", "--memory", "9M"]))).exits(2).complains("`memory` is");
-    piped(&["merge", "-"], &(first + &run(&["--random", "1"]))).exits(2).complains("<stdin>:6");
+    piped(&["merge", "-"], &(first.clone() + &run(&["--level", "2", "--memory", "9M"])))
+        .exits(2)
+        .complains("`memory` is");
+    piped(&["merge", "-"], &(first + &run(&["--random", "1"]))).exits(2).complains("level 1 is different");
     piped(&["merge", "-"], "").exits(2).complains("no runs");
 }
 
@@ -163,6 +184,7 @@ fn the_shipped_recipe_gives_the_runs_of_one_process() {
     assert_eq!(status("sh", &[&merge, "out"]), Some(0));
     assert_eq!(folder.read("out/runs.csv").lines().count(), 21);
 
-    let merged = folder.gridply(&["merge", "out/part-3.jsonl", "out/part-1.jsonl", "out/part-2.jsonl", "--json"]).exits(0);
+    let merged =
+        folder.gridply(&["merge", "out/part-3.jsonl", "out/part-1.jsonl", "out/part-2.jsonl", "--json"]).exits(0);
     assert_eq!(counts(&merged), counts(&folder.gridply(&["compare", "study.toml", "--json"])));
 }

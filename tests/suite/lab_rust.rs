@@ -33,7 +33,10 @@ fn a_rust_bound_does_the_work_of_its_twin_in_the_script() {
 
     let verdicts = lab.audit(puzzle.levels(), &Options::default()).unwrap();
     assert!(verdicts.iter().all(|verdict| verdict.sound));
-    assert_eq!((verdicts[1].kind, verdicts[1].tightness.unwrap().exact), ("bound", verdicts[0].tightness.unwrap().exact));
+    assert_eq!(
+        (verdicts[1].kind, verdicts[1].tightness.unwrap().exact),
+        ("bound", verdicts[0].tightness.unwrap().exact)
+    );
 }
 
 #[test]
@@ -42,7 +45,8 @@ fn a_false_rust_pruner_is_caught_by_audit_and_by_compare() {
     let lab = Lab::new(&puzzle).with_pruner("bare_corner", |position: &Position| position.at(1, 1).is_none()).unwrap();
     let level = level(&puzzle, "12\n12\n31\n");
     let verdicts = lab.audit([&level], &Options::default()).unwrap();
-    let unsound: Vec<_> = verdicts.iter().filter(|verdict| !verdict.sound).map(|verdict| (&*verdict.hint, verdict.kind)).collect();
+    let unsound: Vec<_> =
+        verdicts.iter().filter(|verdict| !verdict.sound).map(|verdict| (&*verdict.hint, verdict.kind)).collect();
     assert_eq!(unsound, [("bare_corner", "prune")]);
 
     let runs = lab.compare([&level], &Options::default()).unwrap();

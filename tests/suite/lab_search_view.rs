@@ -19,19 +19,24 @@ fn the_view_shows_each_expansion_and_each_cut_that_the_search_counts() {
     let board = random_board(5, 5, 5, 4);
     for (puzzle, hints) in [("former", &["apart"][..]), ("gem-prince", &[]), ("flood", &[])] {
         let tree = piped(&["tree", puzzle, "-", "--view", "search"], &board).exits(0).row();
-        let solved = piped(&["solve", puzzle, "-", "--algorithm", "ida", "--threads", "1", "--json"], &board).exits(0).row();
+        let solved =
+            piped(&["solve", puzzle, "-", "--algorithm", "ida", "--threads", "1", "--json"], &board).exits(0).row();
         assert_eq!((&tree["complete"], &tree["nodes"][0]["value"]), (&json!(true), &solved["value"]));
         assert_eq!(items(&tree["passes"]).count(), items(&solved["stats"]["passes"]).count());
         for (pass, counted) in items(&tree["passes"]).zip(items(&solved["stats"]["passes"])) {
             assert_eq!((&pass["threshold"], &pass["expanded"]), (&counted["threshold"], &counted["expanded"]));
             let shown = items(&pass["visits"]).filter(|visit| visit["fate"] == "expanded").count();
             // Where a game ends for want of moves, its last expansion is shown as its end.
-            assert!(pass["expanded"] == shown || puzzle == "gem-prince" && pass["expanded"].as_u64() > Some(shown as u64));
+            assert!(
+                pass["expanded"] == shown || puzzle == "gem-prince" && pass["expanded"].as_u64() > Some(shown as u64)
+            );
         }
         for hint in hints {
             assert_eq!(solved["stats"]["cuts"][hint], visits(&tree).filter(|visit| visit["hint"] == *hint).count());
         }
-        for hint in solved["stats"]["cuts"].as_object().unwrap().iter().filter(|(_, cuts)| **cuts != 0).map(|(hint, _)| hint) {
+        for hint in
+            solved["stats"]["cuts"].as_object().unwrap().iter().filter(|(_, cuts)| **cuts != 0).map(|(hint, _)| hint)
+        {
             assert!(visits(&tree).any(|visit| visit["hint"] == *hint), "{puzzle}: {hint}");
         }
     }

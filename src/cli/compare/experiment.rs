@@ -19,7 +19,9 @@ use crate::solve::{Puzzle, unreadable};
 const LONGEST_FILE: u64 = 1 << 20;
 
 fn parsed<T: std::str::FromStr<Err = Error>>(text: &str) -> Result<T, String> {
-    text.parse().map_err(|error: Error| error.to_string().trim_start_matches("error: ").replace("\nhelp:", ";").trim_end().to_owned())
+    text.parse().map_err(|error: Error| {
+        error.to_string().trim_start_matches("error: ").replace("\nhelp:", ";").trim_end().to_owned()
+    })
 }
 
 fn seed(text: &str) -> Result<u64, String> {
@@ -32,7 +34,9 @@ fn names(text: &str) -> Result<Vec<String>, String> {
 
 fn set(configuration: &mut Configuration, key: &str, value: &str) -> Result<(), String> {
     match key {
-        "name" if value.starts_with(char::is_alphanumeric) && !value.contains('=') => configuration.name = value.to_owned(),
+        "name" if value.starts_with(char::is_alphanumeric) && !value.contains('=') => {
+            configuration.name = value.to_owned()
+        }
         "name" => return Err("a configuration begins with its name, such as `small`".into()),
         "algorithm" => configuration.algorithm = Some(parsed(value)?),
         "with" => configuration.with.extend(names(value)?),
@@ -40,7 +44,11 @@ fn set(configuration: &mut Configuration, key: &str, value: &str) -> Result<(), 
         "table-size" => configuration.table_bytes = Some(values::bytes(value)?),
         "replacement" => configuration.replacement = Some(parsed(value)?),
         "seed" => configuration.seed = Some(seed(value)?),
-        _ => return Err(format!("a configuration has no `{key}`; it takes algorithm, with, without, table-size, replacement and seed")),
+        _ => {
+            return Err(format!(
+                "a configuration has no `{key}`; it takes algorithm, with, without, table-size, replacement and seed"
+            ));
+        }
     }
     Ok(())
 }
@@ -117,7 +125,9 @@ struct File {
 impl File {
     fn open(path: &Path) -> Result<Self, Error> {
         let ((name, input), mut bytes) = (open_input(path)?, Vec::new());
-        if input.take(LONGEST_FILE).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))? as u64 == LONGEST_FILE {
+        if input.take(LONGEST_FILE).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))? as u64
+            == LONGEST_FILE
+        {
             return Err(Error::new(ErrorKind::Input, "an experiment must be shorter than 1 MiB").in_file(&name, None));
         }
         Ok(Self { text: crate::level::decode(&name, &bytes)?, name })
@@ -129,11 +139,18 @@ impl File {
     }
 
     fn read<T>(&self, field: Field, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Error> {
-        field.map(|value| parse(&spelling(value.get_ref())).map_err(|why| self.error(Some(value.span()), why))).transpose()
+        field
+            .map(|value| parse(&spelling(value.get_ref())).map_err(|why| self.error(Some(value.span()), why)))
+            .transpose()
     }
 
     /// An option on the command line wins over the file's.
-    fn fill<T>(&self, option: &mut Option<T>, field: Field, parse: impl Fn(&str) -> Result<T, String>) -> Result<(), Error> {
+    fn fill<T>(
+        &self,
+        option: &mut Option<T>,
+        field: Field,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<(), Error> {
         *option = option.take().or(self.read(field, parse)?);
         Ok(())
     }
@@ -142,7 +159,8 @@ impl File {
 /// Puts an experiment file under the command's own options. Its paths start from its own folder.
 pub(super) fn apply(path: &Path, to: &mut Compare) -> Result<(), Error> {
     let (file, folder) = (File::open(path)?, path.parent().unwrap_or(path));
-    let experiment: Experiment = toml::from_str(&file.text).map_err(|error| file.error(error.span(), error.message()))?;
+    let experiment: Experiment =
+        toml::from_str(&file.text).map_err(|error| file.error(error.span(), error.message()))?;
     let is_bundled = Puzzle::bundled_names().any(|name| name == experiment.puzzle);
     to.input.puzzle = if is_bundled { experiment.puzzle.into() } else { folder.join(experiment.puzzle) };
     to.input.levels = to.input.levels.take().or(experiment.levels.map(|levels| folder.join(levels)));
@@ -164,8 +182,14 @@ pub(super) fn apply(path: &Path, to: &mut Compare) -> Result<(), Error> {
     file.fill(&mut search.table_size, experiment.table_size, values::bytes)?;
     file.fill(&mut search.replacement, experiment.replacement, parsed)?;
     search.seed = file.read(experiment.seed, seed)?.filter(|_| search.seed == 0).unwrap_or(search.seed);
-    search.algorithm = file.read(experiment.algorithm, parsed)?.filter(|_| search.algorithm == Algorithm::Auto).unwrap_or(search.algorithm);
-    let (with, without) = (file.read(experiment.with, names)?.unwrap_or_default(), file.read(experiment.without, names)?.unwrap_or_default());
+    search.algorithm = file
+        .read(experiment.algorithm, parsed)?
+        .filter(|_| search.algorithm == Algorithm::Auto)
+        .unwrap_or(search.algorithm);
+    let (with, without) = (
+        file.read(experiment.with, names)?.unwrap_or_default(),
+        file.read(experiment.without, names)?.unwrap_or_default(),
+    );
     let is_free = |name: &String| !hints.with.contains(name) && !hints.without.contains(name);
     let [with, without] = [with, without].map(|names| names.into_iter().filter(is_free).collect::<Vec<_>>());
     hints.with.extend(with);
@@ -175,7 +199,8 @@ pub(super) fn apply(path: &Path, to: &mut Compare) -> Result<(), Error> {
     for (place, table) in experiment.config.into_iter().enumerate() {
         let mut configuration = Configuration::default();
         for (key, value) in table.get_ref() {
-            set(&mut configuration, key, &spelling(value.get_ref())).map_err(|why| file.error(Some(value.span()), why))?;
+            set(&mut configuration, key, &spelling(value.get_ref()))
+                .map_err(|why| file.error(Some(value.span()), why))?;
         }
         if configuration.name.is_empty() {
             return Err(file.error(Some(table.span()), "this configuration has no `name`"));

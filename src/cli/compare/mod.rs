@@ -66,8 +66,12 @@ struct Shard {
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
-    let shard = text.split_once('/').and_then(|(number, of)| Some(Shard { number: number.parse().ok()?, of: of.parse().ok()? }));
-    shard.filter(|shard| (1..=shard.of).contains(&shard.number)).ok_or_else(|| "write K/N with K from 1 to N, such as 2/8".into())
+    let shard = text
+        .split_once('/')
+        .and_then(|(number, of)| Some(Shard { number: number.parse().ok()?, of: of.parse().ok()? }));
+    shard
+        .filter(|shard| (1..=shard.of).contains(&shard.number))
+        .ok_or_else(|| "write K/N with K from 1 to N, such as 2/8".into())
 }
 
 struct Runner<'a> {
@@ -84,7 +88,8 @@ struct Runner<'a> {
 
 impl Compare {
     pub fn run(mut self, colouring: Colouring) -> Result<Exit, Abort> {
-        let experiment = Some(self.input.puzzle.clone()).filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
+        let experiment = Some(self.input.puzzle.clone())
+            .filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
         if let Some(path) = &experiment {
             experiment::apply(path, &mut self)?;
         }
@@ -93,11 +98,13 @@ impl Compare {
         let (job, levels, output) = Job::open(&self.input, &self.work, &self.output, colouring)?;
         let lab = Lab::new(&job.puzzle);
         let configurations = lab.configurations(&job.options, self.config)?;
-        let inputs = [Some(&*self.input.puzzle), self.input.levels.as_deref(), experiment.as_deref(), self.results.as_deref()];
+        let inputs =
+            [Some(&*self.input.puzzle), self.input.levels.as_deref(), experiment.as_deref(), self.results.as_deref()];
         let outputs = [self.output.output.as_deref(), self.random.save_levels.as_deref()];
         let reports = Reports::open(&self.reports, &inputs.into_iter().flatten().collect::<Vec<_>>(), &outputs)?;
 
-        let (mut source, mut levels, mut exit) = (Source::open(&job, &self.input, levels, &self.random)?, Vec::new(), Exit::Done);
+        let (mut source, mut levels, mut exit) =
+            (Source::open(&job, &self.input, levels, &self.random)?, Vec::new(), Exit::Done);
         let Shard { number, of } = self.shard.unwrap_or(Shard { number: 1, of: 1 });
         let mut count = 0;
         for level in source.by_ref() {
@@ -125,7 +132,10 @@ impl Compare {
             output,
             exit,
         };
-        levels.iter().take_while(|_| !job.options.interrupt.is_triggered()).try_for_each(|level| runner.level(level))?;
+        levels
+            .iter()
+            .take_while(|_| !job.options.interrupt.is_triggered())
+            .try_for_each(|level| runner.level(level))?;
         let Runner { comparison, progress, output, exit, .. } = runner;
         drop(progress);
         let exit = exit.max(reports.finish(&comparison, output, job.json, colouring)?);
@@ -138,8 +148,12 @@ impl Runner<'_> {
         let base = &self.job.options;
         for place in 0..self.configurations.len() {
             let configuration = &self.configurations[place];
-            let (name, options) = (configuration.name.clone(), configuration.options(base, self.comparison.get(level.position, DEFAULT)));
-            let recalled = self.results.as_ref().map(|results| results.recall(level.position, &name, &self.lab.recipe(level, &options)));
+            let (name, options) =
+                (configuration.name.clone(), configuration.options(base, self.comparison.get(level.position, DEFAULT)));
+            let recalled = self
+                .results
+                .as_ref()
+                .map(|results| results.recall(level.position, &name, &self.lab.recipe(level, &options)));
             let run = match recalled.transpose()?.flatten() {
                 Some(run) => Some(Run { planned: Some(self.planned), ..run }),
                 None => self.search(&name, level, options)?,
@@ -165,7 +179,9 @@ impl Runner<'_> {
             Ok(run) => {
                 let run = Run { planned: Some(self.planned), ..run };
                 // An interrupted run is shown, but left for the next attempt to do in full.
-                if let Some(results) = self.results.as_mut().filter(|_| Exit::after(run.stopped_by) != Exit::Interrupted) {
+                if let Some(results) =
+                    self.results.as_mut().filter(|_| Exit::after(run.stopped_by) != Exit::Interrupted)
+                {
                     results.append(&run)?;
                 }
                 Ok(Some(run))

@@ -49,16 +49,27 @@ impl Reports {
         for path in files.iter().map(|(path, _)| path).chain(outputs).flatten() {
             let Some(identity) = identity(path) else { continue };
             if taken.contains(&identity) {
-                return Err(Error::new(ErrorKind::Usage, format!("`{}` is named for two purposes", path.display())).into());
+                return Err(
+                    Error::new(ErrorKind::Usage, format!("`{}` is named for two purposes", path.display())).into()
+                );
             }
             taken.push(identity);
         }
-        let opened = files.into_iter().filter(|(path, _)| path.is_some()).map(|(path, render)| Ok((Output::open(path)?, render)));
+        let opened = files
+            .into_iter()
+            .filter(|(path, _)| path.is_some())
+            .map(|(path, render)| Ok((Output::open(path)?, render)));
         opened.collect::<Result<_, Abort>>().map(Self)
     }
 
     /// Writes the files and, unless the output is `json`, the table. Fails if the runs disagree.
-    pub fn finish(self, comparison: &Comparison, mut output: Output, json: bool, colouring: Colouring) -> Result<Exit, Abort> {
+    pub fn finish(
+        self,
+        comparison: &Comparison,
+        mut output: Output,
+        json: bool,
+        colouring: Colouring,
+    ) -> Result<Exit, Abort> {
         let errors = Style::for_errors(colouring);
         if comparison.runs().next().is_none() {
             errors.complain("warning: there are no runs, so nothing is written");
@@ -77,7 +88,9 @@ impl Reports {
             return Ok(Exit::Done);
         }
         disagreements.iter().for_each(|sentence| errors.complain(format!("error: DISAGREEMENT on {sentence}")));
-        errors.complain("help: solutions are replayed, so it is the proof that is wrong; `gridply audit` finds the unsound hint");
+        errors.complain(
+            "help: solutions are replayed, so it is the proof that is wrong; `gridply audit` finds the unsound hint",
+        );
         Ok(Exit::Failed)
     }
 }
@@ -94,7 +107,10 @@ fn table(style: &Style, comparison: &Comparison, disagreements: usize) -> String
         text += &table(&[&["cuts"], &comparison.hints()[..]].concat(), comparison.cut_rows());
     }
     let baseline = printable(comparison.baseline());
-    text += &style.tone(Tone::Faint, format!("{}; the ratio is of moves generated, to those of `{baseline}`.", comparison.common().1));
+    text += &style.tone(
+        Tone::Faint,
+        format!("{}; the ratio is of moves generated, to those of `{baseline}`.", comparison.common().1),
+    );
     let verdict = match disagreements {
         0 => style.tone(Tone::Good, "No two configurations disagree on a value."),
         _ => style.tone(Tone::Bad, format!("THE CONFIGURATIONS DISAGREE on {}.", plural(disagreements, "level"))),

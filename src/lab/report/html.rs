@@ -34,7 +34,8 @@ impl Comparison {
     pub fn to_html(&self) -> String {
         let puzzle = escaped(self.configs.first().map_or("no runs", |(_, recipe)| &recipe.puzzle));
         let (baseline, (_, over)) = (self.baseline(), self.common());
-        let extent = format!("{} on {}", plural(self.configs.len(), "configuration"), plural(self.levels().len(), "level"));
+        let extent =
+            format!("{} on {}", plural(self.configs.len(), "configuration"), plural(self.levels().len(), "level"));
         let mut body = format!("<h1>{puzzle}</h1>\n<p>{extent}</p>\n{}", self.verdict());
         let remark = format!("{over}. The ratio is of moves generated, to those of {baseline}.");
         body += &section("Work", &remark, &card(table("", &HEADINGS, &self.total_rows())));
@@ -44,7 +45,9 @@ impl Comparison {
         body += &section("Proofs by cost", remark, &format!("<div class=\"wide\">\n{cacti}</div>\n"));
         let others = (0..self.configs.len()).filter(|&place| self.configs[place].0 != baseline);
         let scatters: String = others.map(|place| card(self.scatter(place))).collect();
-        let remark = format!("Moves generated. Above the diagonal is more work than {baseline}; a hollow dot was stopped by a limit.");
+        let remark = format!(
+            "Moves generated. Above the diagonal is more work than {baseline}; a hollow dot was stopped by a limit."
+        );
         body += &section("Level by level", &remark, &format!("<div class=\"small\">\n{scatters}</div>\n"));
         if !self.hints().is_empty() {
             let cuts = table("", &[&HEADINGS[..1], &self.hints()].concat(), &self.cut_rows());
@@ -52,7 +55,11 @@ impl Comparison {
         }
         let levels: String = self.levels().into_iter().map(|level| self.level_details(level)).collect();
         body += &section("Runs", "States expanded are listed by pass and by depth.", &levels);
-        body += &section("To repeat it", "With one thread and no time limit, the same build gives the same counts.", &card(self.recipes()));
+        body += &section(
+            "To repeat it",
+            "With one thread and no time limit, the same build gives the same counts.",
+            &card(self.recipes()),
+        );
 
         let head = r#"<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">"#;
         let head = format!("{head}\n<title>{puzzle}: {extent}</title>\n<style>\n{STYLE}{}</style>", plot::STYLE);
@@ -60,14 +67,20 @@ impl Comparison {
     }
 
     fn verdict(&self) -> String {
-        let items: String = self.disagreements().iter().map(|sentence| format!("<li>{}</li>\n", escaped(sentence))).collect();
+        let items: String =
+            self.disagreements().iter().map(|sentence| format!("<li>{}</li>\n", escaped(sentence))).collect();
         let agreement = match items.is_empty() {
             true => "<p class=\"good\">No two configurations disagree on a value.</p>\n".into(),
-            false => format!("<div class=\"alarm\"><strong>The configurations disagree, so some hint is unsound.</strong>\n<ul>\n{items}</ul></div>\n"),
+            false => format!(
+                "<div class=\"alarm\"><strong>The configurations disagree, so some hint is unsound.</strong>\n<ul>\n{items}</ul></div>\n"
+            ),
         };
         match self.missing() {
             0 => agreement,
-            missing => format!("{agreement}<p class=\"doubt\">This is a part of the experiment: it lacks {}.</p>\n", plural(missing, "run")),
+            missing => format!(
+                "{agreement}<p class=\"doubt\">This is a part of the experiment: it lacks {}.</p>\n",
+                plural(missing, "run")
+            ),
         }
     }
 
@@ -75,7 +88,8 @@ impl Comparison {
         let listed = |counts: Vec<u64>| counts.into_iter().map(grouped).collect::<Vec<_>>().join(" · ");
         let row = |run: &Run| {
             let stats = &run.stats;
-            let cuts: Vec<String> = stats.cuts.iter().map(|(hint, count)| format!("{hint}\u{a0}{}", grouped(count))).collect();
+            let cuts: Vec<String> =
+                stats.cuts.iter().map(|(hint, count)| format!("{hint}\u{a0}{}", grouped(count))).collect();
             vec![
                 run.config.clone(),
                 run.algorithm.clone(),
@@ -90,9 +104,22 @@ impl Comparison {
                 listed(stats.by_depth.clone()),
             ]
         };
-        let headings = ["configuration", "algorithm", "result", "generated", "branching", "hits / evictions", "seconds", "memory", "cuts", "by pass", "by depth"];
+        let headings = [
+            "configuration",
+            "algorithm",
+            "result",
+            "generated",
+            "branching",
+            "hits / evictions",
+            "seconds",
+            "memory",
+            "cuts",
+            "by pass",
+            "by depth",
+        ];
         let first = self.of_level(level).next();
-        let title = first.and_then(|run| run.title.as_deref()).map(|title| format!(": {}", escaped(title))).unwrap_or_default();
+        let title =
+            first.and_then(|run| run.title.as_deref()).map(|title| format!(": {}", escaped(title))).unwrap_or_default();
         let digest = first.map(|run| escaped(&run.repeat.level_digest)).unwrap_or_default();
         let runs = table("runs", &headings, &self.of_level(level).map(row).collect::<Vec<_>>());
         format!("<details><summary>Level {level}{title}</summary>\n{runs}<p>SHA-256 {digest}</p></details>\n")
@@ -104,18 +131,29 @@ impl Comparison {
             let Ok(Value::Object(fields)) = serde_json::to_value(&self.configs[place].1) else { return Vec::new() };
             let own = self.runs().filter(|run| run.config == self.configs[place].0);
             let algorithms: std::collections::BTreeSet<&str> = own.map(|run| run.repeat.algorithm.as_str()).collect();
-            let described = fields.iter().filter(|(name, _)| *name != "level_digest").map(|(name, value)| match value {
-                _ if name == "algorithm" => (format!("{name} = {}", Vec::from_iter(algorithms.iter().copied()).join(" or ")), true),
-                Value::String(text) => (format!("{name} = {text}"), true),
-                _ => (format!("{name} = {value}"), !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty())),
-            });
+            let described =
+                fields.iter().filter(|(name, _)| *name != "level_digest").map(|(name, value)| match value {
+                    _ if name == "algorithm" => {
+                        (format!("{name} = {}", Vec::from_iter(algorithms.iter().copied()).join(" or ")), true)
+                    }
+                    Value::String(text) => (format!("{name} = {text}"), true),
+                    _ => (
+                        format!("{name} = {value}"),
+                        !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty()),
+                    ),
+                });
             described.collect::<Vec<_>>()
         };
         let row = |place: usize| {
             let first = fields(0);
-            let shown = fields(place).into_iter().filter(|field| if place == 0 { field.1 } else { !first.contains(field) });
+            let shown =
+                fields(place).into_iter().filter(|field| if place == 0 { field.1 } else { !first.contains(field) });
             vec![self.configs[place].0.clone(), shown.map(|(words, _)| words).collect::<Vec<_>>().join(", ")]
         };
-        table("words", &["configuration", "settings, and then how they differ"], &(0..self.configs.len()).map(row).collect::<Vec<_>>())
+        table(
+            "words",
+            &["configuration", "settings, and then how they differ"],
+            &(0..self.configs.len()).map(row).collect::<Vec<_>>(),
+        )
     }
 }

@@ -44,7 +44,9 @@ struct Total<'a> {
 fn difference(one: &Recipe, other: &Recipe, ignored: &[&str]) -> Option<String> {
     let [one, other] = [one, other].map(|recipe| serde_json::to_value(recipe).unwrap_or_default());
     let mut fields = one.as_object()?.iter().filter(|(name, _)| !ignored.contains(&name.as_str()));
-    fields.find(|(name, value)| other[name] != **value).map(|(name, value)| format!("`{name}` is {value}, not {}", other[name]))
+    fields
+        .find(|(name, value)| other[name] != **value)
+        .map(|(name, value)| format!("`{name}` is {value}, not {}", other[name]))
 }
 
 impl Comparison {
@@ -115,10 +117,20 @@ impl Comparison {
         };
         let (all, proved) = (self.levels().len(), shared(|run| run.status.is_proved()));
         match proved.len() {
-            0 => (shared(|_| true), "No level was proved by every configuration, so the sums are of unfinished work".into()),
+            0 => (
+                shared(|_| true),
+                "No level was proved by every configuration, so the sums are of unfinished work".into(),
+            ),
             1 if all == 1 => (proved, "Sums are over the one level".into()),
             some if some == all => (proved, format!("Sums are over all {} levels", grouped(all))),
-            some => (proved, format!("Sums are over the {} of {} levels that every configuration proved", grouped(some), grouped(all))),
+            some => (
+                proved,
+                format!(
+                    "Sums are over the {} of {} levels that every configuration proved",
+                    grouped(some),
+                    grouped(all)
+                ),
+            ),
         }
     }
 
@@ -143,7 +155,8 @@ impl Comparison {
                 generated: generated(config),
                 expanded: sum(config, |run| run.stats.expanded),
                 ratio: (baseline > 0).then(|| generated(config) as f64 / baseline as f64),
-                branching: (!logarithms.is_empty()).then(|| (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()),
+                branching: (!logarithms.is_empty())
+                    .then(|| (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()),
                 hits: sum(config, |run| run.stats.table.hits),
                 evictions: sum(config, |run| run.stats.table.evictions),
                 seconds: counted(config).fold(0.0, |seconds, run| seconds + run.stats.seconds),
@@ -158,10 +171,16 @@ impl Comparison {
     pub fn total_rows(&self) -> Vec<Vec<String>> {
         let decimal = |number: Option<f64>| number.map_or_else(|| "-".into(), |number| format!("{number:.2}"));
         let row = |total: Total| {
-            let counts = [grouped(total.generated), decimal(total.ratio), grouped(total.expanded), decimal(total.branching)];
+            let counts =
+                [grouped(total.generated), decimal(total.ratio), grouped(total.expanded), decimal(total.branching)];
             let table = [total.hits, total.evictions].map(grouped);
             let rest = [format!("{:.3}", total.seconds), bytes(total.peak_bytes)];
-            [total.config.to_owned(), format!("{}/{}", total.proved, total.runs)].into_iter().chain(counts).chain(table).chain(rest).collect()
+            [total.config.to_owned(), format!("{}/{}", total.proved, total.runs)]
+                .into_iter()
+                .chain(counts)
+                .chain(table)
+                .chain(rest)
+                .collect()
         };
         self.totals().into_iter().map(row).collect()
     }
@@ -187,7 +206,9 @@ impl Comparison {
         let of_level = |level| {
             let mut pairs = self.of_level(level).flat_map(|run| self.of_level(level).map(move |other| (run, other)));
             let (right, wrong) = pairs.find(|(run, other)| run.refutes(other))?;
-            let claim = wrong.bound.map_or_else(|| "that there is none".into(), |bound| format!("that none is better than {bound}"));
+            let claim = wrong
+                .bound
+                .map_or_else(|| "that there is none".into(), |bound| format!("that none is better than {bound}"));
             let (value, found, proved) = (right.value?, &right.config, &wrong.config);
             Some(format!("level {level}: `{found}` has a solution of value {value}, but `{proved}` proved {claim}"))
         };
@@ -195,8 +216,18 @@ impl Comparison {
     }
 }
 
-pub(crate) const HEADINGS: [&str; 10] =
-    ["configuration", "proved", "generated", "ratio", "expanded", "branching", "table hits", "evictions", "seconds", "memory"];
+pub(crate) const HEADINGS: [&str; 10] = [
+    "configuration",
+    "proved",
+    "generated",
+    "ratio",
+    "expanded",
+    "branching",
+    "table hits",
+    "evictions",
+    "seconds",
+    "memory",
+];
 
 fn bytes(bytes: usize) -> String {
     match bytes {

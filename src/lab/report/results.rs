@@ -28,15 +28,20 @@ pub(crate) fn read_runs(name: &str, input: impl Read, into: &mut Comparison) -> 
     let (mut input, mut line, mut offset, mut ending) = (BufReader::new(input), Vec::new(), 0, Ending::Whole);
     for number in 1.. {
         line.clear();
-        let length = (&mut input).take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(|error| unreadable(name, &error))?;
+        let length =
+            (&mut input).take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(|error| unreadable(name, &error))?;
         if length == 0 {
             break;
         }
         let refuse = |message: String| Error::new(ErrorKind::Input, message).in_file(name, Some(number));
         ending = if line.ends_with(b"\n") { Ending::Whole } else { Ending::Unterminated };
-        let is_torn = ending != Ending::Whole && (length as u64) < LONGEST_LINE && line.iter().zip(OPENING).all(|(byte, wanted)| byte == wanted);
+        let is_torn = ending != Ending::Whole
+            && (length as u64) < LONGEST_LINE
+            && line.iter().zip(OPENING).all(|(byte, wanted)| byte == wanted);
         match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
-            Ok(run) => into.add(run).map_err(|why| refuse(format!("this run is of another experiment: in the earlier runs, {why}")))?,
+            Ok(run) => into
+                .add(run)
+                .map_err(|why| refuse(format!("this run is of another experiment: in the earlier runs, {why}")))?,
             Err(_) if line.trim_ascii().is_empty() => {}
             Err(_) if is_torn => return Ok(Ending::Torn(offset)),
             Err(error) => {
@@ -70,7 +75,8 @@ impl Results {
         }
         // Some shared file systems have no locks at all, which must not stop the work.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(refuse("another experiment is writing to this file".into()).with_help("give each shard a file of its own"));
+            return Err(refuse("another experiment is writing to this file".into())
+                .with_help("give each shard a file of its own"));
         }
         let mut earlier = Comparison::default();
         let ending = read_runs(&name, &file, &mut earlier)?;
@@ -80,7 +86,8 @@ impl Results {
     /// The run that the file holds for this level and configuration. A new one must fit among the others.
     pub fn recall(&self, level: usize, config: &str, recipe: &Recipe) -> Result<Option<Run>, Error> {
         let earlier = self.earlier.get(level, config);
-        let conflict = self.earlier.conflict(level, config, recipe).or_else(|| difference(&earlier?.repeat, recipe, &["puzzle"]));
+        let conflict =
+            self.earlier.conflict(level, config, recipe).or_else(|| difference(&earlier?.repeat, recipe, &["puzzle"]));
         let Some(why) = conflict else { return Ok(earlier.cloned()) };
         Err(Error::new(ErrorKind::Usage, format!("the file holds another experiment: there, {why}"))
             .in_file(&self.name, None)

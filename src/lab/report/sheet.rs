@@ -50,14 +50,17 @@ const COLUMNS: [(&str, &str); 38] = [
 impl Comparison {
     pub fn to_csv(&self) -> Vec<u8> {
         let hints = self.hints();
-        let headings = COLUMNS.iter().map(|(name, _)| (*name).to_owned()).chain(hints.iter().map(|hint| format!("cuts_{hint}")));
+        let headings =
+            COLUMNS.iter().map(|(name, _)| (*name).to_owned()).chain(hints.iter().map(|hint| format!("cuts_{hint}")));
         let row = |run: &Run| {
             let json = serde_json::to_value(run).unwrap_or_default();
             let cells = COLUMNS.iter().map(|&(name, pointer)| match json.pointer(pointer).unwrap_or(&Value::Null) {
                 Value::String(title) if name == "title" => as_text(title, is_mistakable(title)),
                 value => cell(value),
             });
-            cells.chain(hints.iter().map(|&hint| run.stats.cuts.get(hint).map(u64::to_string).unwrap_or_default())).collect()
+            cells
+                .chain(hints.iter().map(|&hint| run.stats.cuts.get(hint).map(u64::to_string).unwrap_or_default()))
+                .collect()
         };
         let mut writer = csv::Writer::from_writer(Vec::new());
         for record in std::iter::once(headings.collect::<Vec<String>>()).chain(self.runs().map(row)) {
@@ -81,7 +84,8 @@ fn cell(value: &Value) -> String {
 fn is_mistakable(title: &str) -> bool {
     const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
     let title = title.to_lowercase();
-    let is_date = MONTHS.iter().any(|month| title.starts_with(month)) && title.contains(|letter: char| letter.is_ascii_digit());
+    let is_date =
+        MONTHS.iter().any(|month| title.starts_with(month)) && title.contains(|letter: char| letter.is_ascii_digit());
     !title.starts_with(char::is_alphabetic) || is_date || title == "true" || title == "false"
 }
 
