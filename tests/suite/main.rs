@@ -1,7 +1,9 @@
 //! Tests through the binary and the public API. They are one program, since linking is slow.
 
 mod check;
+mod compatibility;
 mod count;
+mod faults;
 mod harness;
 mod lab_audit;
 mod lab_compare;
@@ -11,6 +13,7 @@ mod limits;
 mod output;
 mod packs;
 mod replay;
+mod rule_errors;
 mod schema;
 mod scripts;
 mod solve;
