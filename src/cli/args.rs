@@ -127,10 +127,8 @@ impl WorkArgs {
             interrupt: super::interrupt::on_ctrl_c(),
             table_bytes: search.table_size,
             replacement: search.replacement.unwrap_or_default(),
-            tuning: crate::engine::Tuning {
-                evaluator: engine.evaluator.unwrap_or_default(),
-                disabled: engine.disable.clone(),
-            },
+            evaluator: engine.evaluator.unwrap_or_default(),
+            disabled: engine.disable.clone(),
             ..usual
         }
     }

@@ -41,7 +41,7 @@ pub(super) fn search(
     session.engine = session
         .puzzle
         .compiler
-        .load(session.game.clone(), &session.options.hints(&script)?, &session.options.tuning)
+        .load(session.game.clone(), &session.options.hints(&script)?, &session.options.tuning())
         .into();
 
     let max_nodes = visits.min(MOST_CELLS / rules::cells_of(&session.game));

@@ -197,7 +197,6 @@ pub(crate) struct Constant {
     pub settable: bool,
     /// `None` for an input that every level must supply.
     pub value: Option<Expr>,
-    pub span: Span,
 }
 
 /// Part of the state.
@@ -222,7 +221,6 @@ pub(crate) struct Local {
 /// A function, which changes only its own locals, or a procedure, which has no result.
 #[derive(Debug)]
 pub(crate) struct Function {
-    pub name: String,
     pub parameters: Vec<LocalId>,
     pub result: Option<Type>,
     /// With a result, every path ends in a `return`.
@@ -267,6 +265,7 @@ pub(crate) enum Objective {
 
 /// The line that `--brief` prints, evaluated on the start. `text` has type text.
 #[derive(Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
 pub(crate) struct Answer {
     pub solved: LocalId,
     pub value: LocalId,
@@ -279,7 +278,6 @@ pub(crate) struct Hint {
     /// Off until it is asked for.
     pub optional: bool,
     pub kind: HintKind,
-    pub span: Span,
 }
 
 #[derive(Debug)]

@@ -99,8 +99,8 @@ impl Lab {
             threads: options.threads,
             time_limit_ms: options.time_limit.map(|limit| limit.as_millis().try_into().unwrap_or(u64::MAX)),
             node_limit: options.node_limit,
-            evaluator: options.tuning.evaluator.name().into(),
-            disable: options.tuning.disabled.iter().map(|optimisation| optimisation.name().into()).collect(),
+            evaluator: options.evaluator.name().into(),
+            disable: options.disabled.iter().map(|optimisation| optimisation.name().into()).collect(),
         }
     }
 

@@ -21,7 +21,9 @@ mod xsb;
 use std::sync::Arc;
 
 pub(crate) use grid::picture;
-pub(crate) use reader::{BadLevel, Reader};
+#[cfg(any(feature = "cli", test))]
+pub(crate) use reader::BadLevel;
+pub(crate) use reader::Reader;
 pub(crate) use text::decode;
 
 use crate::diagnostic::{Error, ErrorKind};

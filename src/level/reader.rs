@@ -12,6 +12,7 @@ use crate::diagnostic::{Error, ErrorKind};
 
 /// A level that could not be read. It keeps its place in the file.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
 pub(crate) struct BadLevel {
     pub position: usize,
     pub title: Option<String>,

@@ -94,6 +94,7 @@ impl<'a> Node<'a> {
         &self.record[Head::WORDS..Head::WORDS + self.state_words]
     }
 
+    #[cfg(test)]
     pub fn context(self) -> &'a [u64] {
         &self.record[Head::WORDS + self.state_words..]
     }

@@ -21,7 +21,7 @@ mod value;
 use std::sync::Arc;
 
 pub(crate) use moves::{Move, TraceStep};
-pub(crate) use reading::{Reading, Refusal};
+pub(crate) use reading::Reading;
 pub(crate) use text::is_separator;
 pub(crate) use value::{Cell, CellSet, Ending, Grid, State, Text, TextPart, Value};
 
@@ -102,6 +102,7 @@ impl Game {
     }
 
     /// The script's `answer` line, if it has one, for a level with this value or with no solution.
+    #[cfg(any(feature = "cli", test))]
     pub fn answer(&self, value: Option<i64>, stop: &Stop) -> Result<Option<String>, Halt> {
         let Some(answer) = &self.script.answer else { return Ok(None) };
         let bindings = [(answer.solved, Value::Bool(value.is_some())), (answer.value, Value::Int(value.unwrap_or(0)))];

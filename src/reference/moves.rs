@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::machine::{Exit, Machine, in_range};
 use super::statement::Flow;
-use super::{Game, State, Text, Value};
+use super::{CellSet, Game, State, Text, Value};
 use crate::diagnostic::Span;
 use crate::ir::{ColourId, Objective, RuleId, Statement, StatementKind};
 use crate::model::{Halt, Stop};
@@ -23,6 +23,7 @@ pub(crate) struct Move {
 
 /// The state after a statement that changed it.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
 pub(crate) struct TraceStep {
     pub span: Span,
     pub state: State,
@@ -62,6 +63,8 @@ struct Walk<'a, Visit> {
     wanted: &'a [Value],
     /// The [`census`] of the only state that is of interest.
     census: Option<u32>,
+    /// A choice of a cell or a set is tried only if it meets these cells.
+    near: Option<CellSet>,
     visit: Visit,
 }
 
@@ -77,10 +80,18 @@ fn keeps_census(statement: &Statement) -> bool {
     matches!(statement.kind, Exchange { .. } | Fall { .. } | Gain(_) | Pack(_) | Shift { .. })
 }
 
+fn misses(choice: &Value, cells: &CellSet) -> bool {
+    match choice {
+        Value::Cell(Some(cell)) => !cells[*cell],
+        Value::Set(set) => set.iter_ones().all(|cell| !cells[cell]),
+        _ => false,
+    }
+}
+
 impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
     fn new(game: &'a Game, before: &'a State, wanted: &'a [Value], stop: &'a Stop, visit: Visit) -> Self {
         let machine = Machine::new(game, before, stop);
-        Self { machine, before, rule: RuleId(0), choices: Vec::new(), wanted, census: None, visit }
+        Self { machine, before, rule: RuleId(0), choices: Vec::new(), wanted, census: None, near: None, visit }
     }
 
     fn try_rule(&mut self, rule: RuleId) -> Result<ControlFlow<()>, Halt> {
@@ -140,7 +151,9 @@ impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
                 });
                 let saved: Vec<_> = in_scope.collect();
                 for item in items {
-                    if self.wanted.get(self.choices.len()).is_some_and(|wanted| *wanted != item) {
+                    if self.wanted.get(self.choices.len()).is_some_and(|wanted| *wanted != item)
+                        || self.near.as_ref().is_some_and(|near| misses(&item, near))
+                    {
                         continue;
                     }
                     let machine = &mut self.machine;
@@ -235,7 +248,27 @@ impl Game {
         Ok(best)
     }
 
+    /// Some move that leads to `next`, of those whose choices meet the cells that change. On a large board this is far
+    /// quicker than [`find_move`](Self::find_move), but it may miss a move, or find one with a worse gain.
+    pub fn guess_move(&self, state: &State, next: &State, stop: &Stop) -> Result<Option<Move>, Halt> {
+        let mut found = None;
+        let mut walk = Walk::new(self, state, &[], stop, |attempt| {
+            if !matches!(attempt.verdict, Verdict::Legal { state, .. } if state == next) {
+                return ControlFlow::Continue(());
+            }
+            found = attempt.to_move();
+            ControlFlow::Break(())
+        });
+        let layers = state.layers.iter().zip(&next.layers);
+        let changed = layers.flat_map(|(was, is)| (0..was.len()).filter(|&cell| was[cell] != is[cell]));
+        (walk.census, walk.near) = (Some(census(next)), Some(self.set_of(changed)));
+        walk.try_rules()?;
+        drop(walk);
+        Ok(found)
+    }
+
     /// The state after each statement that changed it, up to the move's end or its refusal.
+    #[cfg(any(feature = "cli", test))]
     pub fn trace(&self, state: &State, rule: RuleId, choices: &[Value], stop: &Stop) -> Result<Vec<TraceStep>, Halt> {
         let mut walk = Walk::new(self, state, choices, stop, |_| ControlFlow::Break(()));
         walk.machine.trace = Some(Vec::new());

@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use super::moves::{Attempt, Verdict};
 use super::text::is_separator;
 use super::{Game, Move, State, Text, TextPart, Value};
-use crate::diagnostic::Span;
 use crate::ir::{Objective, RuleId};
 use crate::model::{Halt, Stop};
 
@@ -32,9 +31,7 @@ pub(crate) struct Refusal {
     pub written: String,
     /// A whole message, which quotes the move and names the script's `FILE:LINE` if a statement refused it.
     pub reason: String,
-    /// The statement that refused it, for [`Script::locate`](crate::ir::Script::locate).
-    pub span: Option<Span>,
-    /// The rule and the choices that are written so, for [`Game::trace`].
+    /// The rule and the choices that are written so, for `Game::trace`.
     pub attempt: Option<(RuleId, Vec<Value>)>,
 }
 
@@ -67,7 +64,7 @@ impl Game {
         }
         let unknown = |written: String, reason: &str| {
             let reason = format!("`{written}` {reason}");
-            Ok(Reading::Illegal(Refusal { written, reason, span: None, attempt: None }))
+            Ok(Reading::Illegal(Refusal { written, reason, attempt: None }))
         };
         let Some(best) = legal.first() else {
             let word = text.chars().take_while(|&character| !is_separator(character)).take(QUOTED).collect();
@@ -108,14 +105,14 @@ impl Game {
     }
 
     fn refusal(&self, attempt: &Attempt, written: &str) -> Refusal {
-        let (span, reason) = match attempt.verdict {
+        let reason = match attempt.verdict {
             Verdict::Refused(span, reason) => {
                 let (statement, line) = (self.script_text(span), self.script_line(span));
-                (Some(span), format!("`{written}` is refused by `{statement}` at {line}: {reason}"))
+                format!("`{written}` is refused by `{statement}` at {line}: {reason}")
             }
-            _ => (None, format!("`{written}` changes nothing")),
+            _ => format!("`{written}` changes nothing"),
         };
-        Refusal { written: written.to_owned(), reason, span, attempt: Some((attempt.rule, attempt.choices.to_vec())) }
+        Refusal { written: written.to_owned(), reason, attempt: Some((attempt.rule, attempt.choices.to_vec())) }
     }
 
     /// The bytes at the front of `text` that spell this, unless that would cut a number in two.

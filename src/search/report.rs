@@ -75,6 +75,7 @@ impl TableStats {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
 pub(crate) struct Progress {
     /// The one at work.
     pub algorithm: Algorithm,

@@ -62,7 +62,8 @@ impl Puzzle {
         hints.retain(|hint| symmetric && is_symmetry(&self.script.hints[hint.index()].kind));
         let counts = match self.load(level, options, &stop) {
             Ok(game) => {
-                let (engine, settings) = (self.compiler.load(game, &hints, &options.tuning), options.search_settings());
+                let (engine, settings) =
+                    (self.compiler.load(game, &hints, &options.tuning()), options.search_settings());
                 hints = engine.hints().to_vec();
                 let counts = match what {
                     Counting::Sequences => {

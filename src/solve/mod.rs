@@ -11,8 +11,11 @@ mod puzzle;
 mod replay;
 mod session;
 mod solution;
+#[cfg(feature = "cli")]
+mod trace;
 mod words;
 
+#[cfg(feature = "cli")]
 pub(crate) use check::Survey;
 #[cfg(feature = "explorer")]
 pub(crate) use check::solution_without;
@@ -21,12 +24,20 @@ pub use count::{Count, Counting};
 pub use optima::AllSolutions;
 pub(crate) use optima::Optima;
 pub use options::Options;
-pub(crate) use options::{TABLE, Watcher};
+pub(crate) use options::TABLE;
+#[cfg(feature = "cli")]
+pub(crate) use options::Watcher;
 pub(crate) use play::{cost_of, end_cost, endless, pruned_by};
 pub use puzzle::Puzzle;
+#[cfg(feature = "cli")]
 pub(crate) use puzzle::unreadable;
 pub use replay::Replay;
-pub(crate) use replay::{Frame, Turn};
+#[cfg(feature = "cli")]
+pub(crate) use replay::Turn;
 pub(crate) use session::Session;
 pub use solution::{Pass, Solution, Stats, Status, TableStats};
-pub(crate) use words::{amount, grouped, limit_name, plural, printable};
+#[cfg(feature = "cli")]
+pub(crate) use trace::Frame;
+#[cfg(feature = "cli")]
+pub(crate) use words::plural;
+pub(crate) use words::{amount, grouped, limit_name, printable};

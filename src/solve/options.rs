@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::machine;
 use crate::diagnostic::{Error, ErrorKind, nearest};
-use crate::engine::Tuning;
+use crate::engine::{Evaluator, Optimisation, Tuning};
 use crate::ir::{HintId, Script};
 use crate::model::{Interrupt, Stop};
 use crate::search::{Algorithm, Progress, Replacement, Settings};
@@ -36,11 +36,14 @@ pub struct Options {
     pub without: Vec<String>,
     /// The seed of the algorithms that draw random numbers.
     pub seed: u64,
+    /// What runs the rules. It changes no answer.
+    pub evaluator: Evaluator,
+    /// Optimisations of the engine to switch off. They change no answer.
+    pub disabled: Vec<Optimisation>,
     /// Stops the work from another thread.
     pub interrupt: Interrupt,
     pub(crate) table_bytes: Option<usize>,
     pub(crate) replacement: Replacement,
-    pub(crate) tuning: Tuning,
     pub(crate) watcher: Option<Watcher>,
 }
 
@@ -66,10 +69,11 @@ impl Default for Options {
             with: Vec::new(),
             without: Vec::new(),
             seed: 0,
+            evaluator: Evaluator::default(),
+            disabled: Vec::new(),
             interrupt: Interrupt::new(),
             table_bytes: None,
             replacement: Replacement::default(),
-            tuning: Tuning::default(),
             watcher: None,
         }
     }
@@ -79,6 +83,10 @@ impl Options {
     /// The time limit counts from this call.
     pub(crate) fn stop(&self) -> Stop {
         Stop::new(self.time_limit, self.interrupt.clone())
+    }
+
+    pub(crate) fn tuning(&self) -> Tuning {
+        Tuning { evaluator: self.evaluator, disabled: self.disabled.clone() }
     }
 
     pub(crate) fn uses_table(&self) -> bool {

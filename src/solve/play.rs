@@ -3,7 +3,7 @@
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::{HintId, HintKind, Objective};
 use crate::model::{Cost, Halt, Stop};
-use crate::reference::{Game, State, Status, Value};
+use crate::reference::{Game, Move, State, Status, Value};
 
 /// Turns a gain or a value into a cost, and a cost back into a value.
 pub(crate) fn cost_of(game: &Game, amount: i64) -> Cost {
@@ -32,19 +32,81 @@ pub(crate) fn pruned_by(game: &Game, hints: &[HintId], state: &State, stop: &Sto
     Ok(None)
 }
 
-/// The moves that lead through `states`, and the sum of their costs.
-pub(super) fn follow(game: &Game, states: &[State], stop: &Stop) -> Result<(Vec<String>, Cost), Halt> {
-    let (mut moves, mut total) = (Vec::with_capacity(states.len()), 0);
-    for pair in states.windows(2) {
-        if game.status(&pair[0], stop)? != Status::Open {
-            return Err(contradiction(game, &pair[0], "the search played on after the end of the game").into());
-        }
-        let found = game.find_move(&pair[0], &pair[1], stop)?;
-        let found = found.ok_or_else(|| contradiction(game, &pair[0], "the search made a move that is not legal"))?;
-        moves.push(game.notation(&found));
-        total += cost_of(game, found.gain);
+/// A game as the reference evaluator played it.
+#[derive(Default)]
+pub(super) struct Line {
+    /// The start, and the state after each move.
+    pub states: Vec<State>,
+    pub moves: Vec<String>,
+    /// Of each move. The last includes the end bonus.
+    pub costs: Vec<Cost>,
+    pub total: Cost,
+}
+
+impl Line {
+    fn push(&mut self, game: &Game, played: Move) {
+        self.moves.push(game.notation(&played));
+        self.costs.push(cost_of(game, played.gain));
+        self.total += cost_of(game, played.gain);
+        self.states.push(played.state);
     }
-    Ok((moves, total))
+
+    /// Adds the end bonus, if the line solves the level.
+    fn finish(mut self, game: &Game, stop: &Stop) -> Result<Option<Self>, Halt> {
+        let Some(bonus) = end_cost(game, &self.states[self.moves.len()], stop)? else { return Ok(None) };
+        self.total += bonus;
+        if let Some(last) = self.costs.last_mut() {
+            *last += bonus;
+        }
+        Ok(Some(self))
+    }
+
+    /// The moves that lead through `states`, of which there is at least one. With `guess`, they need not be the best.
+    fn through(game: &Game, states: &[State], guess: bool) -> Result<Self, Halt> {
+        let (mut line, unlimited) = (Self { states: vec![states[0].clone()], ..Self::default() }, Stop::default());
+        for pair in states.windows(2) {
+            if game.status(&pair[0], &unlimited)? != Status::Open {
+                return Err(contradiction(game, &pair[0], "the search played on after the end of the game").into());
+            }
+            let guessed = if guess { game.guess_move(&pair[0], &pair[1], &unlimited)? } else { None };
+            let found = if guessed.is_some() { guessed } else { game.find_move(&pair[0], &pair[1], &unlimited)? };
+            let illegal = || contradiction(game, &pair[0], "the search made a move that is not legal");
+            line.push(game, found.ok_or_else(illegal)?);
+        }
+        Ok(line)
+    }
+
+    /// Replays a solution that a search found. No limit stops that: the engine has finished these very moves.
+    pub fn verified(game: &Game, states: &[State], claimed: Cost) -> Result<Self, Error> {
+        let last = &states[states.len() - 1];
+        let replay = |guess| {
+            let line = Self::through(game, states, guess)?.finish(game, &Stop::default())?;
+            line.ok_or_else(|| contradiction(game, last, "the solution does not solve the level"))
+        };
+        let mut line = replay(true)?;
+        if line.total != claimed {
+            line = replay(false)?;
+        }
+        if line.total != claimed {
+            let (claimed, true_value) = (cost_of(game, claimed), cost_of(game, line.total));
+            return Err(contradiction(game, last, &format!("a solution of value {claimed} replays to {true_value}")));
+        }
+        Ok(line)
+    }
+
+    /// Plays the first legal move again and again, if that solves the level in no more moves than there are cells.
+    pub fn of_first_moves(game: &Game, start: &State, stop: &Stop) -> Result<Option<Self>, Halt> {
+        let mut line = Self { states: vec![start.clone()], ..Self::default() };
+        while game.status(&line.states[line.moves.len()], stop)? == Status::Open {
+            stop.check()?;
+            let Some(played) = game.first_moves(&line.states[line.moves.len()], 1, stop)?.pop() else { break };
+            if line.moves.len() == game.rows * game.columns {
+                return Ok(None);
+            }
+            line.push(game, played);
+        }
+        line.finish(game, stop)
+    }
 }
 
 /// The engine and the reference evaluator disagree.
@@ -56,8 +118,8 @@ pub(super) fn contradiction(game: &Game, state: &State, what: &str) -> Error {
 
 /// The error for a game of best score that can go round `states`, the last of which is the first again.
 pub(crate) fn endless(game: &Game, states: &[State]) -> Error {
-    let moves =
-        follow(game, states, &Stop::default()).map_or_else(|_| "its moves".into(), |(moves, _)| moves.join(" "));
+    let line = if states.is_empty() { None } else { Line::through(game, states, true).ok() };
+    let moves = line.map_or_else(|| "its moves".into(), |line| line.moves.join(" "));
     let board = game.board_rows(states.first().unwrap_or(&game.start)).join("\n    ");
     Error::new(ErrorKind::Rule, "the game can go round in a cycle, so it has no best score")
         .in_file(&game.script.sources[0].name, None)

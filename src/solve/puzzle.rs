@@ -103,6 +103,7 @@ impl Puzzle {
     }
 
     /// The script's file, as errors name it.
+    #[cfg(feature = "cli")]
     pub(crate) fn file(&self) -> &str {
         &self.file
     }

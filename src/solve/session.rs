@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::play::{contradiction, follow};
-use super::{Options, Pass, Puzzle, Solution, Stats, Status, TABLE, TableStats, cost_of, end_cost, endless};
+use super::play::{Line, contradiction};
+use super::{Options, Pass, Puzzle, Solution, Stats, Status, TABLE, TableStats, cost_of, endless};
 use crate::diagnostic::Error;
 use crate::engine::Engine;
 use crate::ir::{HintId, HintKind};
@@ -12,6 +12,9 @@ use crate::level::Level;
 use crate::model::{Cost, Halt, Problem, Stop, UNBOUNDED, UNREACHABLE};
 use crate::reference::{Game, State};
 use crate::search::{self, Failure, Report};
+
+/// In cells. The work of a first game grows with the cube of the area.
+const LARGE_BOARD: usize = 32 * 32;
 
 /// Searches, trees and lists of solutions all begin at `start`, which [`at`](Self::at) moves. Cloning is cheap.
 #[derive(Clone)]
@@ -47,7 +50,7 @@ impl Session {
         let game = puzzle.load(level, options, &stop)?;
         Ok(Self {
             puzzle: puzzle.clone(),
-            engine: Arc::new(puzzle.compiler.load(game.clone(), &hints, &options.tuning)),
+            engine: Arc::new(puzzle.compiler.load(game.clone(), &hints, &options.tuning())),
             start: game.start.clone(),
             game,
             options: options.clone(),
@@ -70,7 +73,7 @@ impl Session {
         if hints.len() == self.engine.hints().len() {
             return self.engine.clone();
         }
-        Arc::new(self.puzzle.compiler.load(self.game.clone(), &hints, &self.options.tuning).starting_at(&self.start))
+        Arc::new(self.puzzle.compiler.load(self.game.clone(), &hints, &self.options.tuning()).starting_at(&self.start))
     }
 
     pub fn hint_name(&self, hint: HintId) -> &str {
@@ -89,16 +92,23 @@ impl Session {
 
     /// `problem` is this session's engine, or a wrapper that keeps its states and its start.
     pub fn solve_through(&self, problem: &dyn Problem) -> Result<Solution, Error> {
+        let spare = self.spare_game();
         let report = self.search(problem)?;
         let stats = self.stats(report.stats);
-        let status = match &report.best {
-            Some(best) if best.cost <= report.bound => Status::Optimal,
+        let line = match (&report.best, spare) {
+            (Some(best), spare) if spare.as_ref().is_none_or(|spare| best.cost <= spare.total) => {
+                Some(self.verify(best)?)
+            }
+            (_, spare) => spare,
+        };
+        let cost = line.as_ref().map(|line| line.total);
+        let status = match cost {
+            Some(cost) if cost <= report.bound => Status::Optimal,
             Some(_) => Status::Found,
             None if report.bound >= UNREACHABLE => Status::Unsolvable,
             None => Status::Unknown,
         };
-        let (moves, states) = report.best.as_ref().map(|best| self.verify(best)).transpose()?.unwrap_or_default();
-        let cost = report.best.map(|best| best.cost);
+        let Line { states, moves, costs, .. } = line.unwrap_or_default();
         Ok(Solution {
             level: self.position,
             title: self.title.clone(),
@@ -111,7 +121,15 @@ impl Session {
             hints: self.hint_names(),
             stats,
             states,
+            costs,
         })
+    }
+
+    /// Something to report from a large game of best score. A search tries every move at each step, and may not reach
+    /// the end of its first game within the limits. Any fault in the script is left for the search to meet.
+    fn spare_game(&self) -> Option<Line> {
+        let is_large = self.engine.traits().maximising && self.game.rows * self.game.columns > LARGE_BOARD;
+        is_large.then(|| Line::of_first_moves(&self.game, &self.start, &self.stop).ok()?)?
     }
 
     /// The bare search, in costs and encoded states, with nothing replayed.
@@ -125,22 +143,12 @@ impl Session {
         (cost.abs() < UNBOUNDED.abs() / 2).then(|| cost_of(&self.game, cost))
     }
 
-    /// Replays a solution on the reference evaluator. No limit stops that: the engine has finished these very moves.
-    fn verify(&self, best: &search::Solution) -> Result<(Vec<String>, Vec<State>), Error> {
-        let (game, unlimited) = (&*self.game, Stop::default());
+    fn verify(&self, best: &search::Solution) -> Result<Line, Error> {
         let states: Vec<State> = best.states.iter().map(|words| self.engine.decode(words)).collect();
-        let (Some(last), true) = (states.last(), states.first() == Some(&self.start)) else {
-            return Err(contradiction(game, &self.start, "the solution begins somewhere else"));
-        };
-        let (moves, total) = follow(game, &states, &unlimited)?;
-        match end_cost(game, last, &unlimited)?.map(|bonus| total + bonus) {
-            Some(total) if total == best.cost => Ok((moves, states)),
-            Some(total) => {
-                let (claimed, true_value) = (cost_of(game, best.cost), cost_of(game, total));
-                Err(contradiction(game, last, &format!("a solution of value {claimed} replays to {true_value}")))
-            }
-            None => Err(contradiction(game, last, "the solution does not solve the level")),
+        if states.first() != Some(&self.start) {
+            return Err(contradiction(&self.game, &self.start, "the solution begins somewhere else"));
         }
+        Line::verified(&self.game, &states, best.cost)
     }
 
     fn stats(&self, stats: search::Stats) -> Stats {

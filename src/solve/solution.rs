@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::Options;
 use crate::level::Level;
-use crate::model::StopReason;
+use crate::model::{Cost, StopReason};
 use crate::reference::State;
 use crate::search::Algorithm;
 
@@ -38,6 +38,9 @@ pub struct Solution {
     /// The start and the state after each move; none without a solution.
     #[serde(skip)]
     pub(crate) states: Vec<State>,
+    /// Of each move. The last includes the end bonus.
+    #[serde(skip)]
+    pub(crate) costs: Vec<Cost>,
 }
 
 /// What a search found, and whether it is proved. A proof rests on the hints that the result lists.
@@ -136,6 +139,7 @@ impl Solution {
             hints: Vec::new(),
             stats: Stats::default(),
             states: Vec::new(),
+            costs: Vec::new(),
         }
     }
 }

@@ -29,6 +29,7 @@ impl Rows {
         self.len
     }
 
+    #[cfg(test)]
     pub fn bytes(&self) -> usize {
         self.capacity * self.width * 8
     }

@@ -124,7 +124,8 @@ impl Grower<'_> {
             Status::Won => return solved(stop),
             Status::Lost => return Ok(Ending::Dead("lost")),
             Status::Open if state.moves_left == Some(0) => "out_of_moves",
-            Status::Open if self.is_stuck(state)? => "no_moves",
+            // Past the limit, the node is about to be cut, and a large board has hundreds of these to ask about.
+            Status::Open if stop.check().is_ok() && self.is_stuck(state)? => "no_moves",
             Status::Open => return Ok(Ending::Open),
         };
         if game.script.ends_when_stuck { solved(stop) } else { Ok(Ending::Dead(reason)) }

@@ -3,22 +3,22 @@
 use super::growth::{Cut, Growth};
 use super::{NodeStatus, Tree, TreeOptions, View};
 use crate::diagnostic::Error;
-use crate::model::{Halt, Stop, StopReason};
-use crate::solve::{Optima, Session, Solution, Status, cost_of, end_cost};
+use crate::model::{Halt, StopReason};
+use crate::solve::{Optima, Session, Solution, Status, cost_of};
 
 pub(super) fn grow(session: &Session, shape: &TreeOptions, solution: &Solution) -> Result<Tree, Error> {
     let mut growth = Growth::new(session, shape, View::Best).map_err(Halt::from)?;
     match (solution.status, solution.value) {
         (Status::Optimal, Some(optimum)) => match session.optima(optimum) {
             Ok(optima) => every_solution(&mut growth, session, &optima)?,
-            Err(Halt::Stopped(reason)) => one_solution(&mut growth, session, shape, solution, reason)?,
+            Err(Halt::Stopped(reason)) => one_solution(&mut growth, session, shape, solution, reason),
             Err(Halt::Failed(error)) => return Err(error),
         },
         (Status::Unsolvable, _) => {
             growth.end(0, NodeStatus::DeadEnd, Some("unsolvable"));
             growth.tree.nodes[0].exact = true;
         }
-        _ => one_solution(&mut growth, session, shape, solution, solution.stopped_by.unwrap_or(StopReason::Nodes))?,
+        _ => one_solution(&mut growth, session, shape, solution, solution.stopped_by.unwrap_or(StopReason::Nodes)),
     }
     Ok(growth.finish())
 }
@@ -66,17 +66,10 @@ fn expand(
 }
 
 /// What is left to show when a limit stopped the search for the others.
-fn one_solution(
-    growth: &mut Growth,
-    session: &Session,
-    shape: &TreeOptions,
-    solution: &Solution,
-    reason: StopReason,
-) -> Result<(), Halt> {
-    let (game, unlimited) = (&*session.game, Stop::default());
+fn one_solution(growth: &mut Growth, session: &Session, shape: &TreeOptions, solution: &Solution, reason: StopReason) {
     let (mut id, mut value) = (0, solution.value);
     growth.cut(0, reason.into());
-    for (index, state) in solution.states.iter().enumerate() {
+    for index in 0..solution.states.len() {
         let is_last = index == solution.moves.len();
         (growth.tree.nodes[id].value, growth.tree.nodes[id].exact) = (value, is_last || solution.status.is_proved());
         if is_last {
@@ -87,12 +80,8 @@ fn one_solution(
         if shape.depth.is_some_and(|depth| index >= depth) || growth.tree.nodes.len() >= shape.max_nodes {
             break;
         }
-        let next = &solution.states[index + 1];
-        let gain = game.find_move(state, next, &unlimited)?.map_or(0, |played| played.gain);
-        let bonus = if index + 1 == solution.moves.len() { end_cost(game, next, &unlimited)? } else { None };
-        let cost = cost_of(game, gain) + bonus.unwrap_or(0);
+        let (next, cost) = (&solution.states[index + 1], solution.costs[index]);
         let Ok(to) = growth.edge(id, solution.moves[index].clone(), cost, next) else { break };
-        (id, value) = (to, value.map(|value| value - cost_of(game, cost)));
+        (id, value) = (to, value.map(|value| value - cost_of(&session.game, cost)));
     }
-    Ok(())
 }

@@ -14,6 +14,13 @@ fn a_stopped_search_reports_its_best_so_far() {
 }
 
 #[test]
+fn a_large_board_has_a_game_to_report_however_little_memory_there_is() {
+    let limits = ["solve", "samegame", "-", "--json", "--memory", "64K"];
+    let row = piped(&limits, &random_board(1, 33, 33, 3)).exits(3).row();
+    assert_eq!((&row["status"], &row["stopped_by"]), (&json!("found"), &json!("memory")));
+}
+
+#[test]
 fn each_level_of_a_pack_gets_its_own_time() {
     let pack = format!("{}\n11\n\n{}", random_board(1, 12, 12, 4), random_board(2, 12, 12, 4));
     let run = piped(&["solve", "samegame", "-", "--json", "--time-limit", "300ms", "--threads", "2"], &pack).exits(3);

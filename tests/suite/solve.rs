@@ -98,6 +98,13 @@ fn a_level_won_at_the_start_has_one_empty_solution() {
 }
 
 #[test]
+fn the_best_move_may_name_a_cell_that_it_leaves_alone() {
+    let script = "tile gem = \"a\"\nmove take(c in board) { remove gem; score column(c) }\nmaximize score\n";
+    let row = Folder::with(&[("own.puzzle", script)]).piped(&["solve", "own.puzzle", "-", "--json"], "a..\n").row();
+    assert_eq!((&row["value"], &row["moves"]), (&json!(3), &json!(["r1c3"])));
+}
+
+#[test]
 fn a_cycle_under_best_score_is_shown() {
     let script = WALK.replace("cost if", "score if").replace("minimize cost", "maximize score");
     let folder = Folder::with(&[("walk.puzzle", &script)]);

@@ -118,7 +118,7 @@ impl<'a> Checker<'a> {
                     Ok(Answer { solved, value, text: this.check(text, &Type::Text)? })
                 })?);
             }
-            DeclarationKind::Hint { name, optional, claim } => self.hint(name, *optional, claim, declaration.span)?,
+            DeclarationKind::Hint { name, optional, claim } => self.hint(name, *optional, claim)?,
             DeclarationKind::Tile { .. }
             | DeclarationKind::TileUnion { .. }
             | DeclarationKind::Layer(_)
@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
         if settable {
             self.setting(name, ty == Type::Grid)?;
         }
-        self.script.constants.push(Constant { name: name.text.clone(), ty, settable, value, span: name.span });
+        self.script.constants.push(Constant { name: name.text.clone(), ty, settable, value });
         self.script.setup.push(Setup::Constant(id));
         Ok(())
     }

@@ -63,7 +63,7 @@ impl<'a> Checker<'a> {
         let Body { mut summary, .. } = std::mem::replace(&mut self.body, outer);
         let result = if written.is_procedure { None } else { Some(self.unify_results(name, &mut body)?) };
         summary.reads_state = body.iter().any(|statement| self.state_read(Node::Statement(statement)).is_some());
-        let id = self.add_function(Function { name: name.text.clone(), parameters, result, body }, summary);
+        let id = self.add_function(Function { parameters, result, body }, summary);
         self.functions.insert(&name.text, id);
         Ok(())
     }
@@ -155,8 +155,7 @@ impl<'a> Checker<'a> {
         let result = write(parameters.map(|id| self.local(id, span)));
         let ty = result.ty.clone();
         let body = vec![Statement { kind: StatementKind::Return(Some(result)), span }];
-        let function =
-            Function { name: "built-in".into(), parameters: parameters.into(), result: Some(ty.clone()), body };
+        let function = Function { parameters: parameters.into(), result: Some(ty.clone()), body };
         Ok(Expr { kind: ExprKind::Call(self.add_function(function, Summary::default()), values.into()), ty, span })
     }
 

@@ -2,7 +2,6 @@
 
 use super::Checker;
 use super::names::duplicate;
-use crate::diagnostic::Span;
 use crate::ir::visit::Node;
 use crate::ir::{Hint, HintKind, MovePattern, Transform, Type};
 use crate::syntax::tree::{self, Claim, Word};
@@ -26,7 +25,7 @@ fn transform(name: &Word) -> Outcome<Transform> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn hint(&mut self, name: &'a Word, optional: bool, claim: &'a Claim, span: Span) -> Outcome<()> {
+    pub(super) fn hint(&mut self, name: &'a Word, optional: bool, claim: &'a Claim) -> Outcome<()> {
         if name.text == "table" {
             return Err(Problem::new(name.span, "a hint cannot be called `table`")
                 .help("`--without table` switches the transposition table off"));
@@ -35,7 +34,7 @@ impl<'a> Checker<'a> {
             return Err(duplicate(name));
         }
         let kind = self.scoped(|this| this.claim(claim))?;
-        self.script.hints.push(Hint { name: name.text.clone(), optional, kind, span });
+        self.script.hints.push(Hint { name: name.text.clone(), optional, kind });
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::{PRELUDE, compiled};
 use crate::diagnostic::ErrorKind;
-use crate::ir::{ColourId, Expectation, compile, unused_tiles};
+use crate::ir::{ColourId, Expectation, HintKind, compile, unused_tiles};
 use crate::level::{Dialect, GlyphId, SettingValue};
 
 #[test]
@@ -75,11 +75,12 @@ fn tiles_are_unused_until_something_mentions_a_colour() {
 fn added_hints_see_the_script_and_each_other() {
     let added = ["function two() = least".to_owned(), "bound mine = two() / 0".to_owned()];
     let script = compile("test.puzzle", PRELUDE, &added).unwrap();
-    insta::assert_snapshot!(script.error(ErrorKind::Rule, script.hints[0].span, "here").to_warning(), @r"
+    let HintKind::Bound(bound) = &script.hints[0].kind else { panic!("not a bound") };
+    insta::assert_snapshot!(script.error(ErrorKind::Rule, bound.span, "here").to_warning(), @r"
     warning: here
-     --> --add:1:1
+     --> --add:1:14
       |
     1 | bound mine = two() / 0
-      | ^^^^^^^^^^^^^^^^^^^^^^
+      |              ^^^^^^^^^
     ");
 }

@@ -51,7 +51,7 @@ pub(crate) struct Audit<'a> {
 /// The same level and start with just these hints.
 fn with_hints(session: &Session, hints: &[HintId]) -> Session {
     let mut session = session.clone();
-    let engine = session.puzzle.compiler.load(session.game.clone(), hints, &session.options.tuning);
+    let engine = session.puzzle.compiler.load(session.game.clone(), hints, &session.options.tuning());
     session.engine = Arc::new(engine.starting_at(&session.start));
     session
 }

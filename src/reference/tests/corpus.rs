@@ -55,7 +55,10 @@ fn every_move_is_found_from_its_result() {
     along_random_games(|game, state, moves| {
         for next in moves.iter().map(|found| &found.state) {
             let found = game.find_move(state, next, &Stop::default()).unwrap().unwrap();
-            assert!(found.state == *next && moves.contains(&found), "{}", game.script.title);
+            let guessed = game.guess_move(state, next, &Stop::default()).unwrap();
+            for found in guessed.into_iter().chain([found]) {
+                assert!(found.state == *next && moves.contains(&found), "{}", game.script.title);
+            }
         }
     });
 }

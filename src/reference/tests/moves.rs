@@ -128,7 +128,7 @@ fn a_trace_shows_each_change_up_to_a_refusal() {
     }";
     let (game, stop) = (load(script, "aba"), Stop::default());
     let Reading::Illegal(refusal) = game.read_move(&game.start, "r1c2", &stop).unwrap() else { panic!("legal") };
-    assert_eq!(game.script_text(refusal.span.unwrap()), "require any(gem)");
+    assert!(refusal.reason.contains("`require any(gem)`"), "{}", refusal.reason);
     let (rule, choices) = refusal.attempt.unwrap();
     let steps = game.trace(&game.start, rule, &choices, &stop).unwrap();
     let steps: Vec<_> = steps.iter().map(|step| (game.script_text(step.span), drawn(&game, &step.state))).collect();

@@ -56,11 +56,11 @@ impl Puzzle {
     /// Solves on the engine and on the reference evaluator, which must agree.
     fn solve_twice(&self, session: &Session, level: &Level) -> Result<Solution, Error> {
         let fast = session.solve()?;
-        if !fast.status.is_proved() || session.options.tuning.evaluator == Evaluator::Reference {
+        if !fast.status.is_proved() || session.options.evaluator == Evaluator::Reference {
             return Ok(fast);
         }
         let mut options = session.options.clone();
-        options.tuning.evaluator = Evaluator::Reference;
+        options.evaluator = Evaluator::Reference;
         let plain = self.solve(level, &options)?;
         if plain.status.is_proved() && plain.value != fast.value {
             let shown = |value: Option<i64>| value.map_or("no solution".into(), |value| value.to_string());
