@@ -63,15 +63,18 @@ fn a_name_must_be_a_new_word() {
 }
 
 #[derive(Default)]
-struct Diary(Mutex<(Vec<Option<i64>>, Vec<Option<String>>)>);
+struct Diary {
+    thresholds: Mutex<Vec<Option<i64>>>,
+    gaps: Mutex<Vec<Option<String>>>,
+}
 
 impl Observer for Diary {
     fn pass(&self, threshold: Option<i64>) {
-        self.0.lock().unwrap().0.push(threshold);
+        self.thresholds.lock().unwrap().push(threshold);
     }
 
     fn expanded(&self, position: &Position, _kept: usize) {
-        self.0.lock().unwrap().1.push(position.text("gap"));
+        self.gaps.lock().unwrap().push(position.text("gap"));
     }
 }
 
@@ -81,7 +84,7 @@ fn an_observer_sees_every_pass_and_expansion_and_changes_nothing() {
     let level = level(&puzzle, "8 0 6\n5 4 7\n2 3 1\n");
     let stats = Lab::new(&puzzle).with_observer(diary.clone()).solve(&level, &deepening(&[])).unwrap().stats;
     assert_eq!(stats.passes, puzzle.solve(&level, &deepening(&[])).unwrap().stats.passes);
-    let (thresholds, gaps) = &*diary.0.lock().unwrap();
+    let (thresholds, gaps) = (diary.thresholds.lock().unwrap(), diary.gaps.lock().unwrap());
     assert_eq!(*thresholds, stats.passes.iter().map(|pass| pass.threshold).collect::<Vec<_>>());
     assert_eq!((gaps.len() as u64, gaps[0].as_deref()), (stats.expanded, Some("r1c2")));
 }

@@ -85,24 +85,25 @@ impl Comparison {
     }
 
     fn level_details(&self, level: usize) -> String {
-        let listed = |counts: Vec<u64>| counts.into_iter().map(grouped).collect::<Vec<_>>().join(" · ");
-        let row = |run: &Run| {
-            let stats = &run.stats;
-            let cuts: Vec<String> =
-                stats.cuts.iter().map(|(hint, count)| format!("{hint}\u{a0}{}", grouped(count))).collect();
+        let numbers = |run: &Run| {
             vec![
                 run.config.clone(),
                 run.algorithm.clone(),
                 run.value.map_or_else(|| run.status.name().into(), |value| format!("{} {value}", run.status.name())),
-                grouped(stats.generated),
+                grouped(run.stats.generated),
                 run.branching.map(|branching| format!("{branching:.2}")).unwrap_or_default(),
-                format!("{} / {}", grouped(stats.table.hits), grouped(stats.table.evictions)),
-                format!("{:.3}", stats.seconds),
-                bytes(stats.peak_bytes),
-                cuts.join(", "),
-                listed(stats.passes.iter().map(|pass| pass.expanded).collect()),
-                listed(stats.by_depth.clone()),
+                grouped(run.stats.table.hits),
+                grouped(run.stats.table.evictions),
+                format!("{:.3}", run.stats.seconds),
+                bytes(run.stats.peak_bytes),
             ]
+        };
+        let lists = |run: &Run| {
+            let cuts: Vec<String> =
+                run.stats.cuts.iter().map(|(hint, count)| format!("{hint}\u{a0}{}", grouped(count))).collect();
+            let passes: Vec<String> = run.stats.passes.iter().map(|pass| grouped(pass.expanded)).collect();
+            let depths: Vec<String> = run.stats.by_depth.iter().map(grouped).collect();
+            vec![run.config.clone(), cuts.join(", "), passes.join(" · "), depths.join(" · ")]
         };
         let headings = [
             "configuration",
@@ -110,19 +111,22 @@ impl Comparison {
             "result",
             "generated",
             "branching",
-            "hits / evictions",
+            "table hits",
+            "evictions",
             "seconds",
             "memory",
-            "cuts",
-            "by pass",
-            "by depth",
         ];
+        let numbers = table("", &headings, &Vec::from_iter(self.of_level(level).map(numbers)));
+        let lists = table(
+            "words",
+            &["configuration", "cuts", "by pass", "by depth"],
+            &Vec::from_iter(self.of_level(level).map(lists)),
+        );
         let first = self.of_level(level).next();
         let title =
             first.and_then(|run| run.title.as_deref()).map(|title| format!(": {}", escaped(title))).unwrap_or_default();
         let digest = first.map(|run| escaped(&run.repeat.level_digest)).unwrap_or_default();
-        let runs = table("runs", &headings, &self.of_level(level).map(row).collect::<Vec<_>>());
-        format!("<details><summary>Level {level}{title}</summary>\n{runs}<p>SHA-256 {digest}</p></details>\n")
+        format!("<details><summary>Level {level}{title}</summary>\n{numbers}{lists}<p>SHA-256 {digest}</p></details>\n")
     }
 
     /// The first configuration in full, and how each other differs from it.

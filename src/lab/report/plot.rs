@@ -64,7 +64,7 @@ impl Axis {
     }
 
     fn ticks(self, measure: Measure) -> impl Iterator<Item = (f64, String)> {
-        let step = (self.powers.1 - self.powers.0) as usize / 8 + 1;
+        let step = (self.powers.1 - self.powers.0) as usize / 7 + 1;
         (self.powers.0..=self.powers.1)
             .step_by(step)
             .map(move |power| (self.place(10_f64.powi(power)), measure.power_of_ten(power)))
