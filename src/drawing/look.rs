@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::kit::Tile;
-use super::paint::{BLACK, INITIALS, PALETTE, Paint, STONE, WHITE};
+use super::paint::{BLACK, INITIALS, MIST, PALETTE, Paint, STONE, WHITE};
 use super::{Habits, Kit};
 use crate::ir::ColourId;
 
@@ -74,7 +74,9 @@ pub(super) fn choose(kit: &Kit, habits: &Habits) -> Vec<Look> {
     let first_wall =
         colours.iter().copied().find(|&colour| kit.is_wall(colour) && kit.tiles[colour.index()].glyph != "^");
     let painted = habits.seen.iter().filter_map(|colour| kit.tiles[colour.index()].paint.map(Paint));
-    let mut taken: Vec<Paint> = painted.collect();
+    let (painted, mut taken): (Vec<Paint>, _) = (painted.collect(), Vec::new());
+    let has_hero =
+        habits.clumped.iter().any(|&colour| !kit.is_wall(colour) && kit.tiles[colour.index()].paint.is_some());
 
     let mut looks = Vec::new();
     for kind in kinds {
@@ -91,7 +93,9 @@ pub(super) fn choose(kit: &Kit, habits: &Habits) -> Vec<Look> {
                 None => {
                     let named = INITIALS.iter().position(|initial| *initial == tile.glyph).filter(|_| !is_piece);
                     let wanted = named.unwrap_or(colour.index().saturating_sub(1));
-                    pick(wanted, seen.contains(&place).then_some(&mut taken))
+                    let paint = pick(wanted, &painted, seen.contains(&place).then_some(&mut taken));
+                    // Where the script paints only some pieces, those are the ones that matter.
+                    if is_piece && has_hero { paint.mix(MIST, 0.3) } else { paint }
                 }
             };
             // Symbols go by place where they can, so that a colour keeps its symbol from level to level.
@@ -116,13 +120,14 @@ pub(super) fn choose(kit: &Kit, habits: &Habits) -> Vec<Look> {
     looks
 }
 
-/// The palette's paint at `wanted`, or the next that is not like one already `taken` by a colour on the board.
-fn pick(wanted: usize, taken: Option<&mut Vec<Paint>>) -> Paint {
-    let usual = PALETTE[wanted % PALETTE.len()];
-    let Some(taken) = taken else { return usual };
-    let mut paints = PALETTE.into_iter().cycle().skip(wanted).take(PALETTE.len());
-    let paint = paints.find(|paint| !taken.iter().any(|other| other.is_like(*paint))).unwrap_or(usual);
-    taken.push(paint);
+/// The palette's paint at `wanted`, or the next that is like none of those `painted`. A colour on the board also
+/// avoids those that others have `taken`, while there are enough.
+fn pick(wanted: usize, painted: &[Paint], taken: Option<&mut Vec<Paint>>) -> Paint {
+    let paints = PALETTE.into_iter().cycle().skip(wanted % PALETTE.len()).take(PALETTE.len());
+    let free = paints.filter(|paint| !painted.iter().any(|other| other.is_like(*paint)));
+    let uses = |paint: &Paint| taken.iter().flat_map(|taken| taken.iter()).filter(|other| *other == paint).count();
+    let paint = free.min_by_key(uses).unwrap_or(PALETTE[wanted % PALETTE.len()]);
+    taken.into_iter().for_each(|taken| taken.push(paint));
     paint
 }
 

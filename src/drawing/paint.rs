@@ -7,6 +7,7 @@ pub(crate) struct Paint(pub [u8; 3]);
 
 pub(super) const WHITE: Paint = Paint::hex(0xffffff);
 pub(super) const BLACK: Paint = Paint::hex(0x11141f);
+pub(super) const MIST: Paint = Paint::hex(0x8f9bb8);
 pub(super) const STONE: Paint = Paint::hex(0x6b7280);
 
 /// For tiles that the script does not paint. Neighbours differ in lightness too.

@@ -77,11 +77,16 @@ fn corner(scene: &Scene, cell: usize) -> (usize, usize) {
 
 fn ground(scene: &Scene) -> String {
     let cells: BTreeSet<usize> = (0..scene.frame.ground.len()).filter(|&cell| scene.frame.ground[cell]).collect();
+    let squares = squares(scene, &cells, 5, 16);
+    format!(r##"<path d="{}" fill="#e3e7f0"/><path d="{squares}" fill="#f2f4f9"/>"##, joined(scene, &cells, -RIM, 26))
+}
+
+/// A rounded square in each of the cells that is of full size.
+fn squares(scene: &Scene, cells: &BTreeSet<usize>, inset: i64, radius: i64) -> String {
     let is_whole =
         |&(x, y): &(usize, usize)| scene.frame.xs.contains(&(x + CELL)) && scene.frame.ys.contains(&(y + CELL));
-    let squares = cells.iter().map(|&cell| corner(scene, cell)).filter(is_whole);
-    let squares: String = squares.map(|(x, y)| rounded((x, y), (x + CELL, y + CELL), 5, 16)).collect();
-    format!(r##"<path d="{}" fill="#e3e7f0"/><path d="{squares}" fill="#f2f4f9"/>"##, joined(scene, &cells, -RIM, 26))
+    let corners = cells.iter().map(|&cell| corner(scene, cell)).filter(is_whole);
+    corners.map(|(x, y)| rounded((x, y), (x + CELL, y + CELL), inset, radius)).collect()
 }
 
 fn tiles(scene: &Scene, layers: &Layers) -> String {
@@ -100,6 +105,10 @@ fn tiles(scene: &Scene, layers: &Layers) -> String {
                     if look.form == Form::Wall { joined(scene, &cells, 0, 12) } else { joined(scene, &cells, 7, 20) };
                 let coat = |down, fill| format!(r#"<path transform="translate(0 {down})" d="{path}" fill="{fill}"/>"#);
                 parts.extend([coat(3, look.shade), coat(-3, look.fill)]);
+            }
+            if look.form == Form::Wall {
+                let (blocks, fill) = (squares(scene, &cells, 9, 12), look.shade);
+                parts.push(format!(r#"<path transform="translate(0 -3)" d="{blocks}" fill="{fill}" opacity=".22"/>"#));
             }
             if look.form == Form::Piece {
                 let (first, last) = (corners[0], corners[corners.len() - 1]);

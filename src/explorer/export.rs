@@ -47,7 +47,7 @@ fn sheet(puzzle: &Puzzle, level: &Level, options: &Options, nodes: usize) -> Res
     study.closed = options.interrupt.clone();
     study.visit(&[])?;
     let stop = Stop::new(Some(time), options.interrupt.clone());
-    while stop.check().is_ok() && study.step() {}
+    while stop.check().is_ok() && study.step(&options.interrupt) {}
     study.survey();
     let mut desk = lock(&study.desk);
     desk.graph.spread(&study.session)?;

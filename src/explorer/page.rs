@@ -9,7 +9,13 @@ const OFFLINE_POLICY: &str =
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:";
 
 const PAGE: &str = include_str!("../../web/index.html");
-const STYLE: &str = include_str!("../../web/style.css");
+const STYLE: &str = concat!(
+    include_str!("../../web/style/page.css"),
+    include_str!("../../web/style/play.css"),
+    include_str!("../../web/style/views.css"),
+    include_str!("../../web/style/below.css"),
+    include_str!("../../web/style/narrow.css")
+);
 
 macro_rules! modules {
     ($($name:literal)*) => {

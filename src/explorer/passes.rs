@@ -6,7 +6,7 @@ use super::{REQUEST_TIME, limited, rules};
 use crate::diagnostic::Error;
 use crate::ir::{HintId, HintKind};
 use crate::model::Interrupt;
-use crate::solve::{Session, Status, TABLE, amount, limit_name};
+use crate::solve::{Session, Status, TABLE, amount, cost_of, limit_name};
 use crate::tree::{Fate, Tree, TreeOptions};
 
 /// The most cells, over all the boards of a search.
@@ -68,7 +68,7 @@ pub(super) fn search(
     let mut search =
         Search { switched: switched.to_vec(), hints, verdict, value, proved, expanded, ..of_tree(&tree, board) };
     // A pass that began after the record was full still has its count.
-    let cost = |threshold: Option<i64>| threshold.map(|value| crate::solve::cost_of(&session.game, value));
+    let cost = |threshold: Option<i64>| threshold.map(|value| cost_of(&session.game, value));
     let unrecorded = solution.stats.passes.iter().skip(search.passes.len());
     search.passes.extend(unrecorded.map(|pass| Pass {
         threshold: cost(pass.threshold),

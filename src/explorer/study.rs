@@ -109,7 +109,7 @@ impl Study {
         while !self.closed.is_triggered() {
             let is_watched = lock(&self.desk).last_asked.elapsed() < PATIENCE;
             // Even between steps, so that a waiting request gets the desk.
-            std::thread::sleep(if is_watched && self.step() { NAP / 15 } else { NAP });
+            std::thread::sleep(if is_watched && self.step(&Interrupt::new()) { NAP / 15 } else { NAP });
         }
     }
 

@@ -8,7 +8,8 @@ use super::study::{Desk, Study};
 use super::{limited, lock};
 use crate::model::{Halt, Interrupt, UNBOUNDED, UNREACHABLE};
 use crate::reference::State;
-use crate::solve::Session;
+use crate::solve::{Session, cost_of};
+use crate::tree::extend;
 
 /// The states and the time of a node's first, second and last search. `--time-limit` replaces the last time.
 const EFFORTS: [(u64, Duration); 3] =
@@ -18,14 +19,34 @@ const SLICE: Duration = Duration::from_millis(60);
 /// The most moves of a solution that are added to the graph.
 const LONGEST_LINE: usize = 2000;
 
+/// What comes first. "The board" is the position last visited, and "others" were visited before or lie on the best line.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    BoardAndMovesFirst,
+    BoardSecond,
+    Growth,
+    BoardLast,
+    MovesSecond,
+    OthersFirst,
+    MovesLast,
+    OthersSecond,
+}
+
+struct Search {
+    id: NodeId,
+    /// An index into [`EFFORTS`].
+    effort: usize,
+    urgency: Urgency,
+}
+
 impl Study {
-    /// Does a slice of the most urgent work, and says whether there was any.
-    pub fn step(&self) -> bool {
-        let worked = self.work();
+    /// Does a slice of the most urgent work, and says whether there was any. `running` stops a long search.
+    pub fn step(&self, running: &Interrupt) -> bool {
+        let worked = self.work(running);
         let mut desk = lock(&self.desk);
         let worked = worked.and_then(|worked| Ok(desk.graph.spread(&self.session).map(|()| worked)?));
         match worked {
-            Ok(worked) => desk.is_busy = worked || desk.next_search(EFFORTS.len()).is_some(),
+            Ok(worked) => desk.is_busy = worked || desk.next_search().is_some(),
             Err(halt) => {
                 desk.growth = None;
                 desk.is_busy = false;
@@ -37,19 +58,23 @@ impl Study {
         desk.is_busy
     }
 
-    fn work(&self) -> Result<bool, Halt> {
+    fn work(&self, running: &Interrupt) -> Result<bool, Halt> {
         let (began, mut worked) = (Instant::now(), false);
         while began.elapsed() < SLICE {
             let mut desk = lock(&self.desk);
-            let efforts = if desk.growth.is_some() || worked { 1 } else { EFFORTS.len() };
-            if let Some((id, effort)) = desk.next_search(efforts) {
-                desk.running = Interrupt::new();
-                let interrupt = if effort == 0 { &self.closed } else { &desk.running }.clone();
+            let search = desk.next_search().filter(|search| desk.growth.is_none() || search.urgency < Urgency::Growth);
+            if let Some(Search { id, effort, .. }) = search {
+                if effort > 0 && worked || self.closed.is_triggered() {
+                    break;
+                }
+                desk.running = running.clone();
                 let state = desk.graph.state(&self.session, id);
                 drop(desk);
-                self.search(id, &state, effort, &interrupt)?;
+                self.search(id, &state, effort, if effort == 0 { &self.closed } else { running })?;
             } else if desk.growth.is_some() {
-                desk.grow(&self.brief(), began + 2 * SLICE)?;
+                // Spreading values takes longer as the graph grows, so it is done less often.
+                let until = began + SLICE + Duration::from_micros(2 * desk.graph.len() as u64);
+                desk.grow(&self.brief(), until)?;
             } else {
                 break;
             }
@@ -77,12 +102,15 @@ impl Study {
             desk.tries.insert(id, if solution.is_err() { EFFORTS.len() } else { effort + 1 });
         }
         let solution = solution?;
-        let cost = |value: Option<i64>| value.map(|value| crate::solve::cost_of(&session.game, value));
+        let cost = |value: Option<i64>| value.map(|value| cost_of(&session.game, value));
         let most = cost(solution.value).unwrap_or(UNREACHABLE);
         desk.graph.narrow(id, if is_proved { most } else { cost(solution.bound).unwrap_or(UNBOUNDED) }, most);
         // A line that was quick to find is found again if the user goes there.
         let is_wanted = desk.wanted.contains(&id);
-        if is_wanted || effort > 0 {
+        let improves = |&parent: &NodeId| {
+            desk.graph.moves(parent).any(|(_, to, cost)| to == id && extend(most, cost) < desk.graph.node(parent).most)
+        };
+        if is_wanted || effort > 0 || desk.wanted.iter().any(improves) {
             desk.lined.extend(is_proved.then_some(id));
             let line = desk.add_line(&self.brief(), &solution.states)?;
             desk.lined.extend(line.iter().filter(|_| is_proved && line.len() == solution.states.len()));
@@ -95,22 +123,29 @@ impl Study {
 }
 
 impl Desk {
-    /// The node to search next and the effort that it is due, if that is among the first `efforts`.
-    fn next_search(&self, efforts: usize) -> Option<(NodeId, usize)> {
-        let tries = |id: NodeId| self.tries.get(&id).copied().unwrap_or(0);
+    fn next_search(&self) -> Option<Search> {
         let lacks_line = |&id: &NodeId| {
             let node = self.graph.node(id);
             node.ending == Ending::Open && node.least < UNREACHABLE && !self.lined.contains(&id)
         };
-        let searches = self.wanted.iter().enumerate().flat_map(|(place, &id)| {
-            let children = self.graph.children(id).filter(|&child| !self.graph.node(child).is_exact());
-            // Only the position on the board is worth the longest searches.
-            let efforts = if place == 0 { efforts } else { efforts.min(EFFORTS.len() - 1) };
-            let due = Some(id).filter(lacks_line).into_iter().chain(children).map(move |id| (id, tries(id)));
-            due.filter(move |&(_, effort)| effort < efforts).map(move |search| (search, place))
+        let searches = self.wanted.iter().enumerate().flat_map(|(place, &wanted)| {
+            let children = self.graph.children(wanted).filter(|&child| !self.graph.node(child).is_exact());
+            Some(wanted).filter(lacks_line).into_iter().chain(children).filter_map(move |id| {
+                let effort = self.tries.get(&id).copied().unwrap_or(0);
+                let urgency = match (place, id == wanted, effort) {
+                    (0, _, 0) => Urgency::BoardAndMovesFirst,
+                    (0, true, 1) => Urgency::BoardSecond,
+                    (0, true, 2) => Urgency::BoardLast,
+                    (0, false, 1) => Urgency::MovesSecond,
+                    (0, false, 2) => Urgency::MovesLast,
+                    (_, _, 0) => Urgency::OthersFirst,
+                    (_, _, 1) => Urgency::OthersSecond,
+                    _ => return None,
+                };
+                Some(Search { id, effort, urgency })
+            })
         });
-        // The position on the board gets its second effort before the others get theirs, and its last before that too.
-        searches.min_by_key(|&((_, effort), place)| (effort > 0, place > 0, effort)).map(|(search, _)| search)
+        searches.min_by_key(|search| search.urgency)
     }
 
     /// Expands each of some states, of which the first is in the graph and each leads to the next.

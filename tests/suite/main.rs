@@ -3,6 +3,7 @@
 mod check;
 mod compatibility;
 mod count;
+mod explore;
 mod faults;
 mod harness;
 mod lab_audit;

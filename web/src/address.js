@@ -20,5 +20,9 @@ function decode(text) {
 export function writeAddress(level, path) {
   const encode = (/** @type {string} */ name) => encodeURIComponent(name).replaceAll("%2B", "+").replaceAll("%3A", ":");
   const hash = `#level=${level}${path.length ? `&moves=${path.map(encode).join(",")}` : ""}`;
-  if (hash !== location.hash) history.replaceState(null, "", hash);
+  try {
+    if (hash !== location.hash) history.replaceState(null, "", hash);
+  } catch {
+    // Some browsers refuse when a held key makes many changes at once. The next change catches up.
+  }
 }

@@ -1,6 +1,7 @@
 // Pan and zoom. A large tree is far taller than it is wide, so zooming out stops narrowing it once its width fits.
 
 const MOST_ZOOM = 2.5;
+const FIRST_ZOOM = 0.84;
 
 export class Camera {
   /** The point of the tree in the middle of the view. */
@@ -16,9 +17,9 @@ export class Camera {
 
   get zoomToFit() {
     return Math.min(
-      1,
+      1.25,
       (0.94 * this.view.width) / this.tree.width,
-      (0.86 * this.view.height) / (this.tree.bottom - this.tree.top),
+      (0.94 * this.view.height) / (this.tree.bottom - this.tree.top),
     );
   }
 
@@ -53,6 +54,14 @@ export class Camera {
     const after = this.treePoint(point);
     this.x += before.x - after.x;
     this.y += before.y - after.y;
+  }
+
+  /** Shows the whole tree if its boards stay legible, and otherwise its beginning. @param {number} y */
+  begin(y) {
+    this.fit();
+    if (this.zoom >= 0.7) return;
+    this.zoom = FIRST_ZOOM;
+    [this.x, this.y] = [Math.min(this.x, (this.view.width / 2 - 24) / FIRST_ZOOM), y];
   }
 
   fit() {

@@ -1,6 +1,6 @@
 // Draws one item of the tree, close enough to be read. The origin is at the middle of its left edge.
 
-/** @import { Node } from "./graph.js" */
+/** @import { Edge, Node } from "./graph.js" */
 /** @import { Item, Outline } from "./outline.js" */
 /** @import { Painter } from "./painter.js" */
 /** @import { Level } from "./wire.js" */
@@ -14,6 +14,14 @@ export const KNOB = 8;
 const [PADDING, FOOTER, CAPTION, TALLEST_BOARD] = [7, 20, 14, 88];
 /** The most pixels held in small boards, and the milliseconds of a frame that may go to new ones. */
 const [MOST_PIXELS, DRAWING_TIME] = [24e6, 6];
+
+/** Why some moves are lost, where that is one thing and shows at once. @param {Edge[]} edges */
+function causeOf(edges) {
+  const { why, status } = edges[0].to.position;
+  return why && status !== "cut" && edges.every(({ to }) => to.position.why === why)
+    ? why.replace(/^pruned by /, "✂ ")
+    : "";
+}
 
 export class Cards {
   #painter;
@@ -48,14 +56,14 @@ export class Cards {
   }
 
   /** @param {Item} item */
-  height({ form, node }) {
-    if (form !== "card") return form === "dead" ? 40 : 24;
+  height({ form, node, edges }) {
+    if (form !== "card") return form === "dead" ? 40 + (causeOf(edges) ? CAPTION : 0) : 24;
     return PADDING + this.#board.height + FOOTER + 2 + (this.#caption(node) ? CAPTION : 0);
   }
 
   /** @param {Node} node */
   #caption(node) {
-    return node.position.why ?? (!this.#isLive && isFrontier(node) ? "cut" : "");
+    return node.position.why?.replace(/^pruned by /, "✂ ") ?? (!this.#isLive && isFrontier(node) ? "cut" : "");
   }
 
   /** @param {Item} item */
@@ -121,6 +129,12 @@ export class Cards {
       10,
     );
     if (this.hasKnob(item)) this.#drawKnob(context, item);
+    if (item.arrivals < 2) return;
+    context.beginPath();
+    context.roundRect(-9, top - 5, 30, 15, 8);
+    context.fillStyle = isBest ? theme[kind] : theme.faint;
+    context.fill();
+    write(context, `×${item.arrivals}`, 6, top + 6, theme.panel, "center", 700, 26, 10);
   }
 
   /** @param {CanvasRenderingContext2D} context @param {Item} item */
@@ -149,18 +163,28 @@ export class Cards {
     if (zoom < 0.45) return;
     if (form === "dead") {
       const { states, isPartial } = this.#outline.count(item);
-      write(context, `✕ ${plural(edges.length, "lost move")}`, 10, -3, colour, "left", 600, CARD_WIDTH - 16);
+      write(
+        context,
+        `✕ ${plural(edges.length, "lost move")}`,
+        10,
+        17 - height / 2,
+        colour,
+        "left",
+        600,
+        CARD_WIDTH - 16,
+      );
       write(
         context,
         isPartial ? `${grouped(states)}+ states` : plural(states, "state"),
         10,
-        12,
+        32 - height / 2,
         theme.faint,
         "left",
         400,
         CARD_WIDTH - 16,
         10.5,
       );
+      write(context, causeOf(edges), 10, 46 - height / 2, theme.faint, "left", 400, CARD_WIDTH - 16, 10.5);
     } else {
       const text = form === "repeat" ? `↺ ${edges[0].label.name} repeats` : `↺ ${edges.length} repeats`;
       write(context, text, 10, 4, colour, "left", 500, CARD_WIDTH - 16);

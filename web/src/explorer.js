@@ -83,9 +83,11 @@ export class Explorer {
 
   /** @param {Problem | null} problem */
   #complain(problem) {
+    // One that the user has hidden stays hidden.
+    if (problem && part("problem-text").textContent === problem.text) return;
     part("problem").hidden = !problem;
-    if (part("problem-text").textContent !== (problem?.text ?? "")) this.#script.blame(problem?.line ?? null);
     part("problem-text").textContent = problem?.text ?? "";
+    this.#script.blame(problem?.line ?? null);
   }
 
   async #poll() {
@@ -95,6 +97,7 @@ export class Explorer {
     this.#pack = await this.#source.pack();
     this.#close();
     this.#script.open(this.#pack.file, this.#pack.script);
+    this.#complain(null);
     this.#complain(this.#pack.problem);
     await this.#followAddress();
   }
@@ -123,14 +126,14 @@ export class Explorer {
     const [level, graph] = [await source.level(position), new Graph()];
     /** @type {Open} */
     const open = { position, level, graph, line: [], glance: "", isBusy: true, isGrowing: false };
-    await this.#fetchNews(open);
+    if ((await this.#fetchNews(open)) === null) return void (this.#pack = null);
     const painter = new Painter(level.scene.frame, level.scene.looks);
     this.#open = open;
     showInputs(level);
+    this.moves.open(painter);
     this.board.open(painter, level.objective);
     this.tree.open(graph, painter, level.objective, source.isLive);
     this.search.open(painter, level.objective, (switched) => source.search(position, switched));
-    document.body.classList.remove("stale");
   }
 
   /** Returns whether the graph changed, or `null` if the server has begun it afresh. @param {Open} open */
@@ -175,18 +178,23 @@ export class Explorer {
   async #goTo(path) {
     const open = this.#open;
     if (!open) return;
+    const turn = this.#turn;
     await this.#source.visit(open.position, path);
     await this.#catchUp();
+    if (open !== this.#open) return;
+    document.body.classList.remove("stale");
+    // The user has gone somewhere else meanwhile.
+    if (turn !== this.#turn) return;
     const line = open.graph.follow(path);
     void this.#go(line);
     if (line.length < path.length) part("cut").textContent = `The move ${path[line.length]} cannot be played here.`;
   }
 
-  /** @param {Edge[]} line */
-  #visit(line) {
+  /** @param {Edge[]} line @param {() => boolean} isStillWanted */
+  #visit(line, isStillWanted = () => true) {
     const open = this.#open;
     return this.#enqueue(async () => {
-      if (!open || open !== this.#open) return;
+      if (!open || open !== this.#open || !isStillWanted()) return;
       await this.#source.visit(open.position, pathOf(line));
       await this.#catchUp();
     });
@@ -206,7 +214,10 @@ export class Explorer {
       ? this.#source.steps(open.position, pathOf(line), last.from.id).catch(() => [])
       : Promise.resolve([]);
     if (!isOnward) this.cascade.rest(open.graph.end(line).position);
-    await Promise.all([isOnward ? this.cascade.play(last, steps) : this.cascade.recall(steps), this.#visit(line)]);
+    await Promise.all([
+      isOnward ? this.cascade.play(last, steps) : this.cascade.recall(steps),
+      this.#visit(line, () => open.line === line),
+    ]);
   }
 
   /** @param {Edge} edge */

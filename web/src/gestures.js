@@ -10,17 +10,50 @@ import { colourAt } from "./painter.js";
  * @property {number[]} drop The cells that tell it from other moves with the same grip.
  */
 
+/** @param {number} from @param {number} to @param {number} columns */
+function wayBetween(from, to, columns) {
+  if (to < 0 || to === from) return null;
+  if (from % columns === to % columns) return to < from ? "up" : "down";
+  return Math.floor(from / columns) === Math.floor(to / columns) ? (to < from ? "left" : "right") : null;
+}
+
+/** The character of the one tile that the arrows steer, if there is one.
+ * @param {Edge[]} edges @param {number} area @param {number} columns */
+function walkerOf(edges, area, columns) {
+  const steered = edges.filter(({ label }) => label.arrow && !label.cells);
+  if (!steered.length || new Set(steered.map(({ label }) => label.arrow)).size < steered.length) return undefined;
+  const before = steered[0].from.position.board.slice(0, area);
+  return [...new Set(before)].sort().find((tile) => {
+    const from = before.indexOf(tile);
+    const ends = steered.map(({ to }) => to.position.board.indexOf(tile));
+    if (!colourAt(before, from) || from !== before.lastIndexOf(tile)) return false;
+    const obeying = ends.filter((to, index) => wayBetween(from, to, columns) === steered[index].label.arrow);
+    return obeying.length > 0 && 2 * ends.filter((to) => to !== from).length > ends.length;
+  });
+}
+
 /** @param {Edge[]} edges @param {number} area @param {number} columns @returns {Gesture[]} */
 export function gesturesOf(edges, area, columns) {
+  const steps = { up: -columns, down: columns, left: -1, right: 1 };
+  const walker = walkerOf(edges, area, columns);
   const gestures = edges.map((edge) => {
     const [before, after] = [edge.from.position.board, edge.to.position.board];
     const changed = new Set();
     for (let slot = 0; slot < after.length; slot++) if (before[slot] !== after[slot]) changed.add(slot % area);
     const { cells, target, arrow } = edge.label;
+    if (!cells && arrow && walker) {
+      const [from, to] = [before.indexOf(walker), after.indexOf(walker)];
+      return {
+        edge,
+        grip: [wayBetween(from, to, columns) === arrow ? to : from + steps[arrow]].filter(
+          (cell) => cell >= 0 && cell < area,
+        ),
+        drop: [],
+      };
+    }
     if (!cells) return { edge, grip: [...changed], drop: [] };
     const filled = [...changed].filter((cell) => colourAt(after, cell) && !colourAt(before, cell));
-    const ahead =
-      arrow && cells.length === 1 ? [cells[0] + { up: -columns, down: columns, left: -1, right: 1 }[arrow]] : [];
+    const ahead = arrow && cells.length === 1 ? [cells[0] + steps[arrow]] : [];
     const drop = filled.length === 1 || !ahead.length ? filled : ahead.filter((cell) => cell >= 0 && cell < area);
     return { edge, grip: cells, drop: target === undefined || cells.includes(target) ? drop : [target, ...drop] };
   });

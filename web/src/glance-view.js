@@ -49,7 +49,7 @@ function needs({ needed, needed_by_optimal: byOptimal, solutions, finished }) {
       make("span", "", caption),
       ...(moves.length ? moves.map((name) => make("code", "", name)) : [otherwise]),
     );
-  const unknown = finished ? "not known" : "…";
+  const unknown = finished ? "(not known)" : "…";
   const every = row("Every solution needs", needed?.moves ?? [], needed?.complete ? "no move in particular" : unknown);
   if (needed?.moves.length && !needed.complete) every.append("and perhaps more");
   const further = byOptimal?.filter((name) => !needed?.moves.includes(name)) ?? [];
@@ -70,7 +70,7 @@ export function showGlance(glance) {
       `optimal solution${solutions?.count === "1" ? "" : "s"}`,
     ),
     figure(
-      census ? atLeast + share(sum(census.lost), all) : unknown,
+      census && (census.complete || sum(census.lost)) ? atLeast + share(sum(census.lost), all) : unknown,
       census?.complete === false ? "of those are lost" : "of states are lost",
     ),
   );

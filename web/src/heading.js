@@ -25,7 +25,8 @@ export function turnLevel(by) {
 export function showPack(pack, position) {
   if (pack !== listed) {
     const options = pack.levels.map(
-      ({ position, title }) => new Option(`${position}. ${title ?? "Untitled"}`, String(position)),
+      ({ position, title }) =>
+        new Option(title === null ? `Level ${position}` : `${position}. ${title}`, String(position)),
     );
     picker.replaceChildren(...options);
     if (pack.more_levels) picker.append(Object.assign(make("optgroup"), { label: "Reach the rest with --level" }));

@@ -17,6 +17,7 @@ const TALLEST_ROW = 64;
  * @property {number} depth
  * @property {number} left
  * @property {number} width In leaves.
+ * @property {boolean} solves A goal lies in it.
  * @property {number} size The visits in it, itself included.
  */
 
@@ -36,12 +37,14 @@ function rowsOf(search, pass) {
       left: 0,
       width: 0,
       size: 1,
+      solves: search.fates[fate] === "goal",
     });
   }
   for (const block of [...blocks].reverse()) {
     block.width ||= 1;
     if (!block.parent) continue;
     block.parent.width += block.width;
+    block.parent.solves ||= block.solves;
     block.parent.size += block.size;
   }
   /** @type {Map<Block | null, number>} */
@@ -53,6 +56,7 @@ function rowsOf(search, pass) {
     filled.set(block.parent, block.left + block.width);
     (rows[block.depth] ??= []).push(block);
   }
+  for (const row of rows) row.sort((a, b) => a.left - b.left);
   return { rows, width: filled.get(null) ?? 1 };
 }
 
@@ -136,6 +140,7 @@ export class Icicle {
     if (!this.#shown) return;
     const { rows, colours, fates } = this.#shown;
     const [{ left, leaf, row }, room] = [this.#scale(), this.#surface.width];
+    const isHinted = fates.map((fate) => fate.startsWith("cut by ") && fate !== "cut by the table");
     const onPath = new Set();
     for (let block = this.#hovered; block; block = block.parent) onPath.add(block);
     context.font = `600 11px ${theme.font}`;
@@ -148,12 +153,14 @@ export class Icicle {
           Math.max(0, (block.left - left) * leaf),
           Math.min(room, (block.left + block.width - left) * leaf),
         ];
-        const isGoal = fates[block.fate] === "goal";
-        if (end <= x || (end <= drawnTo && !isGoal)) continue;
-        const width = Math.max(isGoal ? 4 : 1, end - x > 4 ? end - x - 1 : end - x);
+        if (end <= x || (end <= drawnTo && !block.solves)) continue;
+        const width = Math.max(block.solves ? 3 : 1, end - x > 4 ? end - x - 1 : end - x);
         drawnTo = x + width;
+        context.fillStyle = block.solves ? theme.optimal : colours[block.fate];
+        // A streak runs down through the space that a hint spared the search.
+        context.globalAlpha = 0.2;
+        if (isHinted[block.fate]) context.fillRect(x, block.depth * row, width, (rows.length - block.depth) * row);
         context.globalAlpha = block.size > 1 && !onPath.has(block) ? 0.62 : 1;
-        context.fillStyle = colours[block.fate];
         context.beginPath();
         context.roundRect(Math.min(x, room - width), block.depth * row, width, height, width > 8 && height > 8 ? 3 : 0);
         context.fill();

@@ -3,7 +3,7 @@
 /** @import { Item } from "./outline.js" */
 
 const GAP = 12;
-/** How much harder a best line holds its place than the items round it. */
+/** How much harder the spine holds its place than the items round it. */
 const STIFFNESS = 1000;
 /** Past this many items in a column, the columns before it spread out to follow their children. */
 const CROWD = 60;
@@ -35,9 +35,9 @@ function settle(column, targets, weigh) {
   });
 }
 
-/** @param {Item[][]} columns */
-export function arrange(columns) {
-  const weigh = (/** @type {Item} */ item) => (item.isBest ? STIFFNESS : 1);
+/** @param {Item[][]} columns @param {Set<Item>} spine */
+export function arrange(columns, spine) {
+  const weigh = (/** @type {Item} */ item) => (spine.has(item) ? STIFFNESS : 1);
   for (const column of columns)
     settle(
       column,

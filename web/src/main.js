@@ -43,6 +43,7 @@ const ACTIONS = [
   ["+", "zoom-in", () => tree.magnify(1.5)],
   ["=", null, () => tree.magnify(1.5)],
   ["-", "zoom-out", () => tree.magnify(1 / 1.5)],
+  ["x", "dismiss", () => (part("problem").hidden = true)],
   ["d", "theme", switchTheme],
   ["?", "help", () => part("keys").togglePopover()],
 ];

@@ -1,6 +1,7 @@
 // The line played so far, where it stands, and the list of legal moves.
 
 /** @import { Edge, Node } from "./graph.js" */
+/** @import { Painter } from "./painter.js" */
 /** @import { Level } from "./wire.js" */
 import { make, part } from "./dom.js";
 import { isFrontier } from "./graph.js";
@@ -8,10 +9,13 @@ import { kindOf, outlookOf, rank, verdictOf } from "./verdict.js";
 import { amount, grouped, plural } from "./words.js";
 
 const MOST_LISTED = 400;
+const MOST_PICTURED = 12;
 const MOST_RECALLED = 200;
 
 export class MovesView {
   #listener;
+  /** @type {Painter | null} */
+  #painter = null;
   /** @type {Edge[]} */
   #narrowed = [];
   /** @type {{node: Node, objective: Level["objective"]} | null} */
@@ -22,6 +26,15 @@ export class MovesView {
   /** @param {{play: (edge: Edge) => void, point: (edge: Edge | null) => void, rewind: (length: number) => void}} listener */
   constructor(listener) {
     this.#listener = listener;
+    addEventListener("themechange", () => {
+      this.#listed = { edges: [], words: "" };
+      this.#list();
+    });
+  }
+
+  /** @param {Painter} painter */
+  open(painter) {
+    [this.#painter, this.#shown, this.#narrowed] = [painter, null, []];
   }
 
   /** @param {Edge[]} line @param {Node} node @param {Level["objective"]} objective @param {boolean} isLive */
@@ -33,11 +46,15 @@ export class MovesView {
     const shortfall =
       kind === "optimal" && paid + node.most > best ? `, ${grouped(paid + node.most - best)} worse` : "";
     const isSolved = node.position.status === "goal";
+    const rest =
+      kind === "optimal" && !isSolved && line.length
+        ? ` · ${grouped(Math.abs(node.most))} to ${objective !== "score" ? "go" : node.most > 0 ? "lose" : "gain"}`
+        : "";
     const heading = isSolved
       ? "Solved"
-      : { optimal: "Best from here", lost: "Lost", unknown: "Not proved", worse: "" }[kind];
+      : { optimal: "Best total", lost: "Lost", unknown: "Not proved", worse: "" }[kind];
     part("standing").className = shortfall ? "worse" : kind;
-    part("standing").replaceChildren(make("b", "", heading), " ", words + shortfall);
+    part("standing").replaceChildren(make("b", "", heading), " ", words + shortfall + rest);
     const total = objective === "moves" ? "" : ` · ${amount(objective, paid)}`;
     part("played").textContent = line.length ? `after ${plural(line.length, "move")}${total}` : "at the start";
     const isCut = !isLive && isFrontier(node);
@@ -77,9 +94,12 @@ export class MovesView {
     const words = String(verdicts.map((verdict) => verdict.words));
     if (words === this.#listed.words && edges.every((edge, index) => edge === this.#listed.edges[index])) return;
     this.#listed = { edges, words };
+    const painter = edges.length <= MOST_PICTURED ? this.#painter : null;
+    part("moves").className = painter ? "pictured" : "";
     const buttons = edges.map((edge, index) => {
       const { kind, words } = verdicts[index];
       const button = make("button", kind, make("code", "", edge.label.name), make("span", "", words));
+      if (painter) button.prepend(painter.thumbnail(edge.to.position, 130 * devicePixelRatio));
       button.title = [amount(objective, edge.cost), edge.to.position.why].filter(Boolean).join("; ");
       button.onclick = () => this.#listener.play(edge);
       button.onpointerenter = button.onfocus = () => this.#listener.point(edge);

@@ -13,11 +13,14 @@ import { kindOf, rank } from "./verdict.js";
  * @property {Item[]} children
  * @property {import("./verdict.js").Kind} kind
  * @property {boolean} isBest It lies on one of the best lines known from the start.
+ * @property {number} arrivals The moves shown that lead to it, not counting those that come back.
  * @property {number} depth
  * @property {number} y Its middle.
  * @property {number} height
  */
 
+/** The most states on best lines, and the most moves of one of them, that are shown unasked. */
+const [MOST_AJAR, MOST_NEAR_MISSES] = [80, 6];
 /** A count of dead states stops here. */
 const MOST_COUNTED = 5000;
 
@@ -42,6 +45,7 @@ function item(form, node, edges, parent) {
     depth: parent ? parent.depth + 1 : 0,
     y: 0,
     height: 0,
+    arrivals: 1,
   };
 }
 
@@ -49,6 +53,8 @@ export class Outline {
   #graph;
   /** Nodes whose moves are shown. @type {Set<Node>} */
   open = new Set();
+  /** Closed nodes whose best moves are shown all the same. @type {Set<Node>} */
+  ajar = new Set();
   /** Nodes whose lost moves are shown one by one. @type {Set<Node>} */
   unfoldedDead = new Set();
   /** The same for moves to states that are shown elsewhere. @type {Set<Node>} */
@@ -59,6 +65,8 @@ export class Outline {
   columns = [];
   /** By depth: best moves that join a card of that column. @type {{from: Item, to: Item, edge: Edge}[][]} */
   merges = [];
+  /** The one best line that is drawn straight. @type {Set<Item>} */
+  spine = new Set();
   cardCount = 0;
   /** @type {Map<Item, {states: number, isPartial: boolean}>} */
   #counts = new Map();
@@ -74,7 +82,7 @@ export class Outline {
     const before = size();
     for (const { from, to } of line) {
       this.open.add(from);
-      if (isLost(to)) this.unfoldedDead.add(from);
+      if (isLost(to) && !isLost(from)) this.unfoldedDead.add(from);
     }
     return size() > before;
   }
@@ -91,6 +99,26 @@ export class Outline {
     }
   }
 
+  /** Shows the best line with its near misses, and the other best lines, where those are few enough to take in. */
+  showBestLines() {
+    const { root } = this.#graph;
+    const seen = new Set([root]);
+    for (const node of seen) {
+      for (const edge of node.edges ?? []) if (leadsOn(edge)) seen.add(edge.to);
+      if (seen.size > MOST_AJAR) break;
+    }
+    const spine = this.#graph.bestLine(root).map((edge) => edge.from);
+    this.ajar = new Set([...spine, ...(seen.size > MOST_AJAR ? [] : seen)]);
+    for (const node of spine) {
+      if ((node.edges ?? []).filter((edge) => !isLost(edge.to)).length <= MOST_NEAR_MISSES) this.open.add(node);
+    }
+  }
+
+  /** @param {Node} node */
+  close(node) {
+    for (const set of [this.open, this.ajar, this.unfoldedDead, this.unfoldedRepeats]) set.delete(node);
+  }
+
   foldAll() {
     for (const set of [this.open, this.unfoldedDead, this.unfoldedRepeats]) set.clear();
   }
@@ -103,6 +131,12 @@ export class Outline {
     this.#counts.clear();
     // The best lines claim their states first, so that none of them is broken off as a repeat.
     const best = [root];
+    for (const edge of this.#graph.bestLine(root.node)) {
+      const parent = best[best.length - 1];
+      if (!this.#moves(parent).includes(edge)) break;
+      best.push(this.#card(edge, parent));
+    }
+    this.spine = new Set(best);
     for (const card of best) {
       for (const edge of this.#moves(card)) {
         if (card.isBest && leadsOn(edge) && !this.cards[edge.to.id]) best.push(this.#card(edge, card));
@@ -116,8 +150,9 @@ export class Outline {
   }
 
   /** @param {Item} card */
-  #moves(card) {
-    return (this.open.has(card.node) && card.node.edges) || [];
+  #moves({ node }) {
+    if (this.open.has(node)) return node.edges ?? [];
+    return (this.ajar.has(node) && node.edges?.filter(leadsOn)) || [];
   }
 
   /** @param {Edge} edge @param {Item} parent */
@@ -136,6 +171,7 @@ export class Outline {
     const [dead, repeats] = [[], []];
     for (const edge of this.#moves(parent)) {
       const home = this.cards[edge.to.id];
+      if (home && home.edges[0] !== edge && home.depth > parent.depth) home.arrivals++;
       if (foldsDead && isLost(edge.to)) dead.push(edge);
       else if (!home || home.edges[0] === edge) cards.push(home ?? this.#card(edge, parent));
       else if (parent.isBest && leadsOn(edge) && home.depth === parent.depth + 1)
@@ -143,7 +179,7 @@ export class Outline {
       else repeats.push(edge);
     }
     // The best in the middle, so that the best line runs straight.
-    cards.sort((a, b) => rank(a.edges[0]) - rank(b.edges[0]));
+    cards.sort((a, b) => rank(a.edges[0]) - rank(b.edges[0]) || Number(this.spine.has(b)) - Number(this.spine.has(a)));
     const children = [
       ...cards.filter((_, index) => index % 2 === 1).reverse(),
       ...cards.filter((_, index) => index % 2 === 0),

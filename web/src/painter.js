@@ -135,6 +135,13 @@ export class Painter {
     context.fillStyle = look.fill;
     context.fill(path);
     context.restore();
+    context.fillStyle = `${look.shade}38`;
+    for (const { x, y, width, height } of look.form === "wall" ? cells.map((cell) => this.box(cell)) : []) {
+      if (width < 100 || height < 100) continue;
+      context.beginPath();
+      context.roundRect(x + 9, y + 6, 82, 82, 12);
+      context.fill();
+    }
     if (!look.label) return;
     const places = cells.map(place);
     const [xs, ys] = [places.map(({ x }) => x), places.map(({ y }) => y)];

@@ -4,7 +4,7 @@
 /** @import { Level, Search } from "./wire.js" */
 import { make, part } from "./dom.js";
 import { Icicle } from "./icicle.js";
-import { amount, grouped, plural } from "./words.js";
+import { grouped, plural } from "./words.js";
 
 /** For the hints, in the script's order. */
 const HINT_COLOURS = ["#f0a232", "#e5648f", "#9d7bf0", "#25b3c4", "#c9b82b", "#e2703a", "#c46fd6", "#7fa83a"];
@@ -116,7 +116,9 @@ export class SearchView {
       const bar = make("i");
       bar.style.width = `${(100 * expanded) / most}%`;
       const aim =
-        threshold === null ? "any solution" : `${objective === "score" ? "≥" : "≤"} ${amount(objective, threshold)}`;
+        threshold === null
+          ? "any solution"
+          : `${objective} ${objective === "score" ? "≥" : "≤"} ${grouped(objective === "score" ? 0 - threshold : threshold)}`;
       const button = make("button", "", make("b", "", aim), make("span", "", grouped(expanded)), bar);
       button.ariaPressed = String(index === chosen);
       button.onclick = () => this.#showPass(search, index);

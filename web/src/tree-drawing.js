@@ -12,7 +12,7 @@ export const PITCH = CARD_WIDTH + 56;
 /** Below this zoom an item is a plain mark. */
 export const LEAST_READABLE = 0.24;
 /** The most lines, and the most marks, drawn in one frame, roughly. */
-const MOST_MARKS = 3000;
+const [MOST_LINES, MOST_MARKS] = [1000, 6000];
 
 /**
  * @typedef {object} Stage
@@ -35,8 +35,9 @@ export function drawTree(context, stage) {
   const isReadable = zoom >= LEAST_READABLE;
   const width = Math.max(CARD_WIDTH * zoom, Math.min(5, CARD_WIDTH * zoomAcross));
   const [top, bottom] = [from.y - 100, to.y + 100];
+  const crowded = Math.max(1, outline.columns.slice(first, last + 1).filter((column) => column.length > 40).length);
   // Items closer together than this are drawn as one.
-  const grain = Math.max(1, ((last - first + 1) * view.height) / MOST_MARKS) / zoom;
+  const grain = Math.max(1, (crowded * view.height) / MOST_MARKS) / zoom;
   const left = (/** @type {Item} */ item) => camera.screenX(item.depth * PITCH + CARD_WIDTH / 2) - width / 2;
 
   /** @param {Path2D} path @param {Item} parent @param {Item} child */
@@ -56,7 +57,7 @@ export function drawTree(context, stage) {
   const linked = (column) => {
     const start = firstWhere(column, (item) => Math.max(item.y, item.parent?.y ?? item.y) >= top);
     const end = firstWhere(column, (item) => Math.min(item.y, item.parent?.y ?? item.y) > bottom);
-    const stride = Math.ceil((end - start) / Math.max(40, MOST_MARKS / 3 / (last - first + 1)));
+    const stride = isReadable && end - start < 200 ? 1 : Math.ceil((end - start) / Math.max(12, MOST_LINES / crowded));
     const items = [];
     for (let index = start; index < end; index += stride) items.push(column[index]);
     return items;

@@ -14,8 +14,8 @@ import { prefersStillness } from "./theme.js";
 import { LEAST_READABLE, PITCH, drawTree } from "./tree-drawing.js";
 import { grouped, plural } from "./words.js";
 
-/** The most moves of the best line that are opened unasked. */
-const MOST_OPENED = 300;
+/** From this many cards on, the tree is laid out sparingly, and after this many milliseconds with no input. */
+const [LARGE, PAUSE] = [5000, 600];
 
 export class TreeView {
   #surface = new Surface("tree", (context) => this.#draw(context));
@@ -26,10 +26,15 @@ export class TreeView {
   #goal = null;
   /** @type {{x: number, y: number, hasMoved: boolean} | null} */
   #drag = null;
+  #built = { at: 0, cost: 0 };
+  #usedAt = 0;
+  #postponed = 0;
   #isPlaced = false;
+  /** The user has used the tree, so the camera no longer frames it as it grows. */
+  #isSteered = false;
   /** The user has opened or closed something, so the tree no longer opens its best line by itself. */
   #isArranged = false;
-  /** @type {{below: Node, most: number} | null} */
+  /** @type {{below: Node, most: number, fits: boolean} | null} */
   #spreading = null;
 
   /** @param {{go: (line: Edge[]) => void, expand: (line: Edge[]) => void}} listener */
@@ -37,6 +42,7 @@ export class TreeView {
     this.#listener = listener;
     const { canvas } = this.#surface;
     canvas.onpointerdown = (event) => {
+      this.#takeCamera();
       canvas.setPointerCapture(event.pointerId);
       this.#drag = { ...this.#surface.point(event), hasMoved: false };
     };
@@ -65,19 +71,30 @@ export class TreeView {
       hovered: null,
     };
     [this.#isPlaced, this.#isArranged, this.#spreading, this.#goal] = [false, false, null, null];
+    this.#isSteered = false;
     outline.open.add(graph.root);
     this.update();
   }
 
+  get #isLarge() {
+    return (this.#stage?.outline.cardCount ?? 0) > LARGE;
+  }
+
   /** Takes in what the graph has gained. @param {boolean} [isGrowing] */
   update(isGrowing = false) {
+    clearTimeout(this.#postponed);
+    // A large tree takes a while to lay out, so that waits until the user pauses, and never takes most of the time.
+    const wait = Math.max(this.#usedAt + PAUSE, this.#built.at + 4 * this.#built.cost) - performance.now();
+    if (this.#isLarge && wait > 0)
+      return void (this.#postponed = window.setTimeout(() => this.update(isGrowing), wait));
     if (!this.#stage) return;
-    const { graph, outline, line } = this.#stage;
-    if (!this.#isArranged) outline.reveal(graph.bestLine(graph.root).slice(0, MOST_OPENED));
+    const { outline, line } = this.#stage;
+    if (!this.#isArranged) outline.showBestLines();
     if (this.#spreading) outline.openBelow(this.#spreading.below, this.#spreading.most);
     outline.reveal(line);
     this.#rebuild();
-    if (this.#spreading) this.fit();
+    this.#isPlaced &&= this.#isSteered;
+    if (this.#spreading?.fits) this.#fit();
     if (!isGrowing) this.#spreading = null;
   }
 
@@ -87,10 +104,12 @@ export class TreeView {
     if (!stage) return;
     const { graph, outline } = stage;
     const node = graph.end(line);
-    const opens = !outline.open.has(node);
+    const opens = !outline.open.has(node) && !this.#isLarge;
+    this.#usedAt = performance.now();
+    this.#isSteered ||= line.length > 0;
     stage.line = line;
-    outline.open.add(node);
-    if (outline.reveal(line) || opens) this.#rebuild();
+    if (opens) outline.open.add(node);
+    if (outline.reveal(line) || opens || !outline.cards[node.id]) this.#rebuild();
     stage.current = outline.cards[node.id];
     if (stage.current) this.#bringIntoView(stage.current);
     this.#surface.redraw();
@@ -98,20 +117,32 @@ export class TreeView {
 
   /** Shows up to `most` states below the current one, as they come in. @param {number} most */
   spread(most) {
-    if (this.#stage) this.#spreading = { below: this.#stage.graph.end(this.#stage.line), most };
+    this.#takeCamera();
+    if (this.#stage) this.#spreading = { below: this.#stage.graph.end(this.#stage.line), most, fits: true };
   }
 
   /** Folds all but the line played and the best one. */
   tidy() {
     if (!this.#stage) return;
     this.#stage.outline.foldAll();
+    this.#rebuild();
     [this.#isArranged, this.#isPlaced, this.#spreading] = [false, false, null];
     this.update();
     this.select(this.#stage.line);
   }
 
+  /** The camera is the user's from now on. */
+  #takeCamera() {
+    [this.#isSteered, this.#goal, this.#usedAt] = [true, null, performance.now()];
+    if (this.#spreading) this.#spreading.fits = false;
+  }
+
   fit() {
-    this.#goal = null;
+    this.#takeCamera();
+    this.#fit();
+  }
+
+  #fit() {
     this.#stage?.camera.fit();
     this.#surface.redraw();
   }
@@ -122,6 +153,7 @@ export class TreeView {
     const { camera, current } = this.#stage;
     const [x, y] = [camera.screenX(current.depth * PITCH + CARD_WIDTH / 2), camera.screenY(current.y)];
     const { width, height } = camera.view;
+    this.#takeCamera();
     camera.magnify(factor, x > 0 && x < width && y > 0 && y < height ? { x, y } : { x: width / 2, y: height / 2 });
     this.#surface.redraw();
   }
@@ -138,7 +170,7 @@ export class TreeView {
         cards.find((card) => card.kind === "optimal")?.edges[0] ??
         onward ??
         (cards[cards.length >> 1] ?? current.children[0])?.edges[0];
-      return edge ? this.#listener.go([...line, edge]) : this.select(line);
+      return edge ? this.#listener.go([...line, edge]) : outline.open.has(current.node) ? undefined : this.toggle();
     }
     const column = outline.columns[current.depth];
     const by = arrow === "up" ? -1 : 1;
@@ -160,7 +192,7 @@ export class TreeView {
       // The current position must stay in sight, so the first click only goes back to here.
       return this.#listener.go(line.slice(0, onLine));
     } else {
-      for (const set of [outline.open, outline.unfoldedDead, outline.unfoldedRepeats]) set.delete(item.node);
+      outline.close(item.node);
     }
     this.#rebuild(item.node);
   }
@@ -172,10 +204,11 @@ export class TreeView {
     const { graph, outline, cards, camera } = stage;
     const current = graph.end(stage.line);
     const before = outline.cards[(anchor ?? current).id] ?? stage.current;
+    const began = performance.now();
     outline.rebuild();
     const { columns } = outline;
     for (const column of columns) for (const item of column) item.height = cards.height(item);
-    arrange(columns);
+    arrange(columns, outline.spine);
     stage.best = columns.map((column) => column.filter((item) => item.isBest));
     [stage.current, stage.hovered] = [outline.cards[current.id], null];
     const after = before && outline.cards[before.node.id];
@@ -186,6 +219,7 @@ export class TreeView {
     const top = columns.reduce((top, [item]) => Math.min(top, item.y - item.height / 2), Infinity);
     const bottom = columns.reduce((bottom, column) => Math.max(bottom, column[column.length - 1].y + 60), -Infinity);
     camera.tree = { width: (columns.length - 1) * PITCH + CARD_WIDTH, top, bottom };
+    this.#built = { at: performance.now(), cost: performance.now() - began };
     part("tree-size").textContent = `${grouped(outline.cardCount)} of ${plural(graph.nodes.length, "state")} found`;
     this.#surface.redraw();
   }
@@ -197,7 +231,8 @@ export class TreeView {
     const [across, down] = [camera.view.width / 2 / camera.zoomAcross, camera.view.height / 2 / camera.zoom];
     const from = this.#goal ?? camera;
     const middle = item.depth * PITCH + CARD_WIDTH / 2;
-    const x = Math.min(Math.max(from.x, middle + 1.5 * PITCH - across), middle - PITCH / 2 + across);
+    const ahead = Math.min(middle + 1.5 * PITCH, camera.tree.width + KNOB);
+    const x = Math.min(Math.max(from.x, ahead - across), middle - PITCH / 2 + across);
     this.#goal = { x, y: Math.abs(item.y - from.y) > down * 0.6 ? item.y : from.y };
   }
 
@@ -237,7 +272,8 @@ export class TreeView {
     if (!stage) return;
     if (drag && (drag.hasMoved || Math.hypot(point.x - drag.x, point.y - drag.y) > 4)) {
       stage.camera.pan(drag.x - point.x, drag.y - point.y);
-      [this.#drag, this.#goal] = [{ ...point, hasMoved: true }, null];
+      this.#drag = { ...point, hasMoved: true };
+      this.#takeCamera();
       return this.#surface.redraw();
     }
     const hovered = this.#itemAt(point)?.item ?? null;
@@ -258,7 +294,7 @@ export class TreeView {
     const [right, down] = [event.deltaX * scale, event.deltaY * scale];
     if (event.shiftKey || Math.abs(right) > Math.abs(down)) this.#stage?.camera.pan(right || down, 0);
     else this.#stage?.camera.magnify(Math.exp(-down * (event.ctrlKey ? 0.01 : 0.002)), this.#surface.point(event));
-    this.#goal = null;
+    this.#takeCamera();
     this.#surface.redraw();
   }
 
@@ -269,14 +305,9 @@ export class TreeView {
     const { camera, current } = stage;
     camera.view = { width: this.#surface.width, height: this.#surface.height };
     if (!this.#isPlaced) {
-      camera.zoom = 0.86;
-      [camera.x, camera.y, this.#goal, this.#isPlaced] = [
-        (camera.view.width / 2 - 24) / camera.zoom,
-        current?.y ?? 0,
-        null,
-        true,
-      ];
-      if (current) this.#bringIntoView(current);
+      camera.begin(current?.y ?? 0);
+      [this.#goal, this.#isPlaced] = [null, true];
+      if (current?.parent) this.#bringIntoView(current);
     }
     if (this.#goal) {
       const [right, down] = [this.#goal.x - camera.x, this.#goal.y - camera.y];
