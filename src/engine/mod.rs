@@ -29,7 +29,7 @@ use std::time::Duration;
 
 use crate::ir::{HintId, Objective, Script};
 use crate::model::{Cost, Interrupt, Model, Problem, Purpose, Stop, Traits, UNBOUNDED};
-use crate::reference::{Game, State};
+use crate::reference::{Cell, Game, State};
 use compiled::CompiledModel;
 use plain::PlainModel;
 use shape::Shape;
@@ -50,6 +50,11 @@ impl Engine {
     /// Those of the hints asked for that apply on this level.
     pub fn hints(&self) -> &[HintId] {
         &self.shape.hints
+    }
+
+    /// The cell permutations that these hints generate, as far as they apply on this level.
+    pub fn transforms(&self, hints: &[HintId]) -> Vec<(HintId, Vec<Cell>)> {
+        symmetry::transforms(&self.game, &self.shape.layout, hints)
     }
 
     /// `state` must be one that the level can reach, or an image of one under a symmetry.

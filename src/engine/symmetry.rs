@@ -36,6 +36,16 @@ struct Interchange {
     codes: Vec<usize>,
 }
 
+/// Those of [`Game::transforms`] that can be applied to a state's words. A layer that no move changes is not among
+/// the words, whether or not its tiles are declared fixed, so it has to be its own image.
+pub(super) fn transforms(game: &Game, layout: &Layout, hints: &[HintId]) -> Vec<(HintId, Vec<Cell>)> {
+    let mut transforms = game.transforms(hints);
+    for still in layout.layers.iter().map(|layer| &layer.palette.still) {
+        transforms.retain(|(_, images)| images.iter().zip(still).all(|(&image, &colour)| still[image] == colour));
+    }
+    transforms
+}
+
 impl Symmetries {
     pub fn new(game: &Game, layout: &Layout, hints: &[HintId]) -> Self {
         let mut sets: Vec<&[Field]> = layout.layers.iter().flat_map(|layer| &layer.planes).map(Vec::as_slice).collect();
@@ -55,8 +65,10 @@ impl Symmetries {
                 }
             }
         }
-        let transforms: Vec<_> =
-            game.transforms(hints).iter().map(|(hint, map)| Transform::new(layout, &sets, *hint, map)).collect();
+        let transforms: Vec<_> = transforms(game, layout, hints)
+            .iter()
+            .map(|(hint, map)| Transform::new(layout, &sets, *hint, map))
+            .collect();
         let interchanges = game.interchangeable(hints).into_iter().map(|(hint, tile)| {
             let tile = &game.script.tiles[tile.index()];
             let palette = layout.palette(tile.layer);

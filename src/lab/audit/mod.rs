@@ -118,8 +118,8 @@ impl<'a> Audit<'a> {
     }
 
     fn level(&mut self, session: &Session) -> Result<(), Halt> {
-        let game = &session.game;
-        let applies = |hint: HintId| kind_name(self.lab, hint) != "symmetry" || !symmetry::maps(game, hint).is_empty();
+        let applies =
+            |hint: HintId| kind_name(self.lab, hint) != "symmetry" || !symmetry::maps(&session.engine, hint).is_empty();
         let hints: Vec<HintId> = self.alone.iter().map(|(hint, _)| *hint).filter(|&hint| applies(hint)).collect();
         if hints.is_empty() {
             return Ok(());

@@ -4,18 +4,20 @@ use super::space::Space;
 use super::trial::{Fault, Trial};
 use super::verdict::Verdict;
 use super::with_hints;
+use crate::engine::Engine;
 use crate::ir::{ColourId, HintId, Tile};
 use crate::model::Halt;
-use crate::reference::{Game, State};
+use crate::reference::State;
 
 type Map<'a> = Box<dyn Fn(&State) -> State + 'a>;
 /// Reorders some colours, given also the order in which they appear.
 type Reordering = fn(&mut [ColourId], &[ColourId]);
 
 /// The maps that a hint declares, as far as the level allows them.
-pub(super) fn maps(game: &Game, hint: HintId) -> Vec<Map<'_>> {
+pub(super) fn maps(engine: &Engine, hint: HintId) -> Vec<Map<'_>> {
+    let game = engine.game();
     let mut maps: Vec<Map> = Vec::new();
-    for (_, images) in game.transforms(&[hint]) {
+    for (_, images) in engine.transforms(&[hint]) {
         maps.push(Box::new(move |state| game.transformed(state, &images)));
     }
     for (_, tile) in game.interchangeable(&[hint]) {
@@ -55,7 +57,7 @@ fn appearing(tile: &Tile, states: [&State; 2]) -> Vec<ColourId> {
 
 pub(super) fn test(trial: &Trial, verdict: &mut Verdict, hint: HintId) -> Result<(), Halt> {
     let (space, session) = (trial.space, with_hints(trial.session, &[hint]));
-    let maps = maps(&session.game, hint);
+    let maps = maps(&session.engine, hint);
     // By subject: how many images had the same value, and whether one did not.
     let mut tallies = vec![(0, false); trial.subjects.len()];
     for map in &maps {
