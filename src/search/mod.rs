@@ -78,3 +78,5 @@ fn search<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+pub(crate) use tests::solve_finely;

@@ -11,6 +11,8 @@ mod puzzle;
 mod replay;
 mod session;
 mod solution;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "cli")]
 mod trace;
 mod words;

@@ -9,7 +9,7 @@ use super::{Failure, Report, Settings, conduct};
 use crate::model::{Problem, Stop};
 
 /// Solves with threads, hand-overs and pauses coming after a few nodes rather than after many thousands.
-fn solve_finely(problem: &dyn Problem, settings: &Settings) -> Result<Report, Failure> {
+pub(crate) fn solve_finely(problem: &dyn Problem, settings: &Settings) -> Result<Report, Failure> {
     let stop = Stop::default();
     let mut run = Run::new(problem, settings, &stop);
     run.pace = Pace { batch: 2, grain: 12 };
