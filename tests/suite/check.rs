@@ -67,6 +67,18 @@ fn a_test_that_a_limit_leaves_open_has_not_passed() {
 }
 
 #[test]
+fn a_move_that_a_limit_left_untried_gets_no_warning() {
+    let endless =
+        "move think { for i in 1..1000000 { for j in 1..1000000 { exchange first(walker), first(walker) } } }";
+    let (_, run) = check(
+        &format!("{endless}\nlevel expect cost 4\n{RING}"),
+        &["--time-limit", "200ms", "--evaluator", "reference"],
+    );
+    let run = run.exits(3);
+    assert!(!run.err.contains("never applies"), "{}", run.err);
+}
+
+#[test]
 fn errors_name_their_place() {
     check("bound b = sizee\n", &[]).1.exits(2).complains(&format!("walk.puzzle:{}", WALK.lines().count() + 1));
     let folder = Folder::with(&[("walk.puzzle", WALK), ("pack.txt", "@.F\n\n@.F\n.?.\n")]);

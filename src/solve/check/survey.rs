@@ -24,13 +24,23 @@ pub(crate) struct Survey<'a> {
     clashes: Vec<Option<String>>,
     levels: usize,
     exhaustive: bool,
+    /// A limit cut the look at some level short, so a move that has not applied yet may well do so.
+    stopped: bool,
 }
 
 impl<'a> Survey<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
         let rules = puzzle.script.rules.len();
         let held = vec![false; puzzle.script.colours.len()];
-        Self { puzzle, held, applied: vec![false; rules], clashes: vec![None; rules], levels: 0, exhaustive: true }
+        Self {
+            puzzle,
+            held,
+            applied: vec![false; rules],
+            clashes: vec![None; rules],
+            levels: 0,
+            exhaustive: true,
+            stopped: false,
+        }
     }
 
     /// Looks at the states near a level's start, and at those of a solution.
@@ -39,7 +49,7 @@ impl<'a> Survey<'a> {
         session.start.layers.iter().flatten().for_each(|colour| self.held[colour.index()] = true);
         match self.play(session, solution) {
             Ok(exhaustive) => self.exhaustive &= exhaustive,
-            Err(Halt::Stopped(_)) => self.exhaustive = false,
+            Err(Halt::Stopped(_)) => self.stopped = true,
             Err(Halt::Failed(error)) => return Err(error),
         }
         Ok(())
@@ -95,7 +105,7 @@ impl<'a> Survey<'a> {
             warnings.push(warning(tile.span, message));
         }
         for (rule, id) in script.rules.iter().zip((0..).map(RuleId)) {
-            if self.levels > 0 && !self.applied[id.index()] {
+            if self.levels > 0 && !self.stopped && !self.applied[id.index()] {
                 let never = warning(rule.span, format!("the move `{}` never applies in any level", rule.name));
                 let most = grouped(STATES_FOR_A_MISSING_MOVE);
                 let note = format!("of a large level, only a solution and the first {most} states are tried");
