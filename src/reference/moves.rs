@@ -53,6 +53,9 @@ impl Attempt<'_> {
     }
 }
 
+/// Says whether a move is still of interest when all that is left of it is to rearrange the tiles.
+pub(super) type Screen<'a> = dyn Fn(RuleId, &[Value], Option<&Text>, &State) -> bool + 'a;
+
 /// A depth-first walk through the choices of the rules.
 struct Walk<'a, Visit> {
     machine: Machine<'a>,
@@ -61,8 +64,7 @@ struct Walk<'a, Visit> {
     choices: Vec<Value>,
     /// Only these first choices are tried.
     wanted: &'a [Value],
-    /// The [`census`] of the only state that is of interest.
-    census: Option<u32>,
+    screen: Option<&'a Screen<'a>>,
     /// A choice of a cell or a set is tried only if it meets these cells.
     near: Option<CellSet>,
     visit: Visit,
@@ -74,7 +76,13 @@ fn census(state: &State) -> u32 {
     state.layers.iter().flatten().map(square).fold(0, u32::wrapping_add)
 }
 
-/// Whether a statement surely adds and removes no tile.
+/// Passes the moves that may lead to `next`.
+fn same_tiles_as(next: &State) -> impl Fn(RuleId, &[Value], Option<&Text>, &State) -> bool {
+    let wanted = census(next);
+    move |_, _, _, state| census(state) == wanted
+}
+
+/// Whether a statement surely adds and removes no tile, and leaves the notation alone.
 fn keeps_census(statement: &Statement) -> bool {
     use StatementKind::{Exchange, Fall, Gain, Pack, Shift};
     matches!(statement.kind, Exchange { .. } | Fall { .. } | Gain(_) | Pack(_) | Shift { .. })
@@ -91,7 +99,7 @@ fn misses(choice: &Value, cells: &CellSet) -> bool {
 impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
     fn new(game: &'a Game, before: &'a State, wanted: &'a [Value], stop: &'a Stop, visit: Visit) -> Self {
         let machine = Machine::new(game, before, stop);
-        Self { machine, before, rule: RuleId(0), choices: Vec::new(), wanted, census: None, near: None, visit }
+        Self { machine, before, rule: RuleId(0), choices: Vec::new(), wanted, screen: None, near: None, visit }
     }
 
     fn try_rule(&mut self, rule: RuleId) -> Result<ControlFlow<()>, Halt> {
@@ -128,13 +136,14 @@ impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
         let is_choice = |&index: &usize| matches!(body[index].kind, StatementKind::Choose(..));
         let until = (from..body.len()).find(is_choice).unwrap_or(body.len());
         let (mut head, mut tail) = (&body[from..until], &body[..0]);
-        if self.census.is_some() && until == body.len() {
+        if self.screen.is_some() && until == body.len() {
             (head, tail) = head.split_at(head.iter().rposition(|last| !keeps_census(last)).map_or(0, |last| last + 1));
         }
         let mut outcome = self.machine.run(head);
         if matches!(outcome, Ok(Flow::Next)) && !tail.is_empty() {
-            // Falling and packing are most of a replay's work, and cannot mend the wrong tiles.
-            if self.census != Some(census(&self.machine.state)) {
+            // Falling and packing are most of a replay's work, and cannot mend the wrong tiles or the wrong notation.
+            let Machine { notation, state, .. } = &self.machine;
+            if self.screen.is_some_and(|screen| !screen(self.rule, &self.choices, notation.as_ref(), state)) {
                 return Ok(ControlFlow::Continue(()));
             }
             outcome = self.machine.run(tail);
@@ -204,10 +213,13 @@ impl Game {
     pub(super) fn attempts(
         &self,
         state: &State,
+        screen: Option<&Screen>,
         stop: &Stop,
         visit: impl FnMut(Attempt) -> ControlFlow<()>,
     ) -> Result<(), Halt> {
-        Walk::new(self, state, &[], stop, visit).try_rules()
+        let mut walk = Walk::new(self, state, &[], stop, visit);
+        walk.screen = screen;
+        walk.try_rules()
     }
 
     /// Every legal move, in order. Whether the goal or the loss holds makes no difference.
@@ -218,7 +230,7 @@ impl Game {
     /// The same, up to `most` of them, which is at least one.
     pub fn first_moves(&self, state: &State, most: usize, stop: &Stop) -> Result<Vec<Move>, Halt> {
         let mut moves = Vec::new();
-        self.attempts(state, stop, |attempt| {
+        self.attempts(state, None, stop, |attempt| {
             moves.extend(attempt.to_move());
             if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
@@ -230,7 +242,7 @@ impl Game {
         let objective = self.script.objective;
         let is_better = |gain, than| if objective == Objective::BestScore { gain > than } else { gain < than };
         let mut best: Option<Move> = None;
-        let mut walk = Walk::new(self, state, &[], stop, |attempt| {
+        self.attempts(state, Some(&same_tiles_as(next)), stop, |attempt| {
             if let Verdict::Legal { gain, state } = attempt.verdict
                 && state == next
                 && best.as_ref().is_none_or(|best| is_better(gain, best.gain))
@@ -241,17 +253,14 @@ impl Game {
                 }
             }
             ControlFlow::Continue(())
-        });
-        walk.census = Some(census(next));
-        walk.try_rules()?;
-        drop(walk);
+        })?;
         Ok(best)
     }
 
     /// Some move that leads to `next`, of those whose choices meet the cells that change. On a large board this is far
     /// quicker than [`find_move`](Self::find_move), but it may miss a move, or find one with a worse gain.
     pub fn guess_move(&self, state: &State, next: &State, stop: &Stop) -> Result<Option<Move>, Halt> {
-        let mut found = None;
+        let (mut found, screen) = (None, same_tiles_as(next));
         let mut walk = Walk::new(self, state, &[], stop, |attempt| {
             if !matches!(attempt.verdict, Verdict::Legal { state, .. } if state == next) {
                 return ControlFlow::Continue(());
@@ -261,7 +270,8 @@ impl Game {
         });
         let layers = state.layers.iter().zip(&next.layers);
         let changed = layers.flat_map(|(was, is)| (0..was.len()).filter(|&cell| was[cell] != is[cell]));
-        (walk.census, walk.near) = (Some(census(next)), Some(self.set_of(changed)));
+        walk.screen = Some(&screen);
+        walk.near = Some(self.set_of(changed));
         walk.try_rules()?;
         drop(walk);
         Ok(found)

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use super::moves::{Attempt, Verdict};
+use super::moves::{Attempt, Screen, Verdict};
 use super::text::is_separator;
 use super::{Game, Move, State, Text, TextPart, Value};
 use crate::ir::{Objective, RuleId};
@@ -50,7 +50,10 @@ impl Game {
         if text.is_empty() {
             return Ok(Reading::End);
         }
-        let Matches { mut legal, longest_refused, examples } = self.matches(state, text, stop)?;
+        let is_spelled = |rule, choices: &[Value], notation: Option<&Text>, _: &State| {
+            self.matched_length(&self.spelling(rule, choices, notation), text).is_some()
+        };
+        let Matches { mut legal, longest_refused, .. } = self.matches(state, text, Some(&is_spelled), stop)?;
         // Where sets overlap, the move that is printed this way comes before one that may only be read so.
         let rank = |(length, found): &(usize, Move)| Reverse((*length, self.notation(found) == text[..*length]));
         legal.sort_by_cached_key(rank);
@@ -68,7 +71,7 @@ impl Game {
         };
         let Some(best) = legal.first() else {
             let word = text.chars().take_while(|&character| !is_separator(character)).take(QUOTED).collect();
-            return unknown(word, &no_such_move(state, examples));
+            return unknown(word, &no_such_move(state, self.matches(state, text, None, stop)?.examples));
         };
         let mut equals = legal.iter().take_while(|other| rank(other) == rank(best));
         if equals.any(|other| other.1.state != best.1.state) {
@@ -80,9 +83,9 @@ impl Game {
         Ok(Reading::Legal(found.clone(), text[*length..].trim_start_matches(is_separator)))
     }
 
-    fn matches(&self, state: &State, text: &str, stop: &Stop) -> Result<Matches, Halt> {
+    fn matches(&self, state: &State, text: &str, screen: Option<&Screen>, stop: &Stop) -> Result<Matches, Halt> {
         let mut matches = Matches::default();
-        self.attempts(state, stop, |attempt| {
+        self.attempts(state, screen, stop, |attempt| {
             let is_legal = matches!(attempt.verdict, Verdict::Legal { .. });
             let all_chosen = attempt.choices.len() == self.script.rules[attempt.rule.index()].choices.len();
             if !is_legal && !all_chosen && attempt.text.is_none() {
