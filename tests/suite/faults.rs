@@ -49,7 +49,7 @@ fn a_level_won_at_the_start_takes_no_move() {
 #[test]
 fn a_result_does_not_depend_on_the_place_in_the_pack() {
     // These share a shape and a start, so a table or a bound that outlived its level would be believed.
-    let mut levels = vec![
+    let mut levels = [
         ("@..\n...\n..F\n", json!(4)),
         ("@#F\n.#.\n...\n", json!(6)),
         ("@..\n###\n..F\n", json!(null)),
