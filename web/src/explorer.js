@@ -133,6 +133,8 @@ export class Explorer {
     this.moves.open(painter);
     this.board.open(painter, level.objective);
     this.tree.open(graph, painter, level.objective, source.isLive);
+    this.cascade.rest(graph.root.position);
+    this.#show(open);
     this.search.open(painter, level.objective, (switched) => source.search(position, switched));
   }
 

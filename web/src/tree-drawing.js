@@ -102,7 +102,7 @@ export function drawTree(context, stage) {
         cards.draw(context, item, zoom);
         context.restore();
       } else {
-        const height = Math.max(item.height * zoom, grain * zoom, item.isBest ? 5 : 0);
+        const height = Math.max(item.height * zoom, grain * zoom, item.isBest ? 5 : 2);
         const isOptimalAside = item.kind === "optimal" && !item.isBest;
         context.fillStyle = item.form.startsWith("repeat")
           ? theme.line
