@@ -171,7 +171,8 @@ impl Groups {
             let mut changed = 0;
             for (link, &offset) in links.chunks_exact(self.pitch).zip(&self.offsets) {
                 let (skip, shift) = (offset / 64, offset % 64);
-                for low in first..=last {
+                let reached = first..=last;
+                for low in reached {
                     let pair = |word: usize| u128::from(group.get(word).copied().unwrap_or(0));
                     let above = pair(low + skip) | pair(low + skip + 1) << 64;
                     let joined = (group[low] | (above >> shift) as u64) & link[low];

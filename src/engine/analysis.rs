@@ -54,7 +54,7 @@ impl Usage {
         match statement {
             StatementKind::Exchange { .. } => return layer.exchanged = true,
             StatementKind::Put { colour: Expr { kind: ExprKind::Colour(colour), .. }, .. } => {
-                drop(layer.put.insert(*colour))
+                layer.put.insert(*colour);
             }
             StatementKind::Put { .. } => layer.puts_any = true,
             StatementKind::Fall { direction, .. } => layer.falls_down |= is_down(direction),

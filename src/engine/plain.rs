@@ -74,8 +74,8 @@ impl<'a> PlainModel<'a> {
             }
         }
         if self.purpose == Purpose::Guided {
-            let guess = |(_, hint)| {
-                if let &HintKind::Estimate(ref guess) = hint { self.number(guess, state, None) } else { Ok(0) }
+            let guess = |(_, hint): (_, &HintKind)| {
+                if let HintKind::Estimate(guess) = hint { self.number(guess, state, None) } else { Ok(0) }
             };
             head.estimate =
                 self.as_cost(self.hints().map(guess).sum::<Result<i64, _>>()?).clamp(-MAX_INT, MAX_INT) as i32;
@@ -102,8 +102,8 @@ impl<'a> PlainModel<'a> {
     }
 
     fn order(&self, state: &State, made: &Move) -> Result<i32, Halt> {
-        let preference = |(_, hint)| match hint {
-            &HintKind::Order(ref pattern, ref preference) if pattern.rule == made.rule => {
+        let preference = |(_, hint): (_, &HintKind)| match hint {
+            HintKind::Order(pattern, preference) if pattern.rule == made.rule => {
                 self.number(preference, state, Some((pattern, made)))
             }
             _ => Ok(0),

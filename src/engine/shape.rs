@@ -28,6 +28,8 @@ struct Cache {
     shapes: HashMap<Key, Arc<OnceLock<Arc<Shape>>>>,
 }
 
+type RangeAndCapacity = (Option<(i64, i64)>, Option<usize>);
+
 /// All that the lowering may read of a game.
 #[derive(PartialEq, Eq, Hash)]
 struct Key {
@@ -35,7 +37,7 @@ struct Key {
     board: CellSet,
     contents: Vec<Contents>,
     constants: Vec<Value>,
-    limits: Vec<(Option<(i64, i64)>, Option<usize>)>,
+    limits: Vec<RangeAndCapacity>,
     moves: Option<u32>,
     steps: Vec<Option<Cell>>,
     hints: Vec<HintId>,

@@ -114,7 +114,7 @@ macro_rules! binary_methods {
 
 impl Builder {
     binary_methods!(
-        add Add, subtract Subtract, multiply Multiply, quotient Quotient, and And, or Or, xor Xor, and_not AndNot,
+        add Add, subtract Subtract, multiply Multiply, quotient Quotient, and And, or Or, xor Xor,
         shift_left ShiftLeft, shift_right ShiftRight, equal Equal, less Less, min Min, max Max
     );
 
