@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::walk::{Part, walk_rules};
 use crate::ir::{
-    Builtin, ColourId, DirectionId, Expr, ExprKind, Generator, LayerId, LocalId, Script, StatementKind, TileId, Type,
+    Builtin, ColourId, ConstantId, DirectionId, Expr, ExprKind, Generator, HintKind, LayerId, LocalId, Script, StatementKind, TileId, Type,
 };
 
 /// What the moves of a script can do, whatever the level.
@@ -15,6 +15,8 @@ pub(super) struct Usage {
     pub ends: bool,
     /// The colours that a move could name.
     pub named: BTreeSet<ColourId>,
+    /// The constants that matter once a level is set up.
+    pub constants: BTreeSet<ConstantId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,12 +40,30 @@ impl LayerUsage {
 impl Usage {
     pub fn of(script: &Script) -> Self {
         let mut usage =
-            Self { layers: vec![LayerUsage::default(); script.layers.len()], ends: false, named: BTreeSet::new() };
+            Self { layers: vec![LayerUsage::default(); script.layers.len()], ends: false, named: BTreeSet::new(), constants: BTreeSet::new() };
         walk_rules(script, |part| match part {
             Part::Expr(Expr { kind: ExprKind::Colour(colour), .. }) => drop(usage.named.insert(*colour)),
             Part::Statement(statement) => usage.note(script, &statement.kind),
             _ => {}
         });
+        let claims = script.hints.iter().filter_map(|hint| match &hint.kind {
+            HintKind::Bound(expr) | HintKind::Prune(expr) | HintKind::Estimate(expr) => Some(expr),
+            HintKind::Order(_, expr) | HintKind::Restrict(_, expr) | HintKind::Commute(_, _, expr) => Some(expr),
+            HintKind::Geometric(_) | HintKind::Interchange(_) => None,
+        });
+        let questions = claims.chain(&script.goal).chain(&script.loss).chain(&script.bonus).map(Part::Expr);
+        for part in questions.chain(script.rules.iter().map(|rule| Part::Block(&rule.body))) {
+            part.walk(script, &mut |part| {
+                if let Part::Expr(Expr { kind: ExprKind::Constant(constant), .. }) = part {
+                    usage.constants.insert(*constant);
+                }
+                true
+            });
+        }
+        // Any constant can rule a symmetry out.
+        if script.hints.iter().any(|hint| matches!(hint.kind, HintKind::Geometric(_) | HintKind::Interchange(_))) {
+            usage.constants.extend((0..script.constants.len() as u32).map(ConstantId));
+        }
         usage
     }
 

@@ -140,6 +140,20 @@ impl<'a> CompiledModel<'a> {
         self.plain.expand(nodes, request)
     }
 
+    /// Runs a rollout's program. See [`frame::WANTED`].
+    #[inline(always)]
+    fn roll(&mut self, nodes: &mut Nodes, node: usize, wanted: u64) -> Result<bool, Halt> {
+        self.frame[frame::WANTED] = wanted;
+        loop {
+            match self.run(nodes, Request::all(node)) {
+                (Exit::Done, records) => break nodes.commit(records),
+                (Exit::Full, _) => nodes.grow(),
+                (Exit::Declined | Exit::Stopped, _) => return Ok(self.stop.check().map(|()| false)?),
+            }
+        }
+        Ok(true)
+    }
+
     /// Drops the children that were written before a `restrict` hint picked another.
     #[inline(never)]
     fn restrict(&mut self, nodes: &mut Nodes, first: usize, picked: u64) {
@@ -175,6 +189,14 @@ impl Model for CompiledModel<'_> {
             self.restrict(nodes, nodes.len() - children, picked);
         }
         Ok(expansion)
+    }
+
+    fn offer(&mut self, nodes: &mut Nodes, node: usize) -> Result<bool, Halt> {
+        self.roll(nodes, node, u64::MAX)
+    }
+
+    fn take(&mut self, nodes: &mut Nodes, node: usize, number: usize) -> Result<bool, Halt> {
+        self.roll(nodes, node, number as u64)
     }
 
     fn canonical(&mut self, state: &mut [u64]) {

@@ -56,7 +56,7 @@ pub(super) struct Shape {
     pub restricts: Vec<HintId>,
     pub traits: Traits,
     /// By purpose.
-    routines: [OnceLock<Option<Routine>>; 3],
+    routines: [OnceLock<Option<Routine>>; 4],
 }
 
 impl Compiler {
@@ -79,7 +79,7 @@ impl Compiler {
             columns: game.columns,
             board: game.board.clone(),
             contents: contents.clone(),
-            constants: game.constants.clone(),
+            constants: usage.constants.iter().map(|constant| game.constants[constant.index()].clone()).collect(),
             limits: game.limits.iter().map(|limits| (limits.range, limits.capacity)).collect(),
             moves: game.start.moves_left,
             steps: declared

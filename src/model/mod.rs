@@ -28,6 +28,8 @@ pub(crate) enum Purpose {
     Proof,
     /// Applies `bound` and `prune`, drops dead children, and fills in order, estimate and tag.
     Guided,
+    /// Applies `prune`, and serves only [`Model::offer`] and [`Model::take`].
+    Rollout,
 }
 
 /// What is known of a problem before it is searched.
@@ -55,6 +57,13 @@ pub(crate) struct Traits {
     pub estimated: bool,
 }
 
+impl Traits {
+    /// Whether the script guides moves rather than states, in a game that rollouts always finish.
+    pub fn prefers_rollouts(&self) -> bool {
+        self.maximising && self.ordered && !self.estimated
+    }
+}
+
 /// One level, shared by the threads that search it.
 pub(crate) trait Problem: Sync {
     fn traits(&self) -> &Traits;
@@ -71,6 +80,18 @@ pub(crate) trait Model {
     /// Pushes the children of `request.node`, in an order that depends on its state alone.
     /// Without [`Request::commute`] it reads only the node's state words.
     fn expand(&mut self, nodes: &mut Nodes, request: Request) -> Result<Expansion, Halt>;
+
+    /// Pushes, for each move that `node` may have, a record in which only the tag and the order mean anything.
+    /// That is far cheaper than making the moves. Returns false, and pushes nothing, if the model cannot do it.
+    fn offer(&mut self, _nodes: &mut Nodes, _node: usize) -> Result<bool, Halt> {
+        Ok(false)
+    }
+
+    /// Makes one of the moves last offered, by its number from 0, and pushes the child unless the move proves illegal
+    /// or dead. Returns false if the model cannot do it.
+    fn take(&mut self, _nodes: &mut Nodes, _node: usize, _number: usize) -> Result<bool, Halt> {
+        Ok(false)
+    }
 
     /// Replaces `state` by the representative of its symmetry class, which is itself a state of equal value.
     fn canonical(&mut self, _state: &mut [u64]) {}

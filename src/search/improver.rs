@@ -14,17 +14,21 @@ const LEAST_GROWTH: f64 = 1.2;
 const FILL: f64 = 0.85;
 /// With time for no more than this many repeats of the last beam, one more beam takes all of it.
 const LAST_LEAP: f64 = 12.0;
+/// The same for rollouts, which lose nothing by being cut short, and learn nothing from earlier rounds.
+const LAST_ROLLOUT_LEAP: f64 = 100.0;
 /// With no limit, rollouts end after this many rounds in a row without a gain.
 const PATIENCE: u32 = 3;
 
 pub(super) struct Improver<'a> {
     run: &'a Run<'a>,
-    /// That of the next beam, or `None` once no wider beam fits in memory.
+    /// That of the next beam, or `None` once no wider beam fits in memory, or if the hints favour rollouts.
     width: Option<usize>,
     /// A guess at the widest beam that fits in memory.
     widest: usize,
     /// The width and duration of the last beam.
     last: Option<(usize, Duration)>,
+    /// The work and duration of the last rollouts.
+    last_rollouts: Option<(u64, Duration)>,
     /// The work that the next round is expected to take.
     pub price: u64,
     seeds: fastrand::Rng,
@@ -34,7 +38,8 @@ impl<'a> Improver<'a> {
     pub fn new(run: &'a Run<'a>) -> Self {
         Self {
             run,
-            width: Some(1),
+            width: Some(1).filter(|_| !run.traits.prefers_rollouts()),
+            last_rollouts: None,
             widest: 1,
             last: None,
             price: run.pace.grain / 64 + 1,
@@ -43,6 +48,7 @@ impl<'a> Improver<'a> {
     }
 
     pub fn beams_alone(mut self) -> Result<(), Abort> {
+        self.width = Some(1);
         while !self.run.is_settled() {
             let width = self.width.ok_or(StopReason::Memory)?;
             self.beam(width, u64::MAX, true)?;
@@ -56,19 +62,19 @@ impl<'a> Improver<'a> {
         let mut fruitless = 0;
         while !run.is_settled() && (limited || fruitless < PATIENCE) {
             let before = run.best_cost();
-            self.rollouts()?;
+            self.rollouts(true)?;
             fruitless = if run.best_cost() == before && self.price > run.pace.grain { fruitless + 1 } else { 0 };
         }
         Ok(())
     }
 
-    /// Runs a beam or, once beams have outgrown the memory, rollouts. `sole` says that little else needs the time.
+    /// Runs a beam or else rollouts. `sole` says that little else needs the time.
     pub fn round(&mut self, sole: bool) -> Result<(), Abort> {
         self.run.set_at_work(if self.width.is_some() { Algorithm::Beam } else { Algorithm::Nrpa });
         let result = match self.width {
             // A beam can wander for very long where there are cycles.
             Some(width) => self.beam(width, if sole { u64::MAX } else { self.price.saturating_mul(3) }, sole),
-            None => self.rollouts(),
+            None => self.rollouts(sole),
         };
         match result {
             Err(Abort::Stopped(StopReason::Memory)) => Ok(()),
@@ -76,10 +82,19 @@ impl<'a> Improver<'a> {
         }
     }
 
-    fn rollouts(&mut self) -> Result<(), Abort> {
-        let allowance = self.price;
-        self.price = (allowance as f64 * GROWTH) as u64;
-        nrpa::search(self.run, self.seeds.u64(..), allowance)
+    fn rollouts(&mut self, sole: bool) -> Result<(), Abort> {
+        let (run, mut allowance) = (self.run, self.price);
+        if let (Some((work, took)), Some(left), true) = (self.last_rollouts, run.stop.remaining(), sole) {
+            let repeats = left.as_secs_f64() / took.as_secs_f64();
+            if repeats < LAST_ROLLOUT_LEAP {
+                allowance = (work as f64 * repeats) as u64;
+            }
+        }
+        self.price = (self.price as f64 * GROWTH) as u64;
+        let (began, work_before) = (Instant::now(), run.work());
+        nrpa::search(run, self.seeds.u64(..), allowance)?;
+        self.last_rollouts = Some((run.work() - work_before, began.elapsed()));
+        Ok(())
     }
 
     fn beam(&mut self, mut width: usize, allowance: u64, sole: bool) -> Result<(), Abort> {

@@ -11,6 +11,7 @@ mod lab_compare;
 mod lab_rust;
 mod lab_search_view;
 mod limits;
+mod node_counts;
 mod output;
 mod packs;
 mod replay;

@@ -58,6 +58,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn jump_if(&mut self, condition: Value, label: Label) {
         if let Some(block) = self.code.fork(condition) {
+            self.carried += self.env.len();
             self.labels[label.0].push((block, self.env.clone()));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::control::{Label, Slot};
 use super::symbol::Symbol;
-use super::{Exits, HUGE_PROGRAM, Lowerer};
+use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
 use crate::engine::program::Value;
 use crate::engine::walk::Part;
@@ -20,7 +20,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::Text(_) | ExprKind::Join(_) => Symbol::Unused,
             ExprKind::Constant(id) => self.known_symbol(&self.game.constants[id.index()], &expr.ty),
             ExprKind::Local(id) => self.env[&Slot::Local(*id)].clone(),
-            _ if expr.ty == Type::Grid || !code.is_reachable() || code.size() > HUGE_PROGRAM => self.decline(&expr.ty),
+            _ if expr.ty == Type::Grid || !code.is_reachable() || self.is_huge() => self.decline(&expr.ty),
             ExprKind::Int(number) => Symbol::Word(code.value(*number)),
             ExprKind::Bool(truth) => Symbol::Word(code.value(*truth)),
             ExprKind::Colour(colour) => self.known_symbol(&crate::reference::Value::Colour(*colour), &expr.ty),

@@ -13,6 +13,7 @@ mod lists;
 mod motion;
 mod move_hints;
 mod record;
+mod rollout;
 mod rules;
 mod sets;
 mod shapes;
@@ -32,7 +33,7 @@ use super::analysis::Analysis;
 use super::layout::{Layout, Storage};
 use super::program::{BlockId, Builder, Program, Value, frame};
 use super::{Shape, Tuning};
-use crate::ir::{DirectionId, Hint, HintId, Script};
+use crate::ir::{DirectionId, Hint, HintId, HintKind, Script};
 use crate::model::{Purpose, Stop};
 use crate::reference::Game;
 use control::{Env, Label, Slot};
@@ -41,8 +42,8 @@ use sets::{Set, Sets};
 
 /// Past this many values, loops are no longer written out.
 const LARGE_PROGRAM: usize = 20_000;
-/// Past this many, lowering gives up.
-const HUGE_PROGRAM: usize = 400_000;
+/// Past this many, lowering gives up, since it heeds no time limit. Carrying a slot to a label counts as a tenth.
+const HUGE_PROGRAM: usize = 100_000;
 
 /// `None` where the whole job is better left to the reference evaluator.
 pub(super) fn lower(shape: &Shape, purpose: Purpose) -> Option<Program> {
@@ -55,7 +56,11 @@ pub(super) fn lower(shape: &Shape, purpose: Purpose) -> Option<Program> {
         return None;
     }
     let code = Builder::new(frame::CUTS + script.hints.len(), &shape.tuning);
-    let hints = shape.hints.iter().filter(|_| purpose != Purpose::Plain).map(|&id| (id, &script.hints[id.index()]));
+    let hints = shape.hints.iter().map(|&id| (id, &script.hints[id.index()])).filter(|(_, hint)| match purpose {
+        Purpose::Plain => false,
+        Purpose::Rollout => matches!(hint.kind, HintKind::Prune(_) | HintKind::Order(..)),
+        Purpose::Proof | Purpose::Guided => true,
+    });
     let mut lowerer = Lowerer {
         code: &code,
         sets: Sets { code: &code, layout },
@@ -72,6 +77,7 @@ pub(super) fn lower(shape: &Shape, purpose: Purpose) -> Option<Program> {
         labels: Vec::new(),
         temporaries: Vec::new(),
         loops: 0,
+        carried: 0,
         exits: Exits::default(),
         groups: Vec::new(),
         steps: HashMap::new(),
@@ -80,7 +86,8 @@ pub(super) fn lower(shape: &Shape, purpose: Purpose) -> Option<Program> {
     };
     lowerer.expand();
     let wide_words = if layout.geometry.is_wide() { layout.geometry.words } else { 0 };
-    (code.size() <= HUGE_PROGRAM).then(|| code.finish(wide_words))
+    let is_whole = !lowerer.is_huge();
+    is_whole.then(|| code.finish(wide_words))
 }
 
 struct Lowerer<'a> {
@@ -104,6 +111,8 @@ struct Lowerer<'a> {
     temporaries: Vec<(i64, i64)>,
     /// The loops opened so far.
     loops: usize,
+    /// The slots carried to labels so far.
+    carried: usize,
     exits: Exits,
 
     /// Sets known to be groups of these tiles, and so not empty.
@@ -125,6 +134,10 @@ struct Exits {
 }
 
 impl Lowerer<'_> {
+    fn is_huge(&self) -> bool {
+        self.code.size() + self.carried / 10 > HUGE_PROGRAM
+    }
+
     fn refused(&self) -> Label {
         self.exits.refused.expect("the checker keeps refusals within moves")
     }

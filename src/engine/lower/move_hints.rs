@@ -178,11 +178,10 @@ impl<'a> Lowerer<'a> {
             Symbol::Set(set) if self.layout.geometry.is_wide() => vec![sets.lowest(*set), sets.size(*set)],
             _ => choice.words().to_vec(),
         });
-        let mix = |hash, word| {
-            let mixed = code.xor(hash, word);
-            code.multiply(code.xor(mixed, code.shift_right(mixed, 29)), MIXER)
-        };
-        let hash = words.fold(code.value(u64::from(rule.0).wrapping_mul(MIXER)), mix);
-        code.and(hash, if self.purpose == Purpose::Guided { u64::MAX << 32 } else { 0 })
+        // Each word has a multiplier of its own, so that no product waits for another.
+        let multipliers = std::iter::successors(Some(MIXER), |multiplier| Some(multiplier.wrapping_mul(MIXER)));
+        let products = words.zip(multipliers).map(|(word, multiplier)| code.multiply(code.xor(word, code.shift_right(word, 32)), multiplier));
+        let hash = products.fold(code.value(u64::from(rule.0) << 48), |sum, product| code.add(sum, product));
+        code.and(hash, u64::MAX << 32)
     }
 }

@@ -111,6 +111,14 @@ impl Lowerer<'_> {
         }
     }
 
+    /// The address at the cursor, once it is sure that a record fits there.
+    pub(super) fn next_record(&self) -> Value {
+        let code = self.code;
+        let address = code.load(code.frame(), frame::CURSOR, Known::ANY);
+        code.exit_if(code.less(code.load(code.frame(), frame::LIMIT, Known::ANY), address), Exit::Full);
+        address
+    }
+
     /// Writes the current state and `head` at the cursor, and returns the address.
     pub(super) fn write_record(&mut self, head: [Value; Head::WORDS], moves_left: Value) -> Value {
         let (code, layout) = (self.code, self.layout);
@@ -123,8 +131,7 @@ impl Lowerer<'_> {
         numbers.extend(layout.moves_left.map(|field| (field, moves_left)));
         numbers.extend(layout.ended.map(|field| (field, self.env[&Slot::Ended].word())));
 
-        let address = code.load(code.frame(), frame::CURSOR, Known::ANY);
-        code.exit_if(code.less(code.load(code.frame(), frame::LIMIT, Known::ANY), address), Exit::Full);
+        let address = self.next_record();
         let mut writer = Writer { address, words: vec![Some(code.value(0)); layout.state_words()] };
         for (index, layer) in layout.layers.iter().enumerate() {
             let tiles = self.tiles(LayerId(index as u16));

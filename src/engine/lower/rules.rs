@@ -57,7 +57,7 @@ impl<'a> Lowerer<'a> {
             self.bind_with(refused, &origin.state);
         }
         self.bind(done);
-        if self.script.ends_when_stuck {
+        if self.script.ends_when_stuck && self.purpose != Purpose::Rollout {
             self.when(code.equal(code.or(request(frame::GENERATED), request(frame::COMMUTED)), 0), |this| {
                 let cost = this.bonus_cost();
                 code.store(code.frame(), frame::FINISH, cost);
@@ -73,6 +73,7 @@ impl<'a> Lowerer<'a> {
             (frame::GENERATED, 0, true),
             (frame::REJECTED, UNREACHABLE, true),
             (frame::UNDO, UNREACHABLE, true),
+            (frame::OFFERED, 0, self.purpose == Purpose::Rollout),
             (frame::FINISH, UNREACHABLE, shape.traits.ends_when_stuck),
             (frame::COMMUTED, 0, hinted && shape.traits.commutes),
             (frame::PICKED, shape.restricts.len() as i64, hinted && !shape.restricts.is_empty()),
@@ -98,7 +99,8 @@ impl<'a> Lowerer<'a> {
             .and_then(|first| if let StatementKind::Require(condition) = &first.kind { Some(condition) } else { None });
         if self.code.is_reachable() {
             let needs = Needs { ordered: false, small_body: false, least_size: self.least_size(*item, condition) };
-            let (items, outer) = (self.items(generator, needs), self.exits);
+            let is_first = self.script.rules[rule.index()].choices[0] == *item;
+            let (items, outer) = (self.choice_items(generator, needs, is_first), self.exits);
             self.each(&items, *item, &[], &mut |this, _| {
                 let (before, refused) = (this.env.clone(), this.label());
                 this.exits.refused = Some(refused);
@@ -151,6 +153,7 @@ impl<'a> Lowerer<'a> {
         if !script.ends_when_stuck {
             self.skip_if_commuted(origin, rule, &choices);
         }
+        let body = self.offer_or_take(origin, rule, &choices, body);
         let end = self.label();
         self.exits = Exits { ended: Some(end), returned: Some((end, None)), ..self.exits };
         let (head, mut tail) = self.split_tail(body);
@@ -195,11 +198,16 @@ impl<'a> Lowerer<'a> {
                 this.jump(this.refused());
             });
         }
-        let marks =
-            code.or(code.or(outcome, code.shift_left(restriction, RESTRICTION_SHIFT)), self.tag(rule, &choices));
-        let guides = code.or(code.shift_left(self.order(origin, rule, &choices), 32), self.estimate(outcome));
+        let (tag, order) = match self.purpose {
+            Purpose::Guided => (self.tag(rule, &choices), self.order(origin, rule, &choices)),
+            Purpose::Proof => (code.value(0), self.order(origin, rule, &choices)),
+            Purpose::Plain | Purpose::Rollout => (code.value(0), code.value(0)),
+        };
+        let marks = code.or(code.or(outcome, code.shift_left(restriction, RESTRICTION_SHIFT)), tag);
+        let guides = code.or(code.shift_left(order, 32), self.estimate(outcome));
         let address = self.write_record([cost, bound, marks, guides], origin.moves_left.unwrap_or(code.value(0)));
         self.write_context(address, rule, &choices);
         self.keep_record(address);
+        code.exit_if(code.value(self.purpose == Purpose::Rollout), Exit::Done);
     }
 }

@@ -190,6 +190,10 @@ pub(super) mod frame {
     pub const FUEL: usize = 12;
     /// The address of the `Stop`.
     pub const STOP: usize = 13;
+    /// In a rollout, the number of the move to make, or -1 to offer them all.
+    pub const WANTED: usize = 14;
+    /// The moves passed so far in looking for it.
+    pub const OFFERED: usize = 15;
     /// A counter for each hint of the script.
-    pub const CUTS: usize = 14;
+    pub const CUTS: usize = 16;
 }

@@ -11,7 +11,7 @@ use fastrand::Rng;
 use super::{Compiler, Engine, Evaluator, Optimisation, Tuning};
 use crate::ir::{self, HintId, HintKind, Script};
 use crate::level::{Level, Reader};
-use crate::model::{Cost, Halt, Head, Nodes, Outcome, Problem, Purpose, Request, Stop, UNREACHABLE};
+use crate::model::{Cost, Halt, Head, Node, Nodes, Outcome, Problem, Purpose, Request, Stop, UNREACHABLE};
 use crate::reference::{Game, State};
 
 thread_local! {
@@ -282,5 +282,32 @@ fn a_state_and_its_images_have_one_canonical_form() {
         assert!(images.iter().chain([&game.start]).any(|image| image.variables == form.variables));
         let taken = game.moves(&game.start, &stop).unwrap().remove(0).state;
         assert_ne!(canonical(&taken), canonical(&game.start));
+    }
+}
+
+#[test]
+fn the_moves_offered_to_a_rollout_are_the_children() {
+    let (mut rng, stop) = (Rng::with_seed(5), Stop::default());
+    let boards = [("samegame", 15, "0123"), ("samegame", 30, "012"), ("ennichi", 5, "AAB."), ("lights-out", 4, "01")];
+    for ((name, side, glyphs), tuning) in boards.into_iter().flat_map(|board| main_tunings().into_iter().map(move |tuning| (board, tuning))) {
+        let mut script = std::fs::read_to_string(format!("{}/puzzles/{name}.puzzle", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        script = script.replace("within swaps", "");
+        let game = read(&compile(&script), &random_board(&mut rng, side, side, glyphs));
+        let engine = Compiler::default().load(game.clone(), &hints(&game.script, |kind| matches!(kind, HintKind::Order(..))), &tuning);
+        let (mut guided, mut rollout) = (engine.model(Purpose::Guided, &stop), engine.model(Purpose::Rollout, &stop));
+        let mut nodes = Nodes::new(engine.traits());
+        guided.start(&mut nodes).unwrap();
+        guided.expand(&mut nodes, Request::all(0)).unwrap();
+        let describe = |offer: Node, child: Node| (offer.tag(), offer.order(), child.cost(), child.state().to_vec());
+        let wanted: Vec<_> = (1..nodes.len()).map(|index| describe(nodes.get(index), nodes.get(index))).collect();
+        nodes.truncate(1);
+        assert!(rollout.offer(&mut nodes, 0).unwrap());
+        let (end, mut taken) = (nodes.len(), Vec::new());
+        for offer in 1..end {
+            assert!(rollout.take(&mut nodes, 0, offer - 1).unwrap());
+            taken.extend((end..nodes.len()).map(|child| describe(nodes.get(offer), nodes.get(child))));
+            nodes.truncate(end);
+        }
+        assert!(!wanted.is_empty() && taken == wanted, "{name} {tuning:?}");
     }
 }
