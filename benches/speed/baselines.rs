@@ -47,7 +47,8 @@ pub fn former(field: &Field) -> i64 {
         if bound == 0 || bound > clicks || failed.get(&field).is_some_and(|&tried| tried >= clicks) {
             return bound == 0;
         }
-        let cleared = field.groups(SIDES, 1).iter().any(|group| clears(field.without(group, false), clicks - 1, failed));
+        let cleared =
+            field.groups(SIDES, 1).iter().any(|group| clears(field.without(group, false), clicks - 1, failed));
         failed.insert(field, clicks);
         cleared
     }
@@ -59,7 +60,11 @@ pub fn former(field: &Field) -> i64 {
 pub fn samegame(field: &Field, depth: usize) -> i64 {
     match depth {
         0 => 1,
-        _ => field.groups(SIDES, 2).iter().map(|group| samegame(&std::hint::black_box(field.without(group, true)), depth - 1)).sum(),
+        _ => field
+            .groups(SIDES, 2)
+            .iter()
+            .map(|group| samegame(&std::hint::black_box(field.without(group, true)), depth - 1))
+            .sum(),
     }
 }
 

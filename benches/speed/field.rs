@@ -7,7 +7,8 @@ pub struct Field(pub Vec<Vec<u8>>);
 pub type Place = (usize, usize);
 
 pub const SIDES: &[(isize, isize)] = &[(0, 1), (0, -1), (1, 0), (-1, 0)];
-pub const SIDES_AND_CORNERS: &[(isize, isize)] = &[(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+pub const SIDES_AND_CORNERS: &[(isize, isize)] =
+    &[(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)];
 
 impl Field {
     pub fn random(rng: &mut fastrand::Rng, rows: usize, columns: usize, colours: u8) -> Self {
@@ -67,7 +68,8 @@ impl Field {
 
     /// The places in lines of three, some more than once.
     pub fn lines(&self) -> Vec<Place> {
-        let lines = self.places().flat_map(|(x, y)| [[(x, y), (x + 1, y), (x + 2, y)], [(x, y), (x, y + 1), (x, y + 2)]]);
+        let lines =
+            self.places().flat_map(|(x, y)| [[(x, y), (x + 1, y), (x + 2, y)], [(x, y), (x, y + 1), (x, y + 2)]]);
         lines.filter(|&[a, b, c]| self.at(a) == self.at(b) && self.at(a) == self.at(c)).flatten().collect()
     }
 

@@ -21,7 +21,13 @@ struct Workload {
 }
 
 impl Workload {
-    fn of_fields(title: &'static str, puzzle: &'static str, first: u8, fields: Vec<Field>, solve: fn(&Field) -> i64) -> Self {
+    fn of_fields(
+        title: &'static str,
+        puzzle: &'static str,
+        first: u8,
+        fields: Vec<Field>,
+        solve: fn(&Field) -> i64,
+    ) -> Self {
         let levels = fields.iter().map(|field| field.text(first)).collect();
         Self { title, puzzle, levels, depth: None, baseline: Box::new(move || fields.iter().map(solve).collect()) }
     }
@@ -33,10 +39,13 @@ impl Workload {
         tune(&mut options);
         let (began, puzzle) = (Instant::now(), Puzzle::bundled(self.puzzle)?);
         let answer = |level| match self.depth {
-            Some(depth) => Ok(puzzle.count(&level?, Counting::Sequences, Some(depth), &options)?.by_depth[depth] as i64),
+            Some(depth) => {
+                Ok(puzzle.count(&level?, Counting::Sequences, Some(depth), &options)?.by_depth[depth] as i64)
+            }
             None => Ok(puzzle.solve(&level?, &options)?.value.unwrap_or(0)),
         };
-        let answers = puzzle.read_levels(self.title, self.levels.as_bytes()).map(answer).collect::<Result<Vec<_>, Error>>()?;
+        let answers =
+            puzzle.read_levels(self.title, self.levels.as_bytes()).map(answer).collect::<Result<Vec<_>, Error>>()?;
         assert_eq!(answers, wanted, "{}", self.title);
         Ok(began.elapsed().as_secs_f64())
     }
@@ -65,7 +74,9 @@ fn workloads() -> Vec<Workload> {
         Workload::of_fields("Former, 20 of 5x7", "former", b'1', shapes, baselines::former),
         Workload {
             depth: Some(DEPTH),
-            ..Workload::of_fields("SameGame, 4 moves on 3 of 15x15", "samegame", b'0', balls, |field| baselines::samegame(field, DEPTH))
+            ..Workload::of_fields("SameGame, 4 moves on 3 of 15x15", "samegame", b'0', balls, |field| {
+                baselines::samegame(field, DEPTH)
+            })
         },
         Workload {
             title: "Fifteen puzzle, 20 scrambles",
@@ -84,7 +95,9 @@ fn main() -> Result<(), Error> {
         let wanted = (workload.baseline)();
         let baseline = began.elapsed().as_secs_f64();
         let default = workload.time(&wanted, |_| {})?;
-        let report = |name: &str, seconds: f64| println!("  {name:26} {seconds:8.3} s  {:6.1} times the default", seconds / default);
+        let report = |name: &str, seconds: f64| {
+            println!("  {name:26} {seconds:8.3} s  {:6.1} times the default", seconds / default)
+        };
         println!("{}", workload.title);
         report("default", default);
         report("plain solver", baseline);

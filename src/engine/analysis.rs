@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::walk::{Part, walk_rules};
 use crate::ir::{
-    Builtin, ColourId, ConstantId, DirectionId, Expr, ExprKind, Generator, HintKind, LayerId, LocalId, Script, StatementKind, TileId, Type,
+    Builtin, ColourId, ConstantId, DirectionId, Expr, ExprKind, Generator, HintKind, LayerId, LocalId, Script,
+    StatementKind, TileId, Type,
 };
 
 /// What the moves of a script can do, whatever the level.
@@ -39,8 +40,12 @@ impl LayerUsage {
 
 impl Usage {
     pub fn of(script: &Script) -> Self {
-        let mut usage =
-            Self { layers: vec![LayerUsage::default(); script.layers.len()], ends: false, named: BTreeSet::new(), constants: BTreeSet::new() };
+        let mut usage = Self {
+            layers: vec![LayerUsage::default(); script.layers.len()],
+            ends: false,
+            named: BTreeSet::new(),
+            constants: BTreeSet::new(),
+        };
         walk_rules(script, |part| match part {
             Part::Expr(Expr { kind: ExprKind::Colour(colour), .. }) => drop(usage.named.insert(*colour)),
             Part::Statement(statement) => usage.note(script, &statement.kind),

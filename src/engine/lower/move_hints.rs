@@ -180,7 +180,9 @@ impl<'a> Lowerer<'a> {
         });
         // Each word has a multiplier of its own, so that no product waits for another.
         let multipliers = std::iter::successors(Some(MIXER), |multiplier| Some(multiplier.wrapping_mul(MIXER)));
-        let products = words.zip(multipliers).map(|(word, multiplier)| code.multiply(code.xor(word, code.shift_right(word, 32)), multiplier));
+        let products = words
+            .zip(multipliers)
+            .map(|(word, multiplier)| code.multiply(code.xor(word, code.shift_right(word, 32)), multiplier));
         let hash = products.fold(code.value(u64::from(rule.0) << 48), |sum, product| code.add(sum, product));
         code.and(hash, u64::MAX << 32)
     }

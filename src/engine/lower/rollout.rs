@@ -32,11 +32,18 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Goes on, with what follows the body's opening conditions, only for the move that is wanted.
-    pub(super) fn offer_or_take(&mut self, origin: &Origin, rule: RuleId, choices: &[Symbol], body: &'a [Statement]) -> &'a [Statement] {
+    pub(super) fn offer_or_take(
+        &mut self,
+        origin: &Origin,
+        rule: RuleId,
+        choices: &[Symbol],
+        body: &'a [Statement],
+    ) -> &'a [Statement] {
         if self.purpose != Purpose::Rollout {
             return body;
         }
-        let is_condition = |statement: &&Statement| matches!(statement.kind, StatementKind::Require(_) | StatementKind::Notation(_));
+        let is_condition =
+            |statement: &&Statement| matches!(statement.kind, StatementKind::Require(_) | StatementKind::Notation(_));
         let (conditions, rest) = body.split_at(body.iter().take_while(is_condition).count());
         self.statements(conditions);
         let code = self.code;

@@ -289,11 +289,18 @@ fn a_state_and_its_images_have_one_canonical_form() {
 fn the_moves_offered_to_a_rollout_are_the_children() {
     let (mut rng, stop) = (Rng::with_seed(5), Stop::default());
     let boards = [("samegame", 15, "0123"), ("samegame", 30, "012"), ("ennichi", 5, "AAB."), ("lights-out", 4, "01")];
-    for ((name, side, glyphs), tuning) in boards.into_iter().flat_map(|board| main_tunings().into_iter().map(move |tuning| (board, tuning))) {
-        let mut script = std::fs::read_to_string(format!("{}/puzzles/{name}.puzzle", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    for ((name, side, glyphs), tuning) in
+        boards.into_iter().flat_map(|board| main_tunings().into_iter().map(move |tuning| (board, tuning)))
+    {
+        let mut script =
+            std::fs::read_to_string(format!("{}/puzzles/{name}.puzzle", env!("CARGO_MANIFEST_DIR"))).unwrap();
         script = script.replace("within swaps", "");
         let game = read(&compile(&script), &random_board(&mut rng, side, side, glyphs));
-        let engine = Compiler::default().load(game.clone(), &hints(&game.script, |kind| matches!(kind, HintKind::Order(..))), &tuning);
+        let engine = Compiler::default().load(
+            game.clone(),
+            &hints(&game.script, |kind| matches!(kind, HintKind::Order(..))),
+            &tuning,
+        );
         let (mut guided, mut rollout) = (engine.model(Purpose::Guided, &stop), engine.model(Purpose::Rollout, &stop));
         let mut nodes = Nodes::new(engine.traits());
         guided.start(&mut nodes).unwrap();

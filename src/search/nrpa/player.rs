@@ -58,7 +58,9 @@ impl<'a> Player<'a> {
             start: [expander.start()?.state(), &[0]].concat(),
             expander,
             offers: run.traits.prefers_rollouts().then(|| (run.model(Purpose::Rollout), Nodes::new(run.traits))),
-            biases: (-EXTREME_ORDER..=EXTREME_ORDER).map(|order| (order as f32 / DOUBLING_ORDER as f32).exp2()).collect(),
+            biases: (-EXTREME_ORDER..=EXTREME_ORDER)
+                .map(|order| (order as f32 / DOUBLING_ORDER as f32).exp2())
+                .collect(),
             random: Rng::with_seed(seed),
             visited: HashSet::default(),
             sums: Vec::new(),
@@ -110,10 +112,11 @@ impl<'a> Player<'a> {
             return Ok(None);
         }
         let first = game.choices.len();
-        game.choices.extend((1..nodes.len()).map(|index| nodes.get(index)).map(|offer| Choice {
-            slot: policy.slot(offer.tag()),
-            bias: order_bias(&self.biases, offer),
-        }));
+        game.choices.extend(
+            (1..nodes.len())
+                .map(|index| nodes.get(index))
+                .map(|offer| Choice { slot: policy.slot(offer.tag()), bias: order_bias(&self.biases, offer) }),
+        );
         self.expander.meter.charge(game.turns.len())?;
         nodes.truncate(1);
         while let Some(drawn) = draw(&mut self.random, &mut self.sums, policy, &game.choices[first..]) {
@@ -133,18 +136,22 @@ impl<'a> Player<'a> {
     /// Makes every move, and draws among the children.
     fn take_child(&mut self, policy: &Policy, game: &mut Game) -> Result<Turn, Abort> {
         let traits = self.run.traits;
-        if let Some(cost) = self.expander.expand(last_state(game, traits.state_words), game.turns.len(), LIMITLESS)?.finish {
+        if let Some(cost) =
+            self.expander.expand(last_state(game, traits.state_words), game.turns.len(), LIMITLESS)?.finish
+        {
             return Ok(Turn::Finished(cost));
         }
         let child = |number| self.expander.child(number);
         let must_win = traits.unit_costs && self.expander.children().any(|child| child.outcome() == Outcome::Goal);
         let is_fresh = |child: Node| traits.maximising || !self.visited.contains(&hash(child.state()));
-        let is_worthwhile = |&number: &usize| child(number).outcome() == Outcome::Goal || !must_win && is_fresh(child(number));
+        let is_worthwhile =
+            |&number: &usize| child(number).outcome() == Outcome::Goal || !must_win && is_fresh(child(number));
         self.children.clear();
         self.children.extend((0..self.expander.child_count()).filter(is_worthwhile));
         let promise = |number| (child(number).cost() + guess(traits, child(number))) as f32;
         let promises = self.children.iter().map(|&number| promise(number));
-        let (low, high) = promises.fold((f32::MAX, f32::MIN), |(low, high), promise| (low.min(promise), high.max(promise)));
+        let (low, high) =
+            promises.fold((f32::MAX, f32::MIN), |(low, high), promise| (low.min(promise), high.max(promise)));
         let scale = if high > low && !traits.prefers_rollouts() { BIAS / (high - low) } else { 0.0 };
         let first = game.choices.len();
         game.choices.extend(self.children.iter().map(|&number| Choice {

@@ -31,7 +31,13 @@ impl Game {
     pub const WORST: (bool, Cost) = (true, UNREACHABLE);
 
     pub fn new(run: &Run) -> Self {
-        Self { result: Self::WORST, choices: Vec::new(), turns: Vec::new(), steps: Vec::new(), lease: run.budget.empty_lease() }
+        Self {
+            result: Self::WORST,
+            choices: Vec::new(),
+            turns: Vec::new(),
+            steps: Vec::new(),
+            lease: run.budget.empty_lease(),
+        }
     }
 
     pub fn steps(&self, words: usize) -> Vec<(Vec<u64>, Cost)> {
