@@ -10,7 +10,7 @@ use super::args::{InputArgs, OutputArgs, WorkArgs};
 use super::audit::{self, replay_command};
 use super::exit::{Abort, Exit};
 use super::job::{Levels, open_output, open_puzzle};
-use super::output::{Output, json_line};
+use super::output::{Output, error_line, json_line};
 use super::progress::Progress;
 use super::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
@@ -58,6 +58,8 @@ struct Checker<'a> {
     errors: Style,
     progress: Progress,
     tests: Vec<Test>,
+    /// The clauses of levels that had errors.
+    untested: usize,
     /// Whether each hint that was tested has passed so far.
     hints: BTreeMap<String, bool>,
     exit: Exit,
@@ -80,6 +82,7 @@ impl Check {
             progress: Progress::start(output.is_terminal()),
             output,
             tests: Vec::new(),
+            untested: 0,
             hints: BTreeMap::new(),
             exit: Exit::Done,
         };
@@ -99,25 +102,32 @@ impl Checker<'_> {
         let script = &self.puzzle.script;
         let watch = self.progress.watch(level.position, script.objective);
         let options = Options { watcher: watch.as_ref().map(|watch| watch.watcher()), ..self.options.clone() };
-        let tests = match self.puzzle.test(&script.levels[level.position - 1], &options, &mut self.survey) {
+        let own = &script.levels[level.position - 1];
+        let tests = match self.puzzle.test(own, &options, &mut self.survey) {
             Ok(tests) => tests,
-            Err(error) => return self.refuse(error),
+            Err(error) => {
+                self.untested += own.expectations.len();
+                return self.refuse(level.position, level.title(), error);
+            }
         };
         for test in &tests {
             self.exit = self.exit.max(if test.failure.is_some() { Exit::Failed } else { Exit::after(test.stopped_by) });
         }
         let quick = Options { node_limit: Some(QUICK_AUDIT), ..self.options.clone() };
-        let audit =
-            &Lab::new(self.puzzle).audit([level], &quick).or_else(|error| self.refuse(error).map(|()| Vec::new()))?;
+        let audited = Lab::new(self.puzzle).audit([level], &quick);
+        let audit = audited.as_deref().unwrap_or_default();
         let faults: String = audit.iter().map(|verdict| self.take_in(verdict)).collect();
-        let text = if self.arguments.output.json {
+        let text = if self.arguments.output.json && audited.is_err() {
+            String::new()
+        } else if self.arguments.output.json {
             let passed = tests.iter().all(|test| test.passed) && audit.iter().all(|verdict| verdict.sound);
             json_line(&Tested { level: level.position, title: level.title(), passed, tests: &tests, audit })
         } else {
             tests.iter().map(|test| self.describe(level, test)).chain([faults]).collect()
         };
         self.tests.extend(tests);
-        self.progress.aside(false, || self.output.write(text))
+        self.progress.aside(false, || self.output.write(text))?;
+        audited.map(drop).or_else(|error| self.refuse(level.position, level.title(), error))
     }
 
     /// Describes a hint's fault, the first time that it is found.
@@ -145,24 +155,29 @@ impl Checker<'_> {
         let mut levels = Levels::open(self.puzzle, Some(file), self.arguments.input.level.clone())?;
         let mut loaded = 0;
         for level in levels.by_ref() {
+            let position = level.as_ref().map_or_else(|bad| bad.position, Level::position);
+            let title = level.as_ref().ok().and_then(Level::title).map(str::to_owned);
             let surveyed = level.map_err(|bad| bad.error).and_then(|level| {
                 let _watch = self.progress.watch(level.position, self.puzzle.script.objective);
                 self.survey.add(&Session::open(self.puzzle, &level, &self.options)?, &[])
             });
             loaded += usize::from(surveyed.is_ok());
-            surveyed.or_else(|error| self.refuse(error))?;
+            surveyed.or_else(|error| self.refuse(position, title.as_deref(), error))?;
         }
         levels.finish()?;
         Ok(loaded)
     }
 
     /// Reports an error in one level, and goes on unless it would come again in each.
-    fn refuse(&mut self, error: Error) -> Result<(), Abort> {
+    fn refuse(&mut self, position: usize, title: Option<&str>, error: Error) -> Result<(), Abort> {
         if error.kind() == ErrorKind::Usage {
             return Err(error.into());
         }
         self.exit = self.exit.max(Exit::after_error(&error));
         self.progress.aside(true, || self.errors.complain(&error));
+        if self.arguments.output.json {
+            self.progress.aside(false, || self.output.write(error_line(position, title, &error)))?;
+        }
         Ok(())
     }
 
@@ -178,15 +193,29 @@ impl Checker<'_> {
                 format!("{} {what}\n{failure}\n\n", self.style.tone(Tone::Bad, "FAILED"))
             }
             (None, Some(reason)) => {
-                format!("{} {what}: stopped by {}\n", self.style.tone(Tone::Doubtful, "open  "), limit_name(reason))
+                let evaluator = if test.on_reference { "reference evaluator" } else { "engine" };
+                let open = self.style.tone(Tone::Doubtful, "open  ");
+                format!("{open} {what}: stopped by {} on the {evaluator}\n", limit_name(reason))
             }
             (None, None) => format!("{} {what}\n", self.style.tone(Tone::Good, "ok    ")),
         }
     }
 
     fn conclude(self, loaded: Option<usize>) -> Result<Exit, Abort> {
-        let Self { arguments, puzzle, options, survey, mut output, style, errors, progress, tests, hints, mut exit } =
-            self;
+        let Self {
+            arguments,
+            puzzle,
+            options,
+            survey,
+            mut output,
+            style,
+            errors,
+            progress,
+            tests,
+            untested,
+            hints,
+            mut exit,
+        } = self;
         drop(progress);
         if options.interrupt.is_triggered() {
             exit = Exit::Interrupted;
@@ -197,7 +226,7 @@ impl Checker<'_> {
         warnings.iter().for_each(|warning| errors.complain(format!("{warning}\n")));
         if !arguments.output.json {
             let passed = tests.iter().filter(|test| test.passed).count();
-            let mut parts = vec![match tests.len() {
+            let mut parts = vec![match tests.len() + untested {
                 0 => "it compiles, and has no tests".to_owned(),
                 all if all == passed => format!("{} passed", plural(all, "test")),
                 all => format!("{passed} of {} passed", plural(all, "test")),

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::exit::Abort;
+use crate::diagnostic::Error;
 
 pub(crate) struct Output {
     name: String,
@@ -91,4 +92,10 @@ pub(crate) fn tell(message: impl std::fmt::Display) {
 /// One line of JSON.
 pub(crate) fn json_line(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("results have only text keys") + "\n"
+}
+
+/// What `--json` prints for a level that had an error.
+pub(crate) fn error_line(position: usize, title: Option<&str>, error: &Error) -> String {
+    let error = serde_json::json!({"message": error.message(), "file": error.file(), "line": error.line()});
+    json_line(&serde_json::json!({"level": position, "title": title, "error": error}))
 }

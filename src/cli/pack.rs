@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::exit::{Abort, Exit};
 use super::job::{Job, Levels};
-use super::output::{Output, json_line};
+use super::output::{Output, error_line};
 use super::progress::Progress;
 use super::summary::{Row, Summary};
 use crate::diagnostic::{Error, ErrorKind};
@@ -254,10 +254,7 @@ impl Printer {
                 let error = if is_placed { error } else { error.with_note(format!("in level {position}")) };
                 job.errors.complain(&error);
                 if job.json {
-                    let error =
-                        serde_json::json!({"message": error.message(), "file": error.file(), "line": error.line()});
-                    self.output
-                        .write(json_line(&serde_json::json!({"level": position, "title": title, "error": error})))?;
+                    self.output.write(error_line(position, title.as_deref(), &error))?;
                 } else if job.is_pack {
                     self.output.write(self.layout.placeholder)?;
                 }

@@ -60,7 +60,7 @@ impl<'a> Part<'a> {
                 StatementKind::Let(_, one)
                 | StatementKind::Assign(_, one)
                 | StatementKind::Store(_, one)
-                | StatementKind::Require(one)
+                | StatementKind::Require(one, _)
                 | StatementKind::Return(Some(one))
                 | StatementKind::Fall { direction: one, .. }
                 | StatementKind::Gain(one) => vec![Self::Expr(one)],

@@ -19,7 +19,8 @@ pub(crate) enum StatementKind {
     Store(VariableId, Expr),
     /// Runs the rest of the rule once for each item, each as a move of its own. Only directly in a rule's body.
     Choose(LocalId, Generator),
-    Require(Expr),
+    /// The message is evaluated only to explain a refusal, so it has no part in the rules.
+    Require(Expr, Option<Expr>),
     If(Expr, Vec<Statement>, Vec<Statement>),
     For(LocalId, Generator, Vec<Statement>),
     While(Expr, Vec<Statement>),

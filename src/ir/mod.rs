@@ -10,7 +10,7 @@ pub(crate) use check::compile;
 pub(crate) use code::*;
 #[cfg(feature = "cli")]
 pub(crate) use visit::matched_tiles;
-pub(crate) use visit::unused_tiles;
+pub(crate) use visit::{applies_find, unused_tiles};
 
 use std::sync::Arc;
 

@@ -1,6 +1,8 @@
 //! Walks over code, and what a walk can tell about a whole script.
 
-use super::{Builtin, Expr, ExprKind, Generator, HintKind, Script, Setup, Statement, StatementKind, TileId};
+use super::{
+    Builtin, ConstantId, Expr, ExprKind, Generator, HintKind, Script, Setup, Statement, StatementKind, TileId,
+};
 
 /// A piece of code.
 #[derive(Clone, Copy)]
@@ -31,12 +33,13 @@ impl<'a> Node<'a> {
                 StatementKind::Let(_, value)
                 | StatementKind::Assign(_, value)
                 | StatementKind::Store(_, value)
-                | StatementKind::Require(value)
+                | StatementKind::Require(value, None)
                 | StatementKind::Return(Some(value))
                 | StatementKind::Fall { direction: value, .. }
                 | StatementKind::Gain(value)
                 | StatementKind::Notation(value) => give(None, &[value], &[]),
                 StatementKind::Put { colour: a, cells: b, .. }
+                | StatementKind::Require(a, Some(b))
                 | StatementKind::Exchange { a, b, .. }
                 | StatementKind::Shift { cells: a, direction: b, .. } => give(None, &[a, b], &[]),
                 StatementKind::Choose(_, items) => give(Some(items), &[], &[]),
@@ -143,6 +146,19 @@ pub(crate) fn matched_tiles(script: &Script) -> Vec<TileId> {
         });
     }
     tiles
+}
+
+/// Whether some code applies `find` to this grid.
+pub(crate) fn applies_find(script: &Script, grid: ConstantId) -> bool {
+    let mut found = false;
+    for root in roots(script) {
+        root.walk(&mut |node| {
+            if let Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::GridHolding(_), arguments), .. }) = node {
+                found |= matches!(arguments[0].kind, ExprKind::Constant(id) if id == grid);
+            }
+        });
+    }
+    found
 }
 
 /// The tiles of which no code or hint mentions any colour. Such a tile may still matter, by standing in the way.

@@ -7,7 +7,9 @@ use super::machine::{Exit, Machine};
 use super::setting::{Given, MOVES_LEFT};
 use super::{CellSet, Game, Grid, Limits, State, Value};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::ir::{ColourId, ConstantId, Expr, LocalId, MAX_LIST, Script, Setup, Statement, Type, VariableId};
+use crate::ir::{
+    ColourId, ConstantId, Expr, LocalId, MAX_LIST, Script, Setup, Statement, Type, VariableId, applies_find,
+};
 use crate::level::Level;
 use crate::model::{Halt, Stop};
 
@@ -110,9 +112,28 @@ impl Loader<'_> {
                 return Err(self.invalid(format!("the level does not give the input `{name}`")).with_help(help).into());
             }
         };
+        if let (Some(given), Value::Grid(grid)) = (given, &value)
+            && let Some((row, column)) = self.tile_off_board(grid)
+            && applies_find(&self.game.script, id)
+        {
+            let reason =
+                format!("its tile at r{}c{} is off the board, where `find` cannot see it", row + 1, column + 1);
+            return Err(given
+                .refuse(&reason)
+                .with_help("`find` gives cells of the board, so the grid's tiles must lie on it")
+                .into());
+        }
         self.game.given.extend(given.map(|_| id));
         self.game.constants[id.index()] = value;
         Ok(())
+    }
+
+    /// The row and the column, from 0, of a grid's first tile that lies on no cell of the board.
+    fn tile_off_board(&self, grid: &Grid) -> Option<(usize, usize)> {
+        let has_tile = |&place: &usize| grid.layers.iter().any(|layer| layer[place] != ColourId::EMPTY);
+        let tiles = (0..grid.rows * grid.columns).filter(has_tile);
+        let mut tiles = tiles.map(|place| (place / grid.columns, place % grid.columns));
+        tiles.find(|&(row, column)| self.game.cell_at(row as i64, column as i64).is_none())
     }
 
     fn variable(&mut self, id: VariableId) -> Result<(), Halt> {
@@ -170,11 +191,15 @@ impl Loader<'_> {
             return Ok(());
         }
         let mut machine = Machine::new(game, &game.start, self.stop);
+        machine.explains = true;
         match machine.run(statements) {
             Ok(_) | Err(Exit::Ended) => self.game.start = machine.state.into_owned(),
             Err(Exit::Refused(span, reason)) => {
                 let (statement, line) = (game.script_text(span), game.script_line(span));
-                return Err(self.invalid(format!("the level is refused by `{statement}` at {line}: {reason}")).into());
+                return Err(Halt::Failed(match machine.message {
+                    Some(message) => self.invalid(message).with_note(format!("required at {line}")),
+                    None => self.invalid(format!("the level is refused by `{statement}` at {line}: {reason}")),
+                }));
             }
             Err(exit) => return Err(machine.halt(exit)),
         }

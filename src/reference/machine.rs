@@ -22,6 +22,9 @@ pub(super) struct Machine<'a> {
     pub notation: Option<Text>,
     /// Kept only when a move is traced.
     pub trace: Option<Vec<TraceStep>>,
+    /// Whether a `require` that refuses leaves its message in `message`.
+    pub explains: bool,
+    pub message: Option<String>,
     stop: &'a Stop,
     work: usize,
 }
@@ -53,7 +56,18 @@ pub(super) fn in_range(result: Option<i64>, span: Span) -> Result<i64, Exit> {
 impl<'a> Machine<'a> {
     pub fn new(game: &'a Game, state: &'a State, stop: &'a Stop) -> Self {
         let locals = vec![Value::UNSET; game.script.locals.len()];
-        Self { game, state: Cow::Borrowed(state), locals, gain: 0, notation: None, trace: None, stop, work: 0 }
+        Self {
+            game,
+            state: Cow::Borrowed(state),
+            locals,
+            gain: 0,
+            notation: None,
+            trace: None,
+            explains: false,
+            message: None,
+            stop,
+            work: 0,
+        }
     }
 
     /// Accounts for about `amount` cell visits, and heeds the stop now and then.

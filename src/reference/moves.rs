@@ -40,9 +40,14 @@ pub(super) struct Attempt<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) enum Verdict<'a> {
-    Legal { gain: i64, state: &'a State },
+    Legal {
+        gain: i64,
+        state: &'a State,
+    },
     Unchanged,
     Refused(Span, &'static str),
+    /// Refused by a `require` with this message.
+    Explained(Span, &'a str),
 }
 
 impl Attempt<'_> {
@@ -179,7 +184,10 @@ impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
                 Ok(ControlFlow::Continue(()))
             }
             (Ok(_) | Err(Exit::Ended), _) => self.conclude(None),
-            (Err(Exit::Refused(span, reason)), _) => self.conclude(Some(Verdict::Refused(span, reason))),
+            (Err(Exit::Refused(span, reason)), _) => match self.machine.message.take() {
+                Some(message) => self.conclude(Some(Verdict::Explained(span, &message))),
+                None => self.conclude(Some(Verdict::Refused(span, reason))),
+            },
             (Err(exit), _) => Err(exit),
         }
     }
@@ -209,7 +217,7 @@ impl State {
 }
 
 impl Game {
-    /// Shows `visit` every way through every rule, in the order of moves, until it breaks.
+    /// Shows `visit` every way through every rule, in the order of moves, until it breaks. Refusals are explained.
     pub(super) fn attempts(
         &self,
         state: &State,
@@ -219,6 +227,7 @@ impl Game {
     ) -> Result<(), Halt> {
         let mut walk = Walk::new(self, state, &[], stop, visit);
         walk.screen = screen;
+        walk.machine.explains = true;
         walk.try_rules()
     }
 
@@ -230,10 +239,11 @@ impl Game {
     /// The same, up to `most` of them, which is at least one.
     pub fn first_moves(&self, state: &State, most: usize, stop: &Stop) -> Result<Vec<Move>, Halt> {
         let mut moves = Vec::new();
-        self.attempts(state, None, stop, |attempt| {
+        Walk::new(self, state, &[], stop, |attempt| {
             moves.extend(attempt.to_move());
             if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
+        })
+        .try_rules()?;
         Ok(moves)
     }
 

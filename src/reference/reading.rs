@@ -41,6 +41,8 @@ struct Matches {
     legal: Vec<(usize, Move)>,
     longest_refused: Option<(usize, Refusal)>,
     examples: Vec<String>,
+    /// Some move, legal or not, is written otherwise than as one letter or sign.
+    has_words: bool,
 }
 
 impl Game {
@@ -70,8 +72,10 @@ impl Game {
             Ok(Reading::Illegal(Refusal { written, reason, attempt: None }))
         };
         let Some(best) = legal.first() else {
-            let word = text.chars().take_while(|&character| !is_separator(character)).take(QUOTED).collect();
-            return unknown(word, &no_such_move(state, self.matches(state, text, None, stop)?.examples));
+            let Matches { examples, has_words, .. } = self.matches(state, text, None, stop)?;
+            let most = if has_words || examples.is_empty() { QUOTED } else { 1 };
+            let word = text.chars().take_while(|&character| !is_separator(character)).take(most).collect();
+            return unknown(word, &no_such_move(state, examples));
         };
         let mut equals = legal.iter().take_while(|other| rank(other) == rank(best));
         if equals.any(|other| other.1.state != best.1.state) {
@@ -95,6 +99,8 @@ impl Game {
             if is_legal && matches.examples.len() <= EXAMPLES {
                 matches.examples.push(self.written(&spelling));
             }
+            let is_word = |written: String| written.chars().count() != 1 || written.starts_with(char::is_numeric);
+            matches.has_words = matches.has_words || is_word(self.written(&spelling));
             if let Some(length) = self.matched_length(&spelling, text) {
                 if let Some(found) = attempt.to_move() {
                     matches.legal.push((length, found));
@@ -112,6 +118,9 @@ impl Game {
             Verdict::Refused(span, reason) => {
                 let (statement, line) = (self.script_text(span), self.script_line(span));
                 format!("`{written}` is refused by `{statement}` at {line}: {reason}")
+            }
+            Verdict::Explained(span, message) => {
+                format!("`{written}` is refused at {}: {message}", self.script_line(span))
             }
             _ => format!("`{written}` changes nothing"),
         };
@@ -153,5 +162,5 @@ fn no_such_move(state: &State, mut examples: Vec<String>) -> String {
     if let Some(extra) = examples.get_mut(EXAMPLES) {
         *extra = "...".to_owned();
     }
-    format!("is not a legal move; those are {}", examples.join(" "))
+    format!("is not a legal move; here you can play {}", examples.join(" "))
 }

@@ -74,8 +74,11 @@ impl Machine<'_> {
                 self.locals[local.index()] = self.value(value)?;
             }
             StatementKind::Choose(..) => unreachable!("a choice stands directly in a move"),
-            StatementKind::Require(condition) => {
+            StatementKind::Require(condition, message) => {
                 if !self.value(condition)?.truth() {
+                    if let Some(message) = message.as_ref().filter(|_| self.explains) {
+                        self.explain(message)?;
+                    }
                     return Err(Exit::Refused(span, "the condition does not hold"));
                 }
             }
@@ -106,6 +109,17 @@ impl Machine<'_> {
             }
         }
         Ok(Flow::Next)
+    }
+
+    /// A message that fails is no fault of the rules, and must not keep other moves from being read.
+    #[inline(never)]
+    fn explain(&mut self, message: &Expr) -> Result<(), Exit> {
+        self.message = Some(match self.value(message) {
+            Ok(text) => self.game.value_text(&text),
+            Err(Exit::Fault(_, fault)) => format!("its message has an error: {fault}"),
+            Err(exit) => return Err(exit),
+        });
+        Ok(())
     }
 
     fn store(&mut self, variable: VariableId, value: &Expr, span: Span) -> Result<(), Exit> {

@@ -55,8 +55,8 @@ fn node(kind: ExprKind, span: Span) -> Outcome<Expr> {
         ExprKind::Binary(_, operands) => above(operands.iter()),
         ExprKind::If(parts) => above(parts.iter()),
         ExprKind::Fold(fold) => {
-            let optional = [&fold.binding.filter, &fold.body, &fold.otherwise];
-            above(optional.into_iter().flatten().chain([&fold.binding.items]))
+            let bound = fold.bindings.iter().flat_map(|binding| binding.filter.iter().chain([&binding.items]));
+            above(bound.chain(&fold.body).chain(&fold.otherwise))
         }
     };
     if height > MAX_NESTING { Err(Problem::too_deep(span)) } else { Ok(Expr { kind, span, height }) }
@@ -126,15 +126,22 @@ impl Builder {
             return Ok(ExprKind::Call(name, self.each(Parts::of(arguments), depth)?));
         }
         let mut parts = Parts::of(arguments);
+        let mut bindings = vec![self.fold_binding(&mut parts, depth)?];
+        while parts.accept(Rule::comma).is_some() {
+            bindings.push(self.fold_binding(&mut parts, depth)?);
+        }
+        let tail = parts.accept(Rule::fold_body).map(|body| Parts::of(body).get(Rule::expression));
+        let (body, otherwise) = tail.map(|pair| self.with_fallback(pair, depth)).transpose()?.unzip();
+        Ok(ExprKind::Fold(Box::new(Fold { name, bindings, body, otherwise: otherwise.flatten() })))
+    }
+
+    fn fold_binding(&self, parts: &mut Parts, depth: usize) -> Outcome<Binding> {
         let head = self.whole(parts.get(Rule::expression), depth)?;
         let misshapen = || Problem::new(head.span, "expected `NAME in ITEMS` before `:` or `where`");
         let ExprKind::Binary(Operator::In, operands) = head.kind else { return Err(misshapen()) };
         let [Expr { kind: ExprKind::Name(text), span, .. }, items] = *operands else { return Err(misshapen()) };
         let filter = parts.accept(Rule::word_where).map(|_| self.whole(parts.first(), depth)).transpose()?;
-        let tail = parts.accept(Rule::fold_body).map(|body| Parts::of(body).get(Rule::expression));
-        let (body, otherwise) = tail.map(|pair| self.with_fallback(pair, depth)).transpose()?.unzip();
-        let binding = Binding { name: Word { text, span }, items, filter };
-        Ok(ExprKind::Fold(Box::new(Fold { name, binding, body, otherwise: otherwise.flatten() })))
+        Ok(Binding { name: Word { text, span }, items, filter })
     }
 
     pub(super) fn text(&self, pair: Pair) -> Outcome<Expr> {

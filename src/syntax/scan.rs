@@ -65,7 +65,14 @@ pub(super) fn prepare(text: &str, offset: u32) -> Outcome<String> {
         [.., (Open::Hole, at)] | [.., (Open::Hole, at), (Open::Text, _)] => {
             Err(Problem::new(span(at), "this `{` is never closed").help("write `\\{` for the character itself"))
         }
-        [.., (Open::Text, at)] => Err(Problem::new(span(at), "this text is never closed").help("end it with `\"`")),
+        [.., (Open::Text, at)] => {
+            let line = text[..line_end(at)].rsplit('\n').next().unwrap_or_default();
+            let help = match line.contains(r#""\""#) {
+                true => r#"`\"` is a quote within a text; write a backslash as `"\\"`"#,
+                false => "end it with `\"`",
+            };
+            Err(Problem::new(span(at), "this text is never closed").help(help))
+        }
         [.., (_, at)] => Err(Problem::new(span(at), format!("this `{}` is never closed", &text[at..=at]))),
     }
 }

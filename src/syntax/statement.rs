@@ -67,12 +67,10 @@ impl Builder {
                 StatementKind::Assign { name: self.word(first), operator, value: self.next_expression(parts)? }
             }
             Rule::word_let | Rule::word_var => StatementKind::Binder(self.binder(&first, parts)?),
-            Rule::word_require => match self.with_fallback(parts.first(), 0)? {
-                (condition, None) => StatementKind::Require(condition),
-                (_, Some(message)) => {
-                    return Err(Problem::new(message.span, "only a `require` outside any block takes a message"));
-                }
-            },
+            Rule::word_require => {
+                let (condition, message) = self.with_fallback(parts.first(), 0)?;
+                StatementKind::Require(condition, message)
+            }
             Rule::word_score => StatementKind::Score(self.next_expression(parts)?),
             Rule::word_cost => StatementKind::Cost(self.next_expression(parts)?),
             Rule::word_notation => StatementKind::Notation(self.next_expression(parts)?),

@@ -151,7 +151,8 @@ pub(crate) enum StatementKind {
         value: Expr,
     },
     Call(Word, Vec<Expr>),
-    Require(Expr),
+    /// With the message for a refusal.
+    Require(Expr, Option<Expr>),
     Choose(Binding),
     If {
         branches: Vec<(Expr, Vec<Statement>)>,
@@ -236,11 +237,12 @@ pub(crate) enum ExprKind {
     Fold(Box<Fold>),
 }
 
-/// `NAME(x in ITEMS where FILTER: BODY else OTHERWISE)`, with a filter or a body.
+/// `NAME(x in ITEMS where FILTER, ...: BODY else OTHERWISE)`, with a filter or a body.
 #[derive(Debug)]
 pub(crate) struct Fold {
     pub name: Word,
-    pub binding: Binding,
+    /// One or more.
+    pub bindings: Vec<Binding>,
     pub body: Option<Expr>,
     pub otherwise: Option<Expr>,
 }

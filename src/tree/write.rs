@@ -1,5 +1,6 @@
 //! Writing a tree for other programs and for people.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -9,6 +10,9 @@ use crate::solve::printable;
 
 /// The longest board that the text form shows, written on one line.
 const INLINE_BOARD: usize = 72;
+
+/// What may stand between the rows of such a board, from the most wanted.
+const ROW_SEPARATORS: [&str; 4] = ["/", "|", ";", "¦"];
 
 /// A way to write a [`Tree`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,6 +130,7 @@ impl Tree {
         if !self.passes.is_empty() {
             return self.write_passes(out, stress);
         }
+        let (separator, changing, mut hides_boards) = (self.row_separator(), self.changing_settings(), false);
         let mut margin: Vec<&str> = Vec::new();
         let mut indent = String::new();
         for entry in self.outline().entries() {
@@ -143,22 +148,44 @@ impl Tree {
                 Some(edge) if edge.best => stress(true, &format!("{} *", printable(&self.label(edge)))),
                 Some(edge) => printable(&self.label(edge)).into_owned(),
             };
-            let (node, board) = (entry.node, entry.node.board.join("/"));
+            let (node, board) = (entry.node, entry.node.board.join(separator));
             let mut facts = vec![self.worth(node)];
             facts.extend(node.ending());
             facts.dedup();
-            let aside = match entry.repeat {
+            let fits = board.chars().count() <= INLINE_BOARD;
+            hides_boards |= !fits;
+            let mut aside = match entry.repeat {
                 true => format!("same as #{}", node.id),
-                false if board.len() <= INLINE_BOARD => format!("#{}  {}", node.id, printable(&board)),
+                false if fits => format!("#{}  {}", node.id, printable(&board)),
                 false => format!("#{}", node.id),
             };
+            for (name, value) in settings(node).filter(|(name, _)| !entry.repeat && changing.contains(name)) {
+                aside += &printable(&format!("  {name}={value}"));
+            }
             let facts =
                 if node.status == NodeStatus::Goal && entry.depth > 0 { "goal".into() } else { facts.join(", ") };
             writeln!(out, "{indent}{branch}{label}  {}  {}", printable(&facts), stress(false, &aside))?;
             margin.push(below);
             indent.push_str(below);
         }
+        if hides_boards {
+            let note =
+                format!("boards of more than {INLINE_BOARD} characters are left out; the other formats have them");
+            writeln!(out, "{}", stress(false, &note))?;
+        }
         Ok(())
+    }
+
+    /// One that no board holds.
+    fn row_separator(&self) -> &'static str {
+        let is_free = |sign: &&str| !self.nodes.iter().flat_map(|node| &node.board).any(|row| row.contains(*sign));
+        ROW_SEPARATORS.into_iter().find(is_free).unwrap_or(" // ")
+    }
+
+    /// The names whose values are not everywhere those of the start, which leaves out the parameters.
+    fn changing_settings(&self) -> HashSet<&str> {
+        let start: HashSet<_> = settings(&self.nodes[0]).collect();
+        self.nodes.iter().flat_map(settings).filter(|setting| !start.contains(setting)).map(|(name, _)| name).collect()
     }
 
     pub(super) fn label(&self, edge: &Edge) -> String {
@@ -179,6 +206,12 @@ impl Tree {
             (Some(value), false, false) => format!("at most {value} to go"),
         }
     }
+}
+
+/// The names and values that follow the board in a node's state.
+fn settings(node: &Node) -> impl Iterator<Item = (&str, &str)> {
+    let lines = node.state.iter().flat_map(|state| state.lines().skip(node.board.len()));
+    lines.filter_map(|line| line.split_once(" = "))
 }
 
 /// Writes an object without its closing brace, and then the start of one more member.

@@ -42,7 +42,7 @@ fn false_clauses_fail_with_a_counterexample_that_replays() {
             solved
         );
     }
-    check("level expect solvable\n    |@#F\n", &[]).1.exits(1).says("FAILED").says("has no solution");
+    check("level expect solvable\n    |@#F\n", &[]).1.exits(1).says("FAILED").says("has no solution").says("expanded");
 }
 
 #[test]
@@ -83,4 +83,39 @@ fn errors_name_their_place() {
     check("bound b = sizee\n", &[]).1.exits(2).complains(&format!("walk.puzzle:{}", WALK.lines().count() + 1));
     let folder = Folder::with(&[("walk.puzzle", WALK), ("pack.txt", "@.F\n\n@.F\n.?.\n")]);
     folder.gridply(&["check", "walk.puzzle", "pack.txt"]).exits(2).complains("pack.txt:4").says("1 level loaded");
+}
+
+#[test]
+fn a_level_with_an_error_has_failed_its_tests() {
+    let broken = "move bad { cost 1 / 0; win }\nlevel \"one\" expect solvable, unique\n    |@.F\n";
+    check(broken, &[]).1.exits(2).says("0 of 2 tests passed");
+    let row = check(broken, &["--json"]).1.exits(2).row();
+    assert_eq!(json!([row["level"], row["title"], row["error"]["message"]]), json!([1, "one", "division by zero"]));
+}
+
+#[test]
+fn an_open_test_names_its_evaluator() {
+    let level = format!("level expect cost 4\n{RING}");
+    check(&level, &["--node-limit", "1"]).1.exits(3).says("on the engine");
+    check(&level, &["--node-limit", "1", "--evaluator", "reference"]).1.exits(3).says("on the reference evaluator");
+}
+
+#[test]
+fn warns_of_a_direction_that_leads_nowhere() {
+    let leap = "direction leap(c) = cell(row(c) + 2, 1)\nlevel\n    |@.F\n";
+    check(leap, &[]).1.exits(0).complains("the direction `leap` leads nowhere");
+    assert_eq!(check(&format!("{leap}level\n{RING}"), &[]).1.exits(0).err, "");
+}
+
+#[test]
+fn find_refuses_a_grid_with_a_tile_off_the_board() {
+    let run = |reader: &str, row: &str| {
+        let script =
+            format!("outside = \"?\"\ninput plan: grid\nlet seen = {reader}\nlevel\n|@F?\nwith plan\n|{row}\n");
+        check(&script, &[]).1
+    };
+    run("find(plan, wall)", "#..#").exits(2).complains("r1c4 is off the board").complains("walk.puzzle:");
+    run("find(plan, wall)", "#.#").exits(2).complains("r1c3 is off the board");
+    run("find(plan, wall)", "##...").exits(0);
+    run("places(plan)", "#..#").exits(0);
 }

@@ -33,3 +33,20 @@ fn trace_shows_each_statement_and_the_require_that_refused() {
     let step = &traced["trace"][0]["steps"][0];
     assert_eq!((&step["statement"], &step["board"]), (&json!("remove g"), &json!(["..3", ".2.", "..2"])));
 }
+
+#[test]
+fn a_refusal_gives_the_message_of_its_require() {
+    let moves = "move jump { require rows > 1 else \"only {rows} row\"; win }\nmove fly { require false else 1 / 0 }\n";
+    let folder = Folder::with(&[("walk.puzzle", &format!("{WALK}{moves}level\n    |@.F\n"))]);
+    let replay = |moves| folder.gridply(&["replay", "walk.puzzle", "--moves", moves]);
+    replay("jump").exits(1).says("`jump` is refused at walk.puzzle:").says(": only 1 row");
+    replay("fly").exits(1).says("its message has an error: division by zero");
+    replay("rr").exits(0);
+}
+
+#[test]
+fn of_letters_run_together_only_one_is_quoted() {
+    let folder = Folder::with(&[("walk.puzzle", WALK)]);
+    let run = folder.piped(&["replay", "walk.puzzle", "-", "--moves", "RR"], "@.F\n");
+    run.exits(1).says("`R` is not a legal move; here you can play r");
+}

@@ -97,3 +97,12 @@ fn the_default_view_is_best_only_where_there_is_a_solution() {
     let start = &folder.piped(&["tree", "walk.puzzle", "-", "--view", "best"], "@.#F\n").exits(0).row()["nodes"][0];
     assert_eq!(json!([start["value"], start["exact"], start["status"]]), json!([null, true, "dead_end"]));
 }
+
+#[test]
+fn text_keeps_rows_apart_and_shows_variables() {
+    let script = "tile mirror = \"/\"\nparam most = 1 + 0\nvar n: int 0..1 = 0\nmove tick { n += 1 }\ngoal n == most\n";
+    let folder = Folder::with(&[("clock.puzzle", script)]);
+    let text = |level: &str| folder.piped(&["tree", "clock.puzzle", "-", "--format", "text"], level).exits(0);
+    assert!(!text("/.\n./\n").says("#0  /.|./  n=0\n").says("#1  /.|./  n=1\n").out.contains("left out"));
+    text(&"/.........\n".repeat(8)).says("#1  n=1\n").says("boards of more than 72 characters are left out");
+}

@@ -43,7 +43,7 @@ impl<'a> Lowerer<'a> {
             return body;
         }
         let is_condition =
-            |statement: &&Statement| matches!(statement.kind, StatementKind::Require(_) | StatementKind::Notation(_));
+            |statement: &&Statement| matches!(statement.kind, StatementKind::Require(..) | StatementKind::Notation(_));
         let (conditions, rest) = body.split_at(body.iter().take_while(is_condition).count());
         self.statements(conditions);
         let code = self.code;

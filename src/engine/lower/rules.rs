@@ -95,8 +95,9 @@ impl<'a> Lowerer<'a> {
         let StatementKind::Choose(item, generator) = &rest[place].kind else { unreachable!("found above") };
         let rest = &rest[place + 1..];
         let condition = rest.iter().find(|statement| !matches!(statement.kind, StatementKind::Notation(_)));
-        let condition = condition
-            .and_then(|first| if let StatementKind::Require(condition) = &first.kind { Some(condition) } else { None });
+        let condition = condition.and_then(|first| {
+            if let StatementKind::Require(condition, _) = &first.kind { Some(condition) } else { None }
+        });
         if self.code.is_reachable() {
             let needs = Needs { ordered: false, small_body: false, least_size: self.least_size(*item, condition) };
             let is_first = self.script.rules[rule.index()].choices[0] == *item;

@@ -52,7 +52,7 @@ impl<'a> Lowerer<'a> {
                 self.store_variable(*variable, symbol);
             }
             StatementKind::Choose(..) => unreachable!("choices are lowered with their rule"),
-            StatementKind::Require(condition) => self.test(condition, self.refused()),
+            StatementKind::Require(condition, _) => self.test(condition, self.refused()),
             StatementKind::If(condition, yes, no) => {
                 let (otherwise, done) = (self.label(), self.label());
                 self.test(condition, otherwise);

@@ -245,7 +245,9 @@ fn random_scripts_agree() {
         let glyphs = ["123b..", "1122334", "123b..#+*", "123b...#+*_"][rng.usize(..4)];
         let board =
             random_board(&mut rng, rows, columns, glyphs).replacen('_', ".", usize::from(rows * columns < 9) * 9);
-        let game = read(&script, &format!("{board}plan:\n1.\n2b\n"));
+        // A grid's tiles must lie on the board.
+        let holds_plan = rows > 1 && columns > 1 && board.lines().skip(1).take(2).all(|row| !row[..2].contains('_'));
+        let game = read(&script, &format!("{board}plan:\n{}\n", if holds_plan { "1.\n2b" } else { "." }));
         let tunings = [tuning(Evaluator::Native, &[]), rng.choice(every_tuning()).unwrap()];
         seen += assert_agree(&game, &tunings, &mut rng, if rows * columns > 64 { 1 } else { 3 });
         declining += u64::from(DECLINED.take() > 0);

@@ -1,7 +1,7 @@
 //! Shorthands for writing IR.
 
 use crate::diagnostic::Span;
-use crate::ir::{Builtin, ColourId, DirectionId, Expr, ExprKind, LayerId, Type};
+use crate::ir::{Aggregate, Builtin, ColourId, DirectionId, Expr, ExprKind, Fold, Generator, LayerId, LocalId, Type};
 
 pub(super) fn builtin(builtin: Builtin, arguments: impl Into<Vec<Expr>>, ty: Type, span: Span) -> Expr {
     Expr { kind: ExprKind::Builtin(builtin, arguments.into()), ty, span }
@@ -41,6 +41,30 @@ pub(super) fn not(condition: Expr, span: Span) -> Expr {
 
 pub(super) fn choice(condition: Expr, yes: Expr, no: Expr, span: Span) -> Expr {
     Expr { ty: yes.ty.clone(), kind: ExprKind::If(Box::new([condition, yes, no])), span }
+}
+
+/// Both conditions, of which either may be missing.
+pub(super) fn both(first: Option<Expr>, second: Option<Expr>) -> Option<Expr> {
+    match (first, second) {
+        (Some(first), Some(second)) => {
+            let span = second.span;
+            Some(choice(first, second, truth(false, span), span))
+        }
+        (first, second) => first.or(second),
+    }
+}
+
+pub(super) fn fold(
+    fold: Fold,
+    item: LocalId,
+    generator: Generator,
+    filter: Option<Expr>,
+    body: Expr,
+    span: Span,
+) -> Expr {
+    let ty = if fold == Fold::List { list_of(body.ty.clone()) } else { body.ty.clone() };
+    let aggregate = Aggregate { fold, item, generator, filter, body, otherwise: None };
+    Expr { kind: ExprKind::Aggregate(Box::new(aggregate)), ty, span }
 }
 
 pub(super) fn single(cell: Expr) -> Expr {

@@ -73,7 +73,7 @@ const REGULAR: &[Signature] = {
 };
 
 const IRREGULAR: &str = "none first last next at colour color number palette runs clusters find places length prepend \
-    append drop_first drop_last";
+    append drop_first drop_last clockwise anticlockwise";
 
 /// Every built-in name that brackets can follow.
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
@@ -124,6 +124,10 @@ impl<'a> Checker<'a> {
             "runs" | "clusters" => self.matches(name, arguments, span),
             "count" => self.plain_count(arguments, span),
             "colour" | "color" | "number" | "palette" => self.colour_call(name, arguments, span),
+            "clockwise" | "anticlockwise" => {
+                let [direction] = arity(name, arguments, "direction")?;
+                self.quarter_turn(name, direction, span)
+            }
             "find" | "places" => self.grid_call(name, arguments, span),
             "length" | "prepend" | "append" | "drop_first" | "drop_last" => {
                 self.list_call(name, arguments, wanted_item, span)
@@ -220,6 +224,10 @@ impl<'a> Checker<'a> {
             let ty = Type::Colour(tile.layer);
             self.spend(colours.len(), 0, span)?;
             return Ok(build::list(colours, ty, span));
+        }
+        if let ([tile, number], "colour" | "color") = (arguments, name.text.as_str()) {
+            let (tile, number) = (self.tile_argument(tile)?, self.check(number, &Type::Int)?);
+            return self.numbered_colour(tile, number, span);
         }
         let [colour] = arity(name, arguments, if name.text == "number" { "colour" } else { "\"glyph\"" })?;
         let colour = self.colour(colour)?;

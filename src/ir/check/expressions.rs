@@ -4,7 +4,7 @@ use super::names::Meaning;
 use super::types::{check_item, is_set_like};
 use super::{Checker, build};
 use crate::diagnostic::Span;
-use crate::ir::{Aggregate, Builtin, Expr, ExprKind, Fold, Generator, MAX_LIST, Type};
+use crate::ir::{Builtin, Expr, ExprKind, Fold, Generator, MAX_LIST, Type};
 use crate::syntax::tree::{self, Operator};
 use crate::syntax::{Outcome, Problem};
 
@@ -194,11 +194,15 @@ impl<'a> Checker<'a> {
             (_, Type::Int) => (Builtin::Subtract, Type::Int),
             (Operator::Plus, ty) if is_glyph || is_set_like(ty) => (Builtin::Union, Type::Set),
             (_, ty) if is_glyph || is_set_like(ty) => (Builtin::Difference, Type::Set),
+            (Operator::Plus, Type::List(item)) => {
+                let (item, right) = ((**item).clone(), self.check(right, &left.ty)?);
+                return self.joined_lists(left, right, item, span);
+            }
             (_, ty) => {
                 let problem = self.unexpected("an integer or a set", &left);
                 return Err(match ty {
                     Type::Text => problem.help("join texts with holes, as in `\"{a}{b}\"`"),
-                    Type::List(_) => problem.help("`append` and `prepend` add to a list"),
+                    Type::List(_) => problem.help("`list(x in ... where ...: x)` leaves items out of a list"),
                     _ => problem,
                 });
             }
@@ -248,9 +252,7 @@ impl<'a> Checker<'a> {
             let item = self.hidden_local("item", (**ty).clone());
             let body =
                 build::builtin(Builtin::Equal, [self.local(item, span), self.coerce(left, ty)?], Type::Bool, span);
-            let generator = Generator::Items(right);
-            let search = Aggregate { fold: Fold::Any, item, generator, filter: None, body, otherwise: None };
-            return Ok(Expr { kind: ExprKind::Aggregate(Box::new(search)), ty: Type::Bool, span });
+            return Ok(build::fold(Fold::Any, item, Generator::Items(right), None, body, span));
         }
         let set = self.coerce(right, &Type::Set)?;
         // As sets, this would hold whenever no cell has the colour, as at the edge of a full board.

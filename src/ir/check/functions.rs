@@ -24,6 +24,16 @@ fn always_returns(block: &[Statement]) -> bool {
     block.iter().any(|statement| match &statement.kind {
         StatementKind::Return(_) => true,
         StatementKind::If(_, yes, no) => always_returns(yes) && always_returns(no),
+        StatementKind::While(Expr { kind: ExprKind::Bool(true), .. }, body) => !breaks(body),
+        _ => false,
+    })
+}
+
+/// Whether a loop with this body has a `break` of its own.
+fn breaks(body: &[Statement]) -> bool {
+    body.iter().any(|statement| match &statement.kind {
+        StatementKind::Break => true,
+        StatementKind::If(_, yes, no) => breaks(yes) || breaks(no),
         _ => false,
     })
 }
@@ -75,12 +85,12 @@ impl<'a> Checker<'a> {
     }
 
     fn unify_results(&self, name: &Word, body: &mut [Statement]) -> Outcome<Type> {
-        if !always_returns(body) {
+        let (returns, mut results) = (always_returns(body), Vec::new());
+        collect_results(body, &mut results);
+        if !returns || results.is_empty() {
             return Err(Problem::new(name.span, format!("`{}` can end without a result", name.text))
                 .help("end it with `return VALUE`"));
         }
-        let mut results = Vec::new();
-        collect_results(body, &mut results);
         let ty = self.common_type(&results.iter().map(|result| &**result).collect::<Vec<_>>())?;
         for result in results {
             *result = self.coerce(std::mem::replace(result, build::int(0, name.span)), &ty)?;

@@ -4,19 +4,65 @@ use super::calls::arity;
 use super::types::is_set_like;
 use super::{Checker, build};
 use crate::diagnostic::Span;
-use crate::ir::{Aggregate, Expr, ExprKind, Fold, Generator, LocalId, Type};
+use crate::ir::{Builtin, Expr, ExprKind, Fold, Generator, LocalId, Statement, StatementKind, Type};
 use crate::syntax::tree::{self, Operator, Word};
 use crate::syntax::{Outcome, Problem, one_of};
 
 pub(super) const GENERATORS: [&str; 5] = ["cells", "groups", "regions", "colours", "colors"];
 pub(super) const FOLDS: [&str; 8] = ["sum", "count", "min", "max", "any", "all", "union", "list"];
 
+/// A local, the items that it takes in turn, and the condition on them.
+#[derive(Clone)]
+pub(super) struct Bound {
+    pub item: LocalId,
+    pub generator: Generator,
+    pub filter: Option<Expr>,
+}
+
+/// One fold inside another for each variable, the first outermost.
+fn nest(fold: Fold, bounds: &[Bound], body: Expr, span: Span) -> Expr {
+    bounds.iter().enumerate().rev().fold(body, |body, (place, bound)| {
+        let (Bound { item, generator, filter }, inner) = (bound.clone(), &bounds[place + 1..]);
+        // An inner `min` or `max` of no items has no value.
+        let needs_items = matches!(fold, Fold::Min | Fold::Max) && !inner.is_empty();
+        let has_items = needs_items.then(|| nest(Fold::Any, inner, build::truth(true, span), span));
+        build::fold(fold, item, generator, build::both(filter, has_items), body, span)
+    })
+}
+
 impl<'a> Checker<'a> {
-    /// Declares the binding's name in the current scope, and gives its items and filter.
-    pub(super) fn binding(&mut self, binding: &'a tree::Binding) -> Outcome<(LocalId, Generator, Option<Expr>)> {
-        let (generator, ty) = self.generator(&binding.items)?;
-        let item = self.declare_local(&binding.name, ty, false)?;
-        Ok((item, generator, self.check_optional(binding.filter.as_ref(), &Type::Bool)?))
+    /// Declares the binding's name in the current scope. A statement gives the `block` that it is about to join.
+    pub(super) fn binding(&mut self, binding: &'a tree::Binding, block: Option<&mut Vec<Statement>>) -> Outcome<Bound> {
+        let mut bound = self.bound(&binding.items, block, |this, ty| this.declare_local(&binding.name, ty, false))?;
+        bound.filter = build::both(bound.filter, self.check_optional(binding.filter.as_ref(), &Type::Bool)?);
+        Ok(bound)
+    }
+
+    fn bound(
+        &mut self,
+        items: &'a tree::Expr,
+        block: Option<&mut Vec<Statement>>,
+        declare: impl FnOnce(&mut Self, Type) -> Outcome<LocalId>,
+    ) -> Outcome<Bound> {
+        let span = items.span;
+        if let tree::ExprKind::Call(name, arguments) = &items.kind
+            && let ("cells", [cells, direction]) = (name.text.as_str(), &arguments[..])
+            && !self.functions.contains_key("cells")
+        {
+            let mut cells = self.check(cells, &Type::Set)?;
+            let generator = Generator::Items(self.front_first(name, direction)?);
+            // Statements may change the set as they go; a fold cannot.
+            if let Some(block) = block {
+                let kept = self.hidden_local("cells", Type::Set);
+                let value = std::mem::replace(&mut cells, self.local(kept, span));
+                block.push(Statement { kind: StatementKind::Let(kept, value), span });
+            }
+            let item = declare(self, Type::Cell)?;
+            let filter = build::builtin(Builtin::Contains, [cells, self.local(item, span)], Type::Bool, span);
+            return Ok(Bound { item, generator, filter: Some(filter) });
+        }
+        let (generator, ty) = self.generator(items)?;
+        Ok(Bound { item: declare(self, ty)?, generator, filter: None })
     }
 
     /// Items and their type.
@@ -71,18 +117,25 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// `count(x in ITEMS)`, which was parsed as a call.
+    /// `count(x in ITEMS, ...)`, which was parsed as a call.
     pub(super) fn plain_count(&mut self, arguments: &'a [tree::Expr], span: Span) -> Outcome<Expr> {
-        if let [tree::Expr { kind: tree::ExprKind::Binary(Operator::In, operands), .. }] = arguments
-            && let tree::ExprKind::Name(name) = &operands[0].kind
-        {
-            let (generator, ty) = self.generator(&operands[1])?;
-            let (item, body) = (self.hidden_local(name, ty), build::int(1, span));
-            let count = Aggregate { fold: Fold::Sum, item, generator, filter: None, body, otherwise: None };
-            return Ok(Expr { kind: ExprKind::Aggregate(Box::new(count)), ty: Type::Int, span });
+        let misshapen = || {
+            Problem::new(span, "`count` is written `count(x in ITEMS where CONDITION)`")
+                .help("`size(...)` counts a set's cells")
+        };
+        if arguments.is_empty() {
+            return Err(misshapen());
         }
-        Err(Problem::new(span, "`count` is written `count(x in ITEMS where CONDITION)`")
-            .help("`size(...)` counts a set's cells"))
+        self.scoped(|this| {
+            let mut bounds = Vec::new();
+            for argument in arguments {
+                let tree::ExprKind::Binary(Operator::In, sides) = &argument.kind else { return Err(misshapen()) };
+                let tree::ExprKind::Name(name) = &sides[0].kind else { return Err(misshapen()) };
+                this.body.depth += usize::from(!bounds.is_empty());
+                bounds.push(this.bound(&sides[1], None, |this, ty| Ok(this.bind(name, ty, false)))?);
+            }
+            Ok(nest(Fold::Sum, &bounds, build::int(1, span), span))
+        })
     }
 
     pub(super) fn fold(&mut self, written: &'a tree::Fold, wanted_item: Option<&Type>, span: Span) -> Outcome<Expr> {
@@ -104,25 +157,39 @@ impl<'a> Checker<'a> {
         if let (Some(otherwise), false) = (&written.otherwise, matches!(fold, Fold::Min | Fold::Max)) {
             return Err(Problem::new(otherwise.span, "only `min` and `max` take an `else`"));
         }
-        let mut aggregate = self.scoped(|this| {
-            let (item, generator, mut filter) = this.binding(&written.binding)?;
+        if let (Fold::List, [_, second, ..]) = (fold, &written.bindings[..]) {
+            return Err(Problem::new(second.name.span, "`list` takes only one variable")
+                .help("nest `for` loops in a function, and `append` each item"));
+        }
+        let mut result = self.scoped(|this| {
+            let mut bounds = Vec::new();
+            for binding in &written.bindings {
+                let size = this.body.summary.size;
+                this.body.depth += usize::from(!bounds.is_empty());
+                let bound = this.binding(binding, None)?;
+                if matches!(fold, Fold::Min | Fold::Max) && !bounds.is_empty() {
+                    // `nest` repeats it for each variable before it.
+                    this.spend((this.body.summary.size - size) * bounds.len(), 0, span)?;
+                }
+                bounds.push(bound);
+            }
             let body = match (&written.body, &ty) {
                 (condition, _) if name == "count" => {
-                    filter = match (filter, this.check_optional(condition.as_ref(), &Type::Bool)?) {
-                        (Some(a), Some(b)) => Some(build::choice(a, b, build::truth(false, span), span)),
-                        (a, b) => a.or(b),
-                    };
+                    let last = bounds.last_mut().expect("a fold has a variable");
+                    last.filter =
+                        build::both(last.filter.take(), this.check_optional(condition.as_ref(), &Type::Bool)?);
                     build::int(1, span)
                 }
                 (Some(body), Some(ty)) => this.check(body, ty)?,
                 (Some(body), None) => this.item(body, wanted_item)?,
                 (None, _) => return Err(needs_body(&written.name)),
             };
-            Ok(Box::new(Aggregate { fold, item, generator, filter, body, otherwise: None }))
+            Ok(nest(fold, &bounds, body, span))
         })?;
-        aggregate.otherwise = self.check_optional(written.otherwise.as_ref(), &Type::Int)?;
-        let ty = ty.unwrap_or_else(|| build::list_of(aggregate.body.ty.clone()));
-        Ok(Expr { kind: ExprKind::Aggregate(aggregate), ty, span })
+        if let ExprKind::Aggregate(outermost) = &mut result.kind {
+            outermost.otherwise = self.check_optional(written.otherwise.as_ref(), &Type::Int)?;
+        }
+        Ok(result)
     }
 }
 

@@ -3,6 +3,7 @@
 mod build;
 mod calls;
 mod declarations;
+mod derived;
 mod expressions;
 mod functions;
 mod hints;

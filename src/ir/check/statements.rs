@@ -1,5 +1,6 @@
 //! Statements, and where each may stand.
 
+use super::items::Bound;
 use super::names::{Meaning, built_in_direction};
 use super::{Checker, Place, build};
 use crate::diagnostic::Span;
@@ -40,7 +41,7 @@ impl<'a> Checker<'a> {
             tree::StatementKind::While(condition, body) => {
                 StatementKind::While(self.check(condition, &Type::Bool)?, self.loop_body(body, span)?)
             }
-            tree::StatementKind::For(binding, body) => self.for_loop(binding, body, span)?,
+            tree::StatementKind::For(binding, body) => self.for_loop(binding, body, span, block)?,
             tree::StatementKind::Settle(body) => {
                 self.forbid_in_function("use `settle`", span)?;
                 StatementKind::Settle(self.loop_body(body, span)?)
@@ -60,9 +61,10 @@ impl<'a> Checker<'a> {
             }
             tree::StatementKind::Assign { name, operator, value } => self.assignment(name, *operator, value, span)?,
             tree::StatementKind::Call(name, arguments) => self.procedure_call(name, arguments)?,
-            tree::StatementKind::Require(condition) => {
+            tree::StatementKind::Require(condition, message) => {
                 self.forbid_in_function("use `require`", span)?;
-                StatementKind::Require(self.check(condition, &Type::Bool)?)
+                let condition = self.check(condition, &Type::Bool)?;
+                StatementKind::Require(condition, self.check_optional(message.as_ref(), &Type::Text)?)
             }
             tree::StatementKind::Break if self.body.loops == 0 => {
                 return Err(Problem::new(span, "`break` stands outside any loop").help("`return` ends a move"));
@@ -196,10 +198,10 @@ impl<'a> Checker<'a> {
 
     /// The rest of the move runs inside a choice, so it stays one level deeper.
     pub(super) fn choice(&mut self, binding: &'a tree::Binding, span: Span, block: &mut Vec<Statement>) -> Outcome<()> {
-        let (item, generator, filter) = self.binding(binding)?;
+        let Bound { item, generator, filter } = self.binding(binding, Some(block))?;
         self.body.depth += 1;
         block.push(Statement { kind: StatementKind::Choose(item, generator), span });
-        block.extend(filter.map(|filter| Statement { span: filter.span, kind: StatementKind::Require(filter) }));
+        block.extend(filter.map(|filter| Statement { span: filter.span, kind: StatementKind::Require(filter, None) }));
         Ok(())
     }
 
@@ -226,9 +228,10 @@ impl<'a> Checker<'a> {
         binding: &'a tree::Binding,
         body: &'a [tree::Statement],
         span: Span,
+        block: &mut Vec<Statement>,
     ) -> Outcome<StatementKind> {
         self.scoped(|this| {
-            let (item, generator, filter) = this.binding(binding)?;
+            let Bound { item, generator, filter } = this.binding(binding, Some(block))?;
             let mut body = this.loop_body(body, span)?;
             if let Some(filter) = filter {
                 body = vec![Statement { span: filter.span, kind: StatementKind::If(filter, body, Vec::new()) }];

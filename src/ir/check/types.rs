@@ -102,6 +102,11 @@ impl Checker<'_> {
     }
 
     fn mismatch(&self, wanted: &Type, found: &Expr) -> Box<Problem> {
+        if let (Type::Cell, ExprKind::Tile(tile)) = (wanted, self.whole_tile(found).as_ref().unwrap_or(&found.kind)) {
+            let name = &self.script.tiles[tile.index()].name;
+            return Problem::new(found.span, format!("expected a cell, found the tile `{name}`"))
+                .help(format!("any number of cells may hold it; `first({name})` gives the first"));
+        }
         let problem = self.unexpected(&self.describe(wanted), found);
         problem.help(match (wanted, &found.ty) {
             (Type::Bool, ty) if is_set_like(ty) => "`any(...)` and `none(...)` test a set",
@@ -115,6 +120,7 @@ impl Checker<'_> {
             (Type::Colour(_), Type::Set) => "name one colour, by its glyph in quotes or with `at(...)`",
             (Type::Colour(_), Type::Colour(_)) => "name the layer, as in `colour on LAYER` or `at(c, LAYER)`",
             (Type::Set, Type::List(_)) => "`length(...)` counts a list's items, and `union(x in ...: x)` joins them",
+            (Type::List(item), found) if **item == *found => "`[...]` makes a list of one item",
             (Type::Direction, Type::List(_)) => "take one at a time, with `d in ...`",
             _ => return self.unexpected(&self.describe(wanted), found),
         })

@@ -74,7 +74,7 @@ fn a_set_is_read_as_any_of_its_cells() {
     assert_eq!(drawn(&game, &play(&game, " ,R2C2").unwrap()), "...........b/...........b");
     assert_eq!(drawn(&game, &play(&game, "r1c12").unwrap()), "a.........../aa..........");
     assert_eq!(drawn(&game, &play(&game, "r2c12r2c1,").unwrap()), "............/............");
-    assert_eq!(play(&game, "r1c11 r1c1").unwrap_err(), "`r1c11` is not a legal move; those are r1c1 r1c12");
+    assert_eq!(play(&game, "r1c11 r1c1").unwrap_err(), "`r1c11` is not a legal move; here you can play r1c1 r1c12");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What the checker spells out in other terms means what the manual says.
 
 use super::{IDLE, drawn, listed, load, play};
+use crate::ir::DirectionId;
 use crate::model::Stop;
 
 /// Each line is an expression, `=>` and its text, on the board `Ab#/o_.`.
@@ -122,4 +123,52 @@ fn patterns_match_as_they_do_cell_by_cell() {
         matched += expected.len();
     }
     assert!(matched > 300);
+}
+
+#[test]
+fn folds_take_several_variables() {
+    check(
+        "",
+        "sum(a in 1..3, b in 1..a: a * b) => 25
+        [count(a in 1..3, b in a..3), count(a in 1..3 where a > 1, b in 1..3: a != b)] => 6,4
+        [any(a in 1..2, b in 1..2: a + b == 4), all(a in 1..2, b in 1..2: a + b < 4)] => true,false
+        size(union(r in 1..2, c in 1..3 where r != c: cell(r, c))) => 4
+        min(a in 1..3, b in 1..a - 1, c in 1..b - 1: 100 * a + 10 * b + c) => 321
+        max(a in 1..3, b in 1..3 where b > a: -a - b) => -3
+        max(a in 1..3, b in nothing: a else 7) => 7",
+    );
+}
+
+#[test]
+fn cells_come_front_first() {
+    for (name, down, right) in DirectionId::BUILT_IN {
+        let mut cells: Vec<(i64, i64)> = (1..=3).flat_map(|row| (1..=4).map(move |column| (row, column))).collect();
+        cells.retain(|&cell| cell != (1, 2) && cell != (3, 3));
+        cells.sort_by_key(|(row, column)| -(row * down + column * right));
+        let wanted: Vec<String> = cells.iter().map(|(row, column)| format!("r{row}c{column}")).collect();
+        for direction in [name, "way"] {
+            let script = format!("let way = {name}\n{IDLE}\nanswer list(c in cells(rock, {direction}): c)");
+            let answer = load(&script, "o.oo/oooo/oo?o").answer(None, &Stop::default()).unwrap();
+            assert_eq!(answer.unwrap(), wanted.join(","), "{name}");
+        }
+    }
+    let game = load("move go { for c in cells(rock, left) { put rock at next(c, right) } }", "o...");
+    assert_eq!(drawn(&game, &play(&game, "go").unwrap()), "oo..", "the set is taken once");
+}
+
+#[test]
+fn colours_by_number_joined_lists_and_turns() {
+    check(
+        "tile power = \"8\" \"2\" \"4\"; let few = [1, 2]; let none_yet: list of int = []
+        function root(n: int) { var r = 0; while true { if r * r >= n { return r }; r += 1 } }",
+        "list(n in 0..4: colour(gem, n)) => .,a,b,c,.
+        list(n in 1..9: number(colour(power, n + 0))) => 0,2,0,4,0,0,0,8,0
+        [0] + few + none_yet + drop_first(few) + [] => 0,1,2,2
+        [up] + [left] + down => up,left,down
+        list(d in around: clockwise(d)) => right,left,up,down,up_right,down_right,up_left,down_left
+        [anticlockwise(up), anticlockwise(clockwise(first(diagonal)))] => left,up_left
+        root(17) => 5",
+    );
+    let game = load(&format!("direction east(c) = c\n{IDLE}\nanswer list(d in [up, east]: clockwise(d))"), "a");
+    assert!(game.answer(None, &Stop::default()).is_err());
 }

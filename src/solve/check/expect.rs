@@ -9,7 +9,7 @@ use crate::level::{GlyphId, Level, Picture};
 use crate::model::{Halt, StopReason};
 use crate::reference::{Reading, Status as Standing};
 use crate::solve::play::contradiction;
-use crate::solve::{Options, Puzzle, Replay, Session, Solution, Status, amount, grouped, pruned_by};
+use crate::solve::{Options, Puzzle, Replay, Session, Solution, Status, amount, grouped, plural, pruned_by};
 
 /// Why a clause does not hold.
 struct Failure {
@@ -27,7 +27,8 @@ impl Puzzle {
     pub(crate) fn test(&self, own: &OwnLevel, options: &Options, survey: &mut Survey) -> Result<Vec<Test>, Error> {
         let needs_search = own.expectations.iter().any(|(clause, _)| !matches!(clause, Expectation::After { .. }));
         let session = Session::open(self, &own.level, options)?;
-        let solution = needs_search.then(|| self.solve_twice(&session, &own.level)).transpose()?;
+        let (solution, evaluator) = needs_search.then(|| self.solve_twice(&session, &own.level)).transpose()?.unzip();
+        let is_solved = solution.as_ref().is_some_and(|solution| solution.value.is_some());
         let mut tests = Vec::new();
         for (clause, span) in &own.expectations {
             let (source, span) = self.script.locate(*span);
@@ -47,17 +48,22 @@ impl Puzzle {
                     notes.into_iter().fold(error, Error::with_note).to_string()
                 }),
                 stopped_by,
+                on_reference: match clause {
+                    Expectation::After { .. } => true,
+                    Expectation::Uses(_) if is_solved => true,
+                    _ => evaluator == Some(Evaluator::Reference),
+                },
             });
         }
         survey.add(&session, solution.as_ref().map_or(&[], |solution| &solution.states))?;
         Ok(tests)
     }
 
-    /// Solves on the engine and on the reference evaluator, which must agree.
-    fn solve_twice(&self, session: &Session, level: &Level) -> Result<Solution, Error> {
-        let fast = session.solve()?;
-        if !fast.status.is_proved() || session.options.evaluator == Evaluator::Reference {
-            return Ok(fast);
+    /// Solves on the engine and on the reference evaluator, which must agree. Says whose result it gives.
+    fn solve_twice(&self, session: &Session, level: &Level) -> Result<(Solution, Evaluator), Error> {
+        let (fast, evaluator) = (session.solve()?, session.options.evaluator);
+        if !fast.status.is_proved() || evaluator == Evaluator::Reference {
+            return Ok((fast, evaluator));
         }
         let mut options = session.options.clone();
         options.evaluator = Evaluator::Reference;
@@ -68,7 +74,7 @@ impl Puzzle {
                 format!("the engine finds {}, the reference evaluator {}", shown(fast.value), shown(plain.value));
             return Err(contradiction(&session.game, &session.start, &what));
         }
-        Ok(if plain.status.is_proved() { fast } else { plain })
+        Ok(if plain.status.is_proved() { (fast, evaluator) } else { (plain, Evaluator::Reference) })
     }
 }
 
@@ -99,7 +105,10 @@ fn judge(
     Ok(match (clause, solution.status, solution.value) {
         (Expectation::Solvable, _, Some(_)) | (Expectation::Unsolvable, Status::Unsolvable, _) => None,
         (Expectation::Unsolvable, _, Some(_)) => fail("the level has a solution", moves),
-        (_, Status::Unsolvable, _) => fail("the level has no solution", None),
+        (_, Status::Unsolvable, _) => {
+            let notes = vec![format!("the search expanded {}", plural(solution.stats.expanded, "state"))];
+            Some(Failure { message: "the level has no solution".into(), notes, moves: None })
+        }
         (Expectation::Uses(notation), _, Some(_)) => {
             let avoiding = solution_without(session, notation)?;
             avoiding.and_then(|moves| fail(format!("there is a solution without `{notation}`"), Some(&moves)))

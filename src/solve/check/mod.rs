@@ -42,6 +42,9 @@ pub struct Test {
     pub counterexample: Option<String>,
     /// The limit that left it undecided.
     pub stopped_by: Option<StopReason>,
+    /// Whether the last work on it was the reference evaluator's, not the engine's.
+    #[serde(skip)]
+    pub(crate) on_reference: bool,
 }
 
 impl Check {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::walk::Walk;
 use crate::diagnostic::{Error, ErrorKind, Span};
-use crate::ir::{ColourId, RuleId, unused_tiles};
+use crate::ir::{ColourId, DirectionId, RuleId, Setup, unused_tiles};
 use crate::model::Halt;
 use crate::reference::{Move, State, Status};
 use crate::solve::{Puzzle, Session, grouped};
@@ -22,6 +22,8 @@ pub(crate) struct Survey<'a> {
     applied: Vec<bool>,
     /// By rule: the first case of two moves with one notation.
     clashes: Vec<Option<String>>,
+    /// By direction: it leads somewhere on some level.
+    leads: Vec<bool>,
     levels: usize,
     exhaustive: bool,
     /// A limit cut the look at some level short, so a move that has not applied yet may well do so.
@@ -32,9 +34,11 @@ impl<'a> Survey<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
         let rules = puzzle.script.rules.len();
         let held = vec![false; puzzle.script.colours.len()];
+        let leads = vec![false; puzzle.script.directions.len()];
         Self {
             puzzle,
             held,
+            leads,
             applied: vec![false; rules],
             clashes: vec![None; rules],
             levels: 0,
@@ -47,6 +51,10 @@ impl<'a> Survey<'a> {
     pub fn add(&mut self, session: &Session, solution: &[State]) -> Result<(), Error> {
         self.levels += 1;
         session.start.layers.iter().flatten().for_each(|colour| self.held[colour.index()] = true);
+        let game = &session.game;
+        for (leads, id) in self.leads.iter_mut().zip((0..).map(DirectionId)) {
+            *leads = *leads || game.board.iter_ones().any(|cell| game.step(cell, id).is_some());
+        }
         match self.play(session, solution) {
             Ok(exhaustive) => self.exhaustive &= exhaustive,
             Err(Halt::Stopped(_)) => self.stopped = true,
@@ -103,6 +111,17 @@ impl<'a> Survey<'a> {
         for tile in unnamed.filter(|tile| !tile.colours.iter().any(is_held)) {
             let message = format!("the tile `{}` is unused: no rule names it and no level holds it", tile.name);
             warnings.push(warning(tile.span, message));
+        }
+        for step in &script.setup {
+            if let Setup::Direction { id, to, .. } = step
+                && self.levels > 0
+                && !self.leads[id.index()]
+            {
+                let name = &script.directions[id.index()].name;
+                let message = format!("the direction `{name}` leads nowhere from every cell of every level");
+                let help = "`next` cannot pass through a cell outside the board, but `cell(row, column)` can name one beyond it";
+                warnings.push(warning(to.span, message).with_help(help));
+            }
         }
         for (rule, id) in script.rules.iter().zip((0..).map(RuleId)) {
             if self.levels > 0 && !self.stopped && !self.applied[id.index()] {
