@@ -114,6 +114,10 @@ impl Shape {
         hints.retain(|hint| {
             !matches!(kind(hint), HintKind::Geometric(_) | HintKind::Interchange(_)) || symmetries.applies(*hint)
         });
+        // A skipped move relies on its twin. A free move may lead that back to a state where a restriction drops it.
+        if script.objective == Objective::LeastCost && hints.iter().any(|hint| matches!(kind(hint), HintKind::Restrict(..))) {
+            hints.retain(|hint| !matches!(kind(hint), HintKind::Commute(..)));
+        }
         let has = |test: fn(&HintKind) -> bool| hints.iter().map(kind).any(test);
         let traits = Traits {
             state_words: layout.state_words(),

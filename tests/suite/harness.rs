@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// Two boards in the judge's format, worth 36 and 103.
-pub const GEMS: &str = "3 3 3\n1 1 3\n1 2 1\n1 1 2\n5 4 3\n2 2 3 3\n1 1 3 3\n3 2 2 2\n3 1 1 1\n3 1 2 2\n";
+/// Two boards in the judge's format, worth 25 and 125.
+pub const GEMS: &str = "3 3 4\n4 4 2\n4 3 4\n4 1 1\n4 5 3\n1 2 2 3 1\n1 1 3 3 2\n2 3 1 2 2\n2 2 1 3 3\n";
 
 /// Walk to the flag. Steps up and down cost `climb`, and others `stride`.
 pub const WALK: &str = r##"

@@ -96,7 +96,7 @@ fn a_disagreement_is_shouted_and_fails() {
         "--html",
         "report.html",
     ]);
-    run.exits(1).says("DISAGREE on 2 levels").complains("level 2: `without-planted` has a solution of value 103");
+    run.exits(1).says("DISAGREE on 2 levels").complains("level 2: `without-planted` has a solution of value 125");
     assert!(folder.read("report.html").contains("The configurations disagree"));
     // A run that a limit stopped contradicts nothing.
     gridply(&["compare", "former", "--node-limit", "30"]).exits(3).says("No two configurations disagree");

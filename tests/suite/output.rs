@@ -10,7 +10,7 @@ fn a_file_is_replaced_whole_or_not_at_all() {
     solve(&["out.txt"]).exits(2).complains("is an input");
     assert_eq!(folder.read("out.txt"), "old");
     assert_eq!(solve(&["gems.txt"]).exits(0).out, "");
-    assert_eq!(folder.read("out.txt"), "36\n103\n");
+    assert_eq!(folder.read("out.txt"), "25\n125\n");
     assert_eq!(std::fs::read_dir(folder.0.path()).unwrap().count(), 3);
     folder.gridply(&["show", "former", "-o", "missing/out.txt"]).exits(2).complains("missing/out.txt");
 }

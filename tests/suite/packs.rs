@@ -26,7 +26,7 @@ fn a_bad_level_is_reported_and_the_rest_are_solved() {
 #[test]
 fn levels_are_chosen_by_position() {
     assert_eq!(piped(&["solve", "gem-prince", "-", "--brief", "--level", "3,1"], ONE_BAD).exits(0).out, "9\n16\n");
-    assert_eq!(piped(&["solve", "gem-prince", "-", "--brief", "--level", "2-"], GEMS).exits(0).out, "103\n");
+    assert_eq!(piped(&["solve", "gem-prince", "-", "--brief", "--level", "2-"], GEMS).exits(0).out, "125\n");
     piped(&["solve", "gem-prince", "-", "--level", "2-3"], GEMS)
         .exits(2)
         .complains("no level 3: the file has 2 levels");

@@ -31,7 +31,7 @@ fn trace_shows_each_statement_and_the_require_that_refused() {
     let traced =
         piped(&["replay", "gem-prince", "-", "--level", "1", "--trace", "--json", "--moves", "r1c1"], GEMS).row();
     let step = &traced["trace"][0]["steps"][0];
-    assert_eq!((&step["statement"], &step["board"]), (&json!("remove g"), &json!(["..3", ".2.", "..2"])));
+    assert_eq!((&step["statement"], &step["board"]), (&json!("remove g"), &json!(["..2", ".3.", ".11"])));
 }
 
 #[test]

@@ -7,7 +7,7 @@ fn json_has_the_fields_of_the_contract() {
     let run = piped(&["solve", "gem-prince", "-", "--json"], GEMS).exits(0);
     assert_eq!(run.column("level"), json!([1, 2]));
     assert_eq!(run.column("status"), json!(["optimal", "optimal"]));
-    assert_eq!((run.column("value"), run.column("bound")), (json!([36, 103]), json!([36, 103])));
+    assert_eq!((run.column("value"), run.column("bound")), (json!([25, 125]), json!([25, 125])));
     let row = &run.rows()[0];
     assert_eq!((&row["moves"], &row["stopped_by"], &row["title"]), (&json!(["r1c1"]), &json!(null), &json!(null)));
     assert!(row["hints"].as_array().unwrap().contains(&json!("table")) && row["algorithm"].is_string());
@@ -16,7 +16,7 @@ fn json_has_the_fields_of_the_contract() {
 
 #[test]
 fn brief_prints_the_judges_output() {
-    assert_eq!(piped(&["solve", "gem-prince", "-", "--brief"], GEMS).exits(0).out, "36\n103\n");
+    assert_eq!(piped(&["solve", "gem-prince", "-", "--brief"], GEMS).exits(0).out, "25\n125\n");
     assert_eq!(piped(&["solve", "ennichi", "-", "--brief"], "1 4 3\nAA.A\n1 4 3\nAA.B\n").exits(0).out, "YES\nNO\n");
 }
 
@@ -41,7 +41,7 @@ fn hints_are_switched_and_added() {
     let hints = |extra: &[&str]| {
         let arguments = [&["solve", "gem-prince", "-", "--json", "--level", "2"], extra].concat();
         let row = piped(&arguments, GEMS).exits(0).row();
-        assert_eq!(row["value"], 103);
+        assert_eq!(row["value"], 125);
         row["hints"].as_array().unwrap().clone()
     };
     assert!(!hints(&["--without", "table"]).contains(&json!("table")));
