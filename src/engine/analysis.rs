@@ -14,6 +14,8 @@ pub(super) struct Usage {
     pub layers: Vec<LayerUsage>,
     /// Some move ends in `win` or `lose`.
     pub ends: bool,
+    /// Moves only remove tiles, drop them and pack them to the left, so no state can recur.
+    pub wears_down: bool,
     /// The colours that a move could name.
     pub named: BTreeSet<ColourId>,
     /// The constants that matter once a level is set up.
@@ -43,6 +45,7 @@ impl Usage {
         let mut usage = Self {
             layers: vec![LayerUsage::default(); script.layers.len()],
             ends: false,
+            wears_down: true,
             named: BTreeSet::new(),
             constants: BTreeSet::new(),
         };
@@ -74,6 +77,12 @@ impl Usage {
 
     fn note(&mut self, script: &Script, statement: &StatementKind) {
         self.ends |= matches!(statement, StatementKind::Win | StatementKind::Lose);
+        self.wears_down &= match statement {
+            StatementKind::Put { colour, .. } => matches!(colour.kind, ExprKind::Colour(ColourId::EMPTY)),
+            StatementKind::Fall { direction, .. } => is_down(direction),
+            StatementKind::Pack(side) => *side == DirectionId::LEFT,
+            other => written_layer(script, other).is_none() && !matches!(other, StatementKind::Store(..)),
+        };
         let Some(layer) = written_layer(script, statement) else { return };
         let layer = &mut self.layers[layer.index()];
         match statement {

@@ -115,7 +115,9 @@ impl Shape {
             !matches!(kind(hint), HintKind::Geometric(_) | HintKind::Interchange(_)) || symmetries.applies(*hint)
         });
         // A skipped move relies on its twin. A free move may lead that back to a state where a restriction drops it.
-        if script.objective == Objective::LeastCost && hints.iter().any(|hint| matches!(kind(hint), HintKind::Restrict(..))) {
+        if script.objective == Objective::LeastCost
+            && hints.iter().any(|hint| matches!(kind(hint), HintKind::Restrict(..)))
+        {
             hints.retain(|hint| !matches!(kind(hint), HintKind::Commute(..)));
         }
         let has = |test: fn(&HintKind) -> bool| hints.iter().map(kind).any(test);
@@ -123,6 +125,7 @@ impl Shape {
             state_words: layout.state_words(),
             context_words: lower::context_words(script, &layout, &hints),
             maximising: script.objective == Objective::BestScore,
+            acyclic: usage.wears_down || script.within.is_some(),
             unit_costs: script.objective == Objective::FewestMoves,
             ends_when_stuck: script.ends_when_stuck,
             bounded: has(|kind| matches!(kind, HintKind::Bound(_))),

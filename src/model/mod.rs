@@ -41,6 +41,8 @@ pub(crate) struct Traits {
     pub context_words: usize,
     /// Costs may be negative, and a cycle is an error.
     pub maximising: bool,
+    /// It is known that no state can recur.
+    pub acyclic: bool,
     /// Every move costs exactly 1.
     pub unit_costs: bool,
     /// A state with no legal move is a solution: see [`Expansion::finish`].

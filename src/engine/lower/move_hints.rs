@@ -6,6 +6,7 @@ use super::rules::Origin;
 use super::symbol::Symbol;
 use crate::engine::layout::Layout;
 use crate::engine::program::{Known, Value, frame};
+use crate::engine::walk::Part;
 use crate::ir::{Expr, Hint, HintId, HintKind, LocalId, MAX_INT, MovePattern, RuleId, Script, Type};
 use crate::model::{Head, Purpose};
 
@@ -98,30 +99,26 @@ impl<'a> Lowerer<'a> {
         let read = |record, offset| code.read(record, offset, Known::ANY);
         let earlier_rank = code.and(code.subtract(0, code.shift_right(read(origin.record, Head::GUIDES), 32)), MAX_INT);
         let earlier_rank = code.select(code.is_nonzero(read(code.frame(), frame::COMMUTE)), earlier_rank, 0);
-        self.when(code.less(self.rank(rule, choices), earlier_rank), |this| {
-            for (id, hint) in this.hints.clone() {
-                let HintKind::Commute(first, second, condition) = &hint.kind else { continue };
-                let either_way =
-                    [(first, second), (second, first)].into_iter().take(if first.rule == second.rule { 1 } else { 2 });
-                for (earlier, later) in either_way.filter(|(_, later)| later.rule == rule) {
-                    this.when(
-                        code.equal(read(origin.record, this.context_offset()), earlier.rule.index() + 1),
-                        |this| {
-                            let commutes = this.about_moves(
-                                origin,
-                                condition,
-                                &[(earlier, &this.read_context(origin, earlier)), (later, choices)],
-                            );
-                            this.when(commutes, |this| {
-                                this.count_cut(id);
-                                code.store(code.frame(), frame::COMMUTED, code.value(true));
-                                this.jump(this.refused());
-                            });
-                        },
-                    );
-                }
+        let comes_first = code.less(self.rank(rule, choices), earlier_rank);
+        for (id, hint) in self.hints.clone() {
+            let HintKind::Commute(first, second, condition) = &hint.kind else { continue };
+            let either_way =
+                [(first, second), (second, first)].into_iter().take(if first.rule == second.rule { 1 } else { 2 });
+            for (earlier, later) in either_way.filter(|(_, later)| later.rule == rule) {
+                let follows = code.equal(read(origin.record, self.context_offset()), earlier.rule.index() + 1);
+                // One branch is predicted better than two. The condition may then see a context that means nothing.
+                let at_once = self.may_speculate(condition) && !self.analysis.may_fail(Part::Expr(condition));
+                self.when(code.and(follows, code.or(comes_first, at_once)), |this| {
+                    let moves = [(earlier, &this.read_context(origin, earlier)[..]), (later, choices)];
+                    let commutes = this.about_moves(origin, condition, &moves);
+                    this.when(code.and(commutes, comes_first), |this| {
+                        this.count_cut(id);
+                        code.store(code.frame(), frame::COMMUTED, code.value(true));
+                        this.jump(this.refused());
+                    });
+                });
             }
-        });
+        }
     }
 
     /// The rank of the first `restrict` hint that picks the move. Refuses it if an earlier hint has picked another.

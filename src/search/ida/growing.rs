@@ -11,8 +11,8 @@ const FIRST_BYTES_AT_MOST: usize = 16 << 10;
 const GROWTH: usize = 4;
 /// A table this large must be faulted in, which is worth putting off at the price of some evictions.
 const FRESH_PAGES_FROM: usize = 2 << 20;
-/// Past this a table falls out of the cache. Evicting the cheapest entries, one that is written over eight times cost
-/// 5% more nodes than one with room for all, and a fifth less time.
+/// Past this a table falls out of the cache. Evicting the cheapest entries, one that is written over sixteen times cost
+/// a few percent more nodes than one with room for all, and a fifth less time.
 const CACHED_UP_TO: usize = 8 << 20;
 /// Entries moved between looks at the clock.
 const PORTION: usize = 1 << 16;
@@ -77,7 +77,7 @@ impl<'a> GrowingTable<'a> {
                 let eighths = match bytes {
                     ..FRESH_PAGES_FROM => 4,
                     FRESH_PAGES_FROM..=CACHED_UP_TO => 8,
-                    _ => 64,
+                    _ => 128,
                 };
                 (table.entries() as u64 * eighths / 8).saturating_sub(self.novel)
             }

@@ -157,7 +157,7 @@ impl<'a> Ida<'a> {
             self.table.clear();
         }
         // Under a tight threshold of whole moves, a detour round a cycle soon runs out of budget.
-        let tracked = traits.maximising || !traits.unit_costs || threshold > proved;
+        let tracked = if traits.maximising { !traits.acyclic } else { !traits.unit_costs || threshold > proved };
         let shown = if threshold == LIMITLESS { UNREACHABLE } else { threshold };
         self.model.begin_pass(shown);
         run.record(|stats| stats.passes.push(Pass { threshold: shown, ..Pass::default() }));

@@ -5,6 +5,8 @@ use crate::model::{Cost, Head, Nodes, Traits, UNREACHABLE};
 use crate::table::{Budget, Full, Lease, hash, same};
 
 const CHAINS: usize = 256;
+/// Children of no more words than this are sorted in place, by insertion.
+const FEW_WORDS: usize = 48;
 const NO_NODE: usize = usize::MAX;
 
 /// An expanded node on the path.
@@ -172,6 +174,17 @@ impl Stack {
                 record[Head::COST] as Cost + record[Head::BOUND] as Cost
             }
         };
+        if records.len() <= FEW_WORDS {
+            for next in (stride..records.len()).step_by(stride) {
+                let (mut place, moving) = (next, rank(&records[next..]));
+                while place > 0 && rank(&records[place - stride..]) > moving {
+                    let (earlier, later) = records.split_at_mut(place);
+                    earlier[place - stride..].swap_with_slice(&mut later[..stride]);
+                    place -= stride;
+                }
+            }
+            return;
+        }
         let ranks = (0..end - first).map(|number| rank(&records[number * stride..]));
         if ranks.clone().is_sorted() {
             return;
