@@ -40,6 +40,4 @@ pub(crate) use session::Session;
 pub use solution::{Pass, Solution, Stats, Status, TableStats};
 #[cfg(feature = "cli")]
 pub(crate) use trace::Frame;
-#[cfg(feature = "cli")]
-pub(crate) use words::plural;
-pub(crate) use words::{amount, grouped, limit_name, printable};
+pub(crate) use words::{amount, grouped, limit_name, plural, printable};
