@@ -1,9 +1,11 @@
 //! Times the bundled scripts against plain solvers of the same levels, on one thread, and checks that they agree.
 //!
-//! `cargo bench` compares the back ends too; `cargo bench -- optimisations` switches each optimisation off in turn.
+//! `cargo bench` compares the back ends too; `cargo bench -- optimisations` switches each optimisation off in turn;
+//! `cargo bench -- growth` measures larger jobs.
 
 mod baselines;
 mod field;
+mod growth;
 
 use std::time::Instant;
 
@@ -89,6 +91,9 @@ fn workloads() -> Vec<Workload> {
 }
 
 fn main() -> Result<(), Error> {
+    if std::env::args().any(|argument| argument == "growth") {
+        return growth::run();
+    }
     let each_optimisation = std::env::args().any(|argument| argument == "optimisations");
     for workload in workloads() {
         let began = Instant::now();

@@ -94,9 +94,4 @@ impl Geometry {
     pub fn cells_of(self, words: &[u64]) -> impl Iterator<Item = usize> + '_ {
         set_bits(words).filter_map(move |bit| self.cell(bit))
     }
-
-    pub fn holds(&self, words: &[u64], cell: usize) -> bool {
-        let bit = self.bit(cell);
-        words[bit / 64] >> (bit % 64) & 1 == 1
-    }
 }

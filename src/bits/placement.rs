@@ -1,6 +1,6 @@
-//! Kernels that go by rows and columns, one cell of a set at a time. None is on a bundled puzzle's hottest path.
+//! Kernels that go by rows and columns: reading order, and moving a set by an amount that varies.
 
-use super::{Geometry, Groups, Kernel};
+use super::{Geometry, Groups, Kernel, low_bits};
 
 /// # Safety
 /// `area` must hold `sets` sets and then `numbers` words.
@@ -9,9 +9,24 @@ unsafe fn work_area<'a>(geometry: &Geometry, area: *mut u64, sets: usize, number
     unsafe { std::slice::from_raw_parts_mut(area, sets * geometry.words + numbers) }
 }
 
-fn insert(geometry: &Geometry, set: &mut [u64], cell: usize) {
-    let bit = geometry.bit(cell);
-    set[bit / 64] |= 1 << (bit % 64);
+/// Keeps in `result` only the cells to which `set` moves, a row or a column at a time.
+fn keep_moved(geometry: &Geometry, result: &mut [u64], set: &[u64], down: i64, right: i64) {
+    let Geometry { rows, columns, stride, .. } = *geometry;
+    let (lanes, length, across, along) = if geometry.upright { (columns, rows, right, -down) } else { (rows, columns, down, right) };
+    for lane in 0..lanes {
+        let source = usize::try_from(lane as i64 - across).ok().filter(|&source| source < lanes);
+        let bits = source.map_or(0, |source| {
+            let (word, shift) = (source * stride / 64, source * stride % 64);
+            (set[word] >> shift | set.get(word + 1).map_or(0, |next| next << 1 << (63 - shift))) & low_bits(length)
+        });
+        let by = along.unsigned_abs().min(64) as u32;
+        let moved = if along < 0 { bits.unbounded_shr(by) } else { bits.unbounded_shl(by) };
+        let (word, dropped) = (lane * stride / 64, u128::from(!moved & low_bits(length)) << (lane * stride % 64));
+        result[word] &= !(dropped as u64);
+        if let Some(next) = result.get_mut(word + 1) {
+            *next &= !((dropped >> 64) as u64);
+        }
+    }
 }
 
 /// Returns the bit of the area's first cell in reading order.
@@ -33,11 +48,8 @@ unsafe extern "C" fn translate(geometry: &Geometry, area: *mut u64) -> u64 {
     let (result, rest) = unsafe { work_area(geometry, area, 3, 2) }.split_at_mut(geometry.words);
     let (set, rest) = rest.split_at(geometry.words);
     let (board, by) = rest.split_at(geometry.words);
-    result.fill(0);
-    let moved = geometry.cells_of(set).filter_map(|cell| geometry.offset(cell, by[0] as i64, by[1] as i64));
-    for cell in moved.filter(|&cell| geometry.holds(board, cell)) {
-        insert(geometry, result, cell);
-    }
+    result.copy_from_slice(board);
+    keep_moved(geometry, result, set, by[0] as i64, by[1] as i64);
     0
 }
 
@@ -51,12 +63,9 @@ unsafe extern "C" fn fits(geometry: &Geometry, area: *mut u64) -> u64 {
     result.fill(0);
     let Some(anchor) = geometry.cells_of(piece).min() else { return 0 };
     let place = |cell: usize| ((cell / geometry.columns) as i64, (cell % geometry.columns) as i64);
-    for site in geometry.cells_of(room) {
-        let (down, right) = (place(site).0 - place(anchor).0, place(site).1 - place(anchor).1);
-        let lands = |cell| geometry.offset(cell, down, right).is_some_and(|to| geometry.holds(room, to));
-        if geometry.cells_of(piece).all(lands) {
-            insert(geometry, result, site);
-        }
+    result.copy_from_slice(room);
+    for (row, column) in geometry.cells_of(piece).filter(|&cell| cell != anchor).map(place) {
+        keep_moved(geometry, result, room, place(anchor).0 - row, place(anchor).1 - column);
     }
     0
 }

@@ -44,6 +44,7 @@ pub struct Test {
     pub stopped_by: Option<StopReason>,
     /// Whether the last work on it was the reference evaluator's, not the engine's.
     #[serde(skip)]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line words a timeout"))]
     pub(crate) on_reference: bool,
 }
 
