@@ -53,8 +53,11 @@ impl Groups {
         let grow = |group: u64| {
             links.iter().fold(group, |grown, &(link, offset)| grown | (group & link) << offset | group >> offset & link)
         };
-        let mut seeds = links.iter().fold(0, |linked, &(link, offset)| linked | link | link << offset);
-        let (mut lone, output) = (if self.least > 1 { 0 } else { area[0] & !seeds }, &mut area[1 + LINKS..]);
+        let ends = links.iter().flat_map(|&(link, offset)| [link, link << offset]);
+        let (linked, twice) = ends.fold((0, 0), |(once, twice), ends| (once | ends, twice | once & ends));
+        // A group of three or more has a cell with two links, so pairs need no flood either.
+        let mut seeds = if self.least > 2 { twice } else { linked };
+        let (mut lone, output) = (if self.least > 1 { 0 } else { area[0] & !linked }, &mut area[1 + LINKS..]);
         let mut count = lone.count_ones() as usize;
         // Writing a fixed number at a time spares a branch that is hard to predict.
         for batch in output.as_chunks_mut::<LONE_BATCH>().0.iter_mut().take(count.div_ceil(LONE_BATCH)) {
