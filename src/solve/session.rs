@@ -90,7 +90,7 @@ impl Session {
         self.solve_through(&*self.engine)
     }
 
-    /// `problem` is this session's engine, or a wrapper that keeps its states and its start.
+    /// `problem` is `self.engine`, or a wrapper that keeps its states and its start.
     pub fn solve_through(&self, problem: &dyn Problem) -> Result<Solution, Error> {
         let spare = self.spare_game();
         let report = self.search(problem)?;

@@ -36,7 +36,7 @@ pub(super) fn grow(session: &Session, shape: &TreeOptions) -> Result<Tree, Error
 }
 
 impl Session {
-    /// Searches with this session's hints and limits, and records the first `shape.max_nodes` visits. The solution's
+    /// Searches with the chosen hints and limits, and records the first `shape.max_nodes` visits. The solution's
     /// counts are those of the whole search.
     pub fn search_tree(&self, shape: &TreeOptions) -> Result<(Tree, Solution), Error> {
         let mut session = self.clone();
