@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::walk::{Part, walk_rules};
 use crate::ir::{
-    Builtin, ColourId, ConstantId, DirectionId, Expr, ExprKind, Generator, HintKind, LayerId, LocalId, Script,
-    StatementKind, TileId, Type,
+    Builtin, ColourId, ConstantId, DirectionId, Expr, ExprKind, Generator, Hint, HintKind, LayerId, LocalId, Part,
+    Script, StatementKind, TileId, Type,
 };
 
 /// What the moves of a script can do, whatever the level.
@@ -49,18 +48,20 @@ impl Usage {
             named: BTreeSet::new(),
             constants: BTreeSet::new(),
         };
-        walk_rules(script, |part| match part {
-            Part::Expr(Expr { kind: ExprKind::Colour(colour), .. }) => drop(usage.named.insert(*colour)),
-            Part::Statement(statement) => usage.note(script, &statement.kind),
-            _ => {}
-        });
-        let claims = script.hints.iter().filter_map(|hint| match &hint.kind {
-            HintKind::Bound(expr) | HintKind::Prune(expr) | HintKind::Estimate(expr) => Some(expr),
-            HintKind::Order(_, expr) | HintKind::Restrict(_, expr) | HintKind::Commute(_, _, expr) => Some(expr),
-            HintKind::Geometric(_) | HintKind::Interchange(_) => None,
-        });
+        let rules = || script.rules.iter().map(|rule| Part::Block(&rule.body));
+        for rule in rules() {
+            rule.walk(script, &mut |part| {
+                match part {
+                    Part::Expr(Expr { kind: ExprKind::Colour(colour), .. }) => drop(usage.named.insert(*colour)),
+                    Part::Statement(statement) => usage.note(script, &statement.kind),
+                    _ => {}
+                }
+                true
+            });
+        }
+        let claims = script.hints.iter().filter_map(Hint::expr);
         let questions = claims.chain(&script.goal).chain(&script.loss).chain(&script.bonus).map(Part::Expr);
-        for part in questions.chain(script.rules.iter().map(|rule| Part::Block(&rule.body))) {
+        for part in questions.chain(rules()) {
             part.walk(script, &mut |part| {
                 if let Part::Expr(Expr { kind: ExprKind::Constant(constant), .. }) = part {
                     usage.constants.insert(*constant);
@@ -69,7 +70,7 @@ impl Usage {
             });
         }
         // Any constant can rule a symmetry out.
-        if script.hints.iter().any(|hint| matches!(hint.kind, HintKind::Geometric(_) | HintKind::Interchange(_))) {
+        if script.hints.iter().any(|hint| hint.kind() == HintKind::Symmetry) {
             usage.constants.extend((0..script.constants.len() as u32).map(ConstantId));
         }
         usage

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use super::analysis::Analysis;
-use super::walk::Part;
-use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, StatementKind};
+use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, Part, StatementKind};
 
 /// `columns_stay` says that tiles move only up or down.
 pub(super) fn is_invariant(analysis: Analysis<'_>, expr: &Expr, columns_stay: bool) -> bool {

@@ -3,10 +3,9 @@
 use super::analysis::Analysis;
 use super::palette::{Contents, Palette};
 use super::tally::Tally;
-use super::walk::{Part, verdicts};
 use super::{Optimisation, Tuning};
 use crate::bits::{Geometry, Mask, low_bits};
-use crate::ir::{ColourId, Expr, ExprKind, HintId, HintKind, LayerId, MAX_INT, Type};
+use crate::ir::{ColourId, Expr, ExprKind, HintKind, Hints, LayerId, MAX_INT, Part, Type};
 use crate::reference::Game;
 
 /// Some bits of one word.
@@ -68,7 +67,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(game: &Game, analysis: Analysis<'_>, contents: &[Contents], hints: &[HintId], tuning: &Tuning) -> Self {
+    pub fn new(game: &Game, analysis: Analysis<'_>, contents: &[Contents], hints: Hints, tuning: &Tuning) -> Self {
         let script = analysis.script;
         let is_clear =
             |contents: &Contents| game.board.all() && contents.still.iter().all(|&colour| colour == ColourId::EMPTY);
@@ -98,10 +97,7 @@ impl Layout {
         layout.moves_left = game.start.moves_left.map(|most| layout.add_number(most.into()));
         layout.ended = analysis.usage.ends.then(|| layout.add_number(2));
         // A symmetry would have to work the sums out again.
-        let is_symmetry = |hint: &HintId| {
-            matches!(script.hints[hint.index()].kind, HintKind::Geometric(_) | HintKind::Interchange(_))
-        };
-        if tuning.allows(Optimisation::IncrementalSums) && !hints.iter().any(is_symmetry) {
+        if tuning.allows(Optimisation::IncrementalSums) && !hints.has(HintKind::Symmetry) {
             layout.add_tallies(game, analysis, hints);
         }
         if layout.used.is_empty() {
@@ -177,8 +173,9 @@ impl Layout {
         }
     }
 
-    fn add_tallies(&mut self, game: &Game, analysis: Analysis<'_>, hints: &[HintId]) {
-        for verdict in verdicts(analysis.script, hints) {
+    fn add_tallies(&mut self, game: &Game, analysis: Analysis<'_>, hints: Hints) {
+        let claims = hints.iter().filter(|(_, hint)| hint.kind().cuts_no_optimum()).filter_map(|(_, hint)| hint.expr());
+        for verdict in game.script.loss.iter().chain(&game.script.goal).chain(claims) {
             Part::Expr(verdict).walk(analysis.script, &mut |part| {
                 if let Part::Expr(Expr { kind: ExprKind::Aggregate(sum), .. }) = part
                     && let Some(layer) = Tally::layer_of(analysis, sum)

@@ -18,7 +18,6 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod tuning;
-mod walk;
 
 pub(crate) use shape::Compiler;
 pub(crate) use tuning::Tuning;

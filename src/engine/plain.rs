@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::{Engine, unhinted_bound};
-use crate::ir::{Expr, HintId, HintKind, MAX_INT, MovePattern, Objective};
+use crate::ir::{Expr, Hints, MAX_INT, MovePattern, Objective};
 use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Purpose, Request, Stop};
 use crate::reference::{Move, State, Status, Value};
 
@@ -22,10 +22,8 @@ impl<'a> PlainModel<'a> {
         Self { engine, purpose, stop, cuts: vec![0; engine.game.script.hints.len()], images: Vec::new() }
     }
 
-    fn hints(&self) -> impl Iterator<Item = (HintId, &'a HintKind)> + use<'a> {
-        let (engine, purpose) = (self.engine, self.purpose);
-        let hints = engine.shape.hints.iter().filter(move |_| purpose != Purpose::Plain);
-        hints.map(|&id| (id, &engine.game.script.hints[id.index()].kind))
+    fn hints(&self) -> Hints<'a> {
+        self.engine.game.script.select(if self.purpose == Purpose::Plain { &[] } else { &self.engine.shape.hints })
     }
 
     /// An integer, or a truth value as 0 or 1.
@@ -54,16 +52,13 @@ impl<'a> PlainModel<'a> {
             Status::Open if state.moves_left == Some(0) && !script.ends_when_stuck => return Ok(dead),
             Status::Open => {}
         }
-        for (id, hint) in self.hints() {
-            if let HintKind::Prune(claim) = hint
-                && self.number(claim, state, None)? != 0
-            {
+        for (id, claim) in self.hints().prunes() {
+            if self.number(claim, state, None)? != 0 {
                 self.cuts[id.index()] += 1;
                 return Ok(dead);
             }
         }
-        for (id, hint) in self.hints() {
-            let HintKind::Bound(claim) = hint else { continue };
+        for (id, claim) in self.hints().bounds() {
             let bound = self.as_cost(self.number(claim, state, None)?);
             let too_far =
                 script.objective == Objective::FewestMoves && state.moves_left.is_some_and(|left| bound > left.into());
@@ -74,19 +69,15 @@ impl<'a> PlainModel<'a> {
             }
         }
         if self.purpose == Purpose::Guided {
-            let guess = |(_, hint): (_, &HintKind)| {
-                if let HintKind::Estimate(guess) = hint { self.number(guess, state, None) } else { Ok(0) }
-            };
-            head.estimate =
-                self.as_cost(self.hints().map(guess).sum::<Result<i64, _>>()?).clamp(-MAX_INT, MAX_INT) as i32;
+            let guesses = self.hints().estimates().map(|(_, guess)| self.number(guess, state, None));
+            head.estimate = self.as_cost(guesses.sum::<Result<i64, _>>()?).clamp(-MAX_INT, MAX_INT) as i32;
         }
         Ok(head)
     }
 
     /// Keeps the moves that the first `restrict` hint to pick any picks, and says whether one did.
     fn restrict(&mut self, state: &State, moves: &mut Vec<Move>) -> Result<bool, Halt> {
-        for (id, hint) in self.hints() {
-            let HintKind::Restrict(pattern, condition) = hint else { continue };
+        for (id, pattern, condition) in self.hints().restricts() {
             let is_picked = |made: &Move| {
                 Ok(made.rule == pattern.rule && self.number(condition, state, Some((pattern, made)))? != 0)
             };
@@ -102,13 +93,9 @@ impl<'a> PlainModel<'a> {
     }
 
     fn order(&self, state: &State, made: &Move) -> Result<i32, Halt> {
-        let preference = |(_, hint): (_, &HintKind)| match hint {
-            HintKind::Order(pattern, preference) if pattern.rule == made.rule => {
-                self.number(preference, state, Some((pattern, made)))
-            }
-            _ => Ok(0),
-        };
-        Ok(self.hints().map(preference).sum::<Result<i64, _>>()?.clamp(-MAX_INT, MAX_INT) as i32)
+        let orders = self.hints().orders().filter(|(_, pattern, _)| pattern.rule == made.rule);
+        let preferences = orders.map(|(_, pattern, preference)| self.number(preference, state, Some((pattern, made))));
+        Ok(preferences.sum::<Result<i64, _>>()?.clamp(-MAX_INT, MAX_INT) as i32)
     }
 }
 

@@ -108,33 +108,25 @@ impl Shape {
         tuning: &Tuning,
     ) -> Self {
         let script = &*game.script;
-        let kind = |hint: &HintId| &script.hints[hint.index()].kind;
-        let layout = Layout::new(game, Analysis { script, usage: &usage }, contents, &hints, tuning);
+        let layout = Layout::new(game, Analysis { script, usage: &usage }, contents, script.select(&hints), tuning);
         let symmetries = Symmetries::new(game, &layout, &hints);
-        hints.retain(|hint| {
-            !matches!(kind(hint), HintKind::Geometric(_) | HintKind::Interchange(_)) || symmetries.applies(*hint)
-        });
-        // A skipped move relies on its twin. A free move may lead that back to a state where a restriction drops it.
-        if script.objective == Objective::LeastCost
-            && hints.iter().any(|hint| matches!(kind(hint), HintKind::Restrict(..)))
-        {
-            hints.retain(|hint| !matches!(kind(hint), HintKind::Commute(..)));
-        }
-        let has = |test: fn(&HintKind) -> bool| hints.iter().map(kind).any(test);
+        hints.retain(|hint| script.hints[hint.index()].kind() != HintKind::Symmetry || symmetries.applies(*hint));
+        let hints = script.select(&hints).combined();
+        let chosen = script.select(&hints);
         let traits = Traits {
             state_words: layout.state_words(),
-            context_words: lower::context_words(script, &layout, &hints),
+            context_words: lower::context_words(script, &layout, chosen),
             maximising: script.objective == Objective::BestScore,
             acyclic: usage.wears_down || script.within.is_some(),
             unit_costs: script.objective == Objective::FewestMoves,
             ends_when_stuck: script.ends_when_stuck,
-            bounded: has(|kind| matches!(kind, HintKind::Bound(_))),
-            ordered: has(|kind| matches!(kind, HintKind::Order(..) | HintKind::Commute(..))),
-            commutes: has(|kind| matches!(kind, HintKind::Commute(..))),
+            bounded: chosen.has(HintKind::Bound),
+            ordered: chosen.has(HintKind::Order) || chosen.has(HintKind::Commute),
+            commutes: chosen.has(HintKind::Commute),
             symmetric: !symmetries.is_empty(),
-            estimated: has(|kind| matches!(kind, HintKind::Estimate(_))),
+            estimated: chosen.has(HintKind::Estimate),
         };
-        let restricts = hints.iter().filter(|hint| matches!(kind(hint), HintKind::Restrict(..))).copied().collect();
+        let restricts = chosen.keeping(|kind| kind == HintKind::Restrict);
         Self {
             game: game.clone(),
             usage,
@@ -146,6 +138,15 @@ impl Shape {
             traits,
             routines: Default::default(),
         }
+    }
+
+    /// The hints that a model for this purpose evaluates.
+    pub fn hints_for(&self, purpose: Purpose) -> Vec<HintId> {
+        self.game.script.select(&self.hints).keeping(|kind| match purpose {
+            Purpose::Plain => false,
+            Purpose::Rollout => kind.guides_rollouts(),
+            Purpose::Proof | Purpose::Guided => true,
+        })
     }
 
     /// `None` where the reference evaluator is to do all the work.

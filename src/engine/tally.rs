@@ -2,9 +2,8 @@
 
 use super::analysis::{Analysis, applies};
 use super::palette::Palette;
-use super::walk::Part;
 use crate::bits::Geometry;
-use crate::ir::{Aggregate, Builtin, ColourId, ExprKind, Fold, Generator, LayerId, LocalId, MAX_INT};
+use crate::ir::{Aggregate, Builtin, ColourId, ExprKind, Fold, Generator, LayerId, LocalId, MAX_INT, Part};
 use crate::model::Stop;
 use crate::reference::{Game, Value};
 

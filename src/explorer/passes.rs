@@ -4,7 +4,7 @@ use super::glyphs::Legend;
 use super::wire::{self, Catalogue, Hint, Pass, Search};
 use super::{REQUEST_TIME, limited, rules};
 use crate::diagnostic::Error;
-use crate::ir::{HintId, HintKind};
+use crate::ir::HintId;
 use crate::model::Interrupt;
 use crate::solve::{Session, Status, TABLE, amount, cost_of, limit_name};
 use crate::tree::{Fate, Tree, TreeOptions};
@@ -27,7 +27,7 @@ pub(super) fn search(
         .hints
         .iter()
         .zip((0..).map(HintId))
-        .map(|(hint, id)| (hint.name.as_str(), kind_name(&hint.kind), was_on.contains(&id)));
+        .map(|(hint, id)| (hint.name.as_str(), hint.kind().keyword(), was_on.contains(&id)));
     let all = own.chain([(TABLE, "transpositions", usual.options.uses_table())]);
     let hint = |(name, kind, was_on): (&str, _, bool)| Hint {
         name: name.into(),
@@ -104,17 +104,5 @@ pub(super) fn of_tree(tree: &Tree, board: impl Fn(usize) -> String) -> Search {
         names: names.items.into_iter().map(str::to_owned).collect(),
         passes,
         ..Search::default()
-    }
-}
-
-fn kind_name(kind: &HintKind) -> &'static str {
-    match kind {
-        HintKind::Bound(_) => "bound",
-        HintKind::Prune(_) => "prune",
-        HintKind::Estimate(_) => "estimate",
-        HintKind::Order(..) => "order",
-        HintKind::Restrict(..) => "restrict",
-        HintKind::Commute(..) => "commute",
-        HintKind::Geometric(_) | HintKind::Interchange(_) => "symmetry",
     }
 }

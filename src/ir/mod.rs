@@ -2,15 +2,19 @@
 
 mod check;
 mod code;
+mod hints;
+mod mentions;
 #[cfg(test)]
 mod tests;
-mod visit;
+mod walk;
 
 pub(crate) use check::compile;
 pub(crate) use code::*;
+pub(crate) use hints::{Hint, HintBody, HintKind, Hints, MovePattern, Transform};
 #[cfg(feature = "cli")]
-pub(crate) use visit::matched_tiles;
-pub(crate) use visit::{applies_find, unused_tiles};
+pub(crate) use mentions::matched_tiles;
+pub(crate) use mentions::{applies_find, unused_tiles};
+pub(crate) use walk::Part;
 
 use std::sync::Arc;
 
@@ -270,51 +274,6 @@ pub(crate) struct Answer {
     pub solved: LocalId,
     pub value: LocalId,
     pub text: Expr,
-}
-
-#[derive(Debug)]
-pub(crate) struct Hint {
-    pub name: String,
-    /// Off until it is asked for.
-    pub optional: bool,
-    pub kind: HintKind,
-}
-
-#[derive(Debug)]
-pub(crate) enum HintKind {
-    Bound(Expr),
-    Prune(Expr),
-    Estimate(Expr),
-    /// Evaluated in the state before the move.
-    Order(MovePattern, Expr),
-    /// Evaluated in the state before the move.
-    Restrict(MovePattern, Expr),
-    /// The earlier move, the later move, and a condition that reads no state.
-    Commute(MovePattern, MovePattern, Expr),
-    /// Every transform that these generate.
-    Geometric(Vec<Transform>),
-    /// The colours of this tile may be exchanged for each other.
-    Interchange(TileId),
-}
-
-/// Names the first choices of a rule.
-#[derive(Debug)]
-pub(crate) struct MovePattern {
-    pub rule: RuleId,
-    pub bindings: Vec<LocalId>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Transform {
-    /// Left for right.
-    Mirror,
-    /// Top for bottom.
-    Flip,
-    /// Rows for columns.
-    Transpose,
-    /// A quarter turn clockwise.
-    Rotate,
-    HalfTurn,
 }
 
 /// A level in the script, with its tests.

@@ -1,7 +1,7 @@
 //! Which of a script's symmetries hold on a level, and what they do to a state.
 
 use super::{Cell, Game, State, Value};
-use crate::ir::{ColourId, Constant, DirectionId, HintId, HintKind, TileId, Transform, Type};
+use crate::ir::{ColourId, Constant, DirectionId, HintId, TileId, Transform, Type};
 
 /// A symmetry of the square, as the matrix that takes a step down and right to its image.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,8 +42,7 @@ impl Game {
         let mut generators = Vec::new();
         let mut group = vec![Motion::IDENTITY];
         let mut found: Vec<(HintId, Vec<Cell>)> = Vec::new();
-        for &hint in hints {
-            let HintKind::Geometric(transforms) = &self.script.hints[hint.index()].kind else { continue };
+        for (hint, transforms) in self.script.select(hints).geometric() {
             generators.extend(transforms.iter().copied().map(Motion::of));
             loop {
                 let mut products = group.iter().flat_map(|motion| generators.iter().map(|&next| motion.then(next)));
@@ -138,8 +137,7 @@ impl Game {
     /// The `interchange` hints among these that this level allows.
     pub fn interchangeable(&self, hints: &[HintId]) -> Vec<(HintId, TileId)> {
         let script = &*self.script;
-        let applying = hints.iter().filter_map(|&hint| {
-            let HintKind::Interchange(id) = script.hints[hint.index()].kind else { return None };
+        let applying = script.select(hints).interchanges().filter_map(|(hint, &id)| {
             let tile = &script.tiles[id.index()];
             let applies = tile.colours.iter().all(|colour| !script.colours[colour.index()].fixed)
                 && script.variables.iter().all(|variable| *item_type(&variable.ty) != Type::Colour(tile.layer))

@@ -57,9 +57,8 @@ impl Puzzle {
     ) -> Result<Count, Error> {
         let (began, stop) = (Instant::now(), options.stop());
         let symmetric = what == Counting::SymmetricStates;
-        let mut hints = options.hints(&self.script)?;
-        let is_symmetry = |kind: &HintKind| matches!(kind, HintKind::Geometric(_) | HintKind::Interchange(_));
-        hints.retain(|hint| symmetric && is_symmetry(&self.script.hints[hint.index()].kind));
+        let hints = options.hints(&self.script)?;
+        let mut hints = self.script.select(&hints).keeping(|kind| symmetric && kind == HintKind::Symmetry);
         let counts = match self.load(level, options, &stop) {
             Ok(game) => {
                 let (engine, settings) =

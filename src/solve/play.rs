@@ -1,7 +1,7 @@
 //! Playing on the reference evaluator, in the search's terms: a score is a negative cost.
 
 use crate::diagnostic::{Error, ErrorKind};
-use crate::ir::{HintId, HintKind, Objective};
+use crate::ir::{HintId, Objective};
 use crate::model::{Cost, Halt, Stop};
 use crate::reference::{Game, Move, State, Status, Value};
 
@@ -22,10 +22,8 @@ pub(crate) fn end_cost(game: &Game, state: &State, stop: &Stop) -> Result<Option
 
 /// The first `prune` among `hints` that holds in an open state.
 pub(crate) fn pruned_by(game: &Game, hints: &[HintId], state: &State, stop: &Stop) -> Result<Option<HintId>, Halt> {
-    for &hint in hints {
-        if let HintKind::Prune(hopeless) = &game.script.hints[hint.index()].kind
-            && game.evaluate(hopeless, state, &[], stop)? == Value::Bool(true)
-        {
+    for (hint, hopeless) in game.script.select(hints).prunes() {
+        if game.evaluate(hopeless, state, &[], stop)? == Value::Bool(true) {
             return Ok(Some(hint));
         }
     }

@@ -67,9 +67,8 @@ impl Session {
     }
 
     /// An engine at the same start, with only some kinds of this one's hints.
-    pub fn engine_with(&self, keep: impl Fn(&HintKind) -> bool) -> Arc<Engine> {
-        let is_kept = |hint: &HintId| keep(&self.game.script.hints[hint.index()].kind);
-        let hints: Vec<HintId> = self.engine.hints().iter().copied().filter(is_kept).collect();
+    pub fn engine_with(&self, keep: impl Fn(HintKind) -> bool) -> Arc<Engine> {
+        let hints = self.game.script.select(self.engine.hints()).keeping(keep);
         if hints.len() == self.engine.hints().len() {
             return self.engine.clone();
         }

@@ -7,8 +7,7 @@ use super::lists::LONGEST_LIST;
 use super::symbol::Symbol;
 use crate::engine::analysis::written_layer;
 use crate::engine::program::{BlockId, End, Exit, Known, Value, frame};
-use crate::engine::walk::Part;
-use crate::ir::{LayerId, LocalId, StatementKind, Type, VariableId};
+use crate::ir::{LayerId, LocalId, Part, StatementKind, Type, VariableId};
 use crate::model::Stop;
 
 /// Something whose symbol changes as the code runs.

@@ -5,8 +5,7 @@ use super::symbol::Symbol;
 use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
 use crate::engine::program::Value;
-use crate::engine::walk::Part;
-use crate::ir::{Builtin, Expr, ExprKind, FunctionId, StatementKind, Type};
+use crate::ir::{Builtin, Expr, ExprKind, FunctionId, Part, StatementKind, Type};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn word(&mut self, expr: &'a Expr) -> Value {

@@ -8,8 +8,7 @@ use super::symbol::{List, Symbol};
 use crate::engine::Optimisation;
 use crate::engine::program::{Known, Value};
 use crate::engine::tally::Tally;
-use crate::engine::walk::Part;
-use crate::ir::{Aggregate, Builtin, Fold, Generator, MAX_INT, Type};
+use crate::ir::{Aggregate, Builtin, Fold, Generator, MAX_INT, Part, Type};
 
 /// What `min` starts from; no integer is as large.
 const BEYOND: i64 = MAX_INT + 1;

@@ -8,8 +8,7 @@ use super::symbol::{List, Symbol};
 use super::{LARGE_PROGRAM, Lowerer};
 use crate::engine::Optimisation;
 use crate::engine::program::Value;
-use crate::engine::walk::Part;
-use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, MAX_ROUNDS, TileId, Type};
+use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, MAX_ROUNDS, Part, TileId, Type};
 
 /// A generator whose arguments have been evaluated.
 pub(super) enum Items {

@@ -33,7 +33,7 @@ use super::analysis::Analysis;
 use super::layout::{Layout, Storage};
 use super::program::{BlockId, Builder, Program, Value, frame};
 use super::{Shape, Tuning};
-use crate::ir::{DirectionId, Hint, HintId, HintKind, Script};
+use crate::ir::{DirectionId, Hints, Script};
 use crate::model::{Purpose, Stop};
 use crate::reference::Game;
 use control::{Env, Label, Slot};
@@ -56,11 +56,7 @@ pub(super) fn lower(shape: &Shape, purpose: Purpose) -> Option<Program> {
         return None;
     }
     let code = Builder::new(frame::CUTS + script.hints.len(), &shape.tuning);
-    let hints = shape.hints.iter().map(|&id| (id, &script.hints[id.index()])).filter(|(_, hint)| match purpose {
-        Purpose::Plain => false,
-        Purpose::Rollout => matches!(hint.kind, HintKind::Prune(_) | HintKind::Order(..)),
-        Purpose::Proof | Purpose::Guided => true,
-    });
+    let hints = shape.hints_for(purpose);
     let mut lowerer = Lowerer {
         code: &code,
         sets: Sets { code: &code, layout },
@@ -71,7 +67,7 @@ pub(super) fn lower(shape: &Shape, purpose: Purpose) -> Option<Program> {
         tuning: &shape.tuning,
         shape,
         purpose,
-        hints: hints.collect(),
+        hints: script.select(&hints),
         patience: super::brief_stop(),
         env: Env::new(),
         labels: Vec::new(),
@@ -100,7 +96,7 @@ struct Lowerer<'a> {
     tuning: &'a Tuning,
     shape: &'a Shape,
     purpose: Purpose,
-    hints: Vec<(HintId, &'a Hint)>,
+    hints: Hints<'a>,
     /// Limits the work of filling tables.
     patience: Stop,
 

@@ -6,22 +6,20 @@ use super::rules::Origin;
 use super::symbol::Symbol;
 use crate::engine::layout::Layout;
 use crate::engine::program::{Known, Value, frame};
-use crate::engine::walk::Part;
-use crate::ir::{Expr, Hint, HintId, HintKind, LocalId, MAX_INT, MovePattern, RuleId, Script, Type};
+use crate::ir::{Expr, Hints, LocalId, MAX_INT, MovePattern, Part, RuleId, Script, Type};
 use crate::model::{Head, Purpose};
 
 /// A move's rank is its rule's number above this many bits from its first choice. Ranks that do not fit are cut
 /// down, and moves of equal rank never skip each other.
 const CHOICE_BITS: usize = 21;
 
-fn commuting_patterns(hint: &Hint) -> impl Iterator<Item = &MovePattern> {
-    let patterns = if let HintKind::Commute(first, second, _) = &hint.kind { Some([first, second]) } else { None };
-    patterns.into_iter().flatten()
+fn commuting_patterns(hints: Hints<'_>) -> impl Iterator<Item = &MovePattern> {
+    hints.commutes().flat_map(|(_, first, second, _)| [first, second])
 }
 
 /// A node's context is the number of its move's rule, from 1, and then as many of its choices as a hint names.
-pub(in crate::engine) fn context_words(script: &Script, layout: &Layout, hints: &[HintId]) -> usize {
-    let patterns = hints.iter().flat_map(|hint| commuting_patterns(&script.hints[hint.index()]));
+pub(in crate::engine) fn context_words(script: &Script, layout: &Layout, hints: Hints) -> usize {
+    let patterns = commuting_patterns(hints);
     let words = |local: &LocalId| if script.locals[local.index()].ty == Type::Set { layout.geometry.words } else { 1 };
     patterns.map(|pattern| 1 + pattern.bindings.iter().map(words).sum::<usize>()).max().unwrap_or(0)
 }
@@ -81,7 +79,7 @@ impl<'a> Lowerer<'a> {
         if !self.commutes() {
             return;
         }
-        let patterns = self.hints.iter().flat_map(|(_, hint)| commuting_patterns(hint));
+        let patterns = commuting_patterns(self.hints);
         let named =
             patterns.filter(|pattern| pattern.rule == rule).map(|pattern| pattern.bindings.len()).max().unwrap_or(0);
         let mut offset = self.context_offset();
@@ -100,8 +98,7 @@ impl<'a> Lowerer<'a> {
         let earlier_rank = code.and(code.subtract(0, code.shift_right(read(origin.record, Head::GUIDES), 32)), MAX_INT);
         let earlier_rank = code.select(code.is_nonzero(read(code.frame(), frame::COMMUTE)), earlier_rank, 0);
         let comes_first = code.less(self.rank(rule, choices), earlier_rank);
-        for (id, hint) in self.hints.clone() {
-            let HintKind::Commute(first, second, condition) = &hint.kind else { continue };
+        for (id, first, second, condition) in self.hints.commutes() {
             let either_way =
                 [(first, second), (second, first)].into_iter().take(if first.rule == second.rule { 1 } else { 2 });
             for (earlier, later) in either_way.filter(|(_, later)| later.rule == rule) {
@@ -128,10 +125,8 @@ impl<'a> Lowerer<'a> {
             return code.value(0);
         }
         let (rank, ranked) = (self.counter(code.value(0), 0, restricts.len() as i64), self.label());
-        for (index, hint) in restricts.iter().enumerate() {
-            if let HintKind::Restrict(pattern, condition) = &self.script.hints[hint.index()].kind
-                && pattern.rule == rule
-            {
+        for (index, (_, pattern, condition)) in self.hints.restricts().enumerate() {
+            if pattern.rule == rule {
                 let picks = self.about_moves(origin, condition, &[(pattern, choices)]);
                 self.set_word(rank, code.value(index));
                 self.jump_if(picks, ranked);
@@ -157,12 +152,8 @@ impl<'a> Lowerer<'a> {
             return code.subtract(0, self.rank(rule, choices));
         }
         let mut total = code.value(0);
-        for (_, hint) in self.hints.clone() {
-            if let HintKind::Order(pattern, preference) = &hint.kind
-                && pattern.rule == rule
-            {
-                total = code.add(total, self.about_moves(origin, preference, &[(pattern, choices)]));
-            }
+        for (_, pattern, preference) in self.hints.orders().filter(|(_, pattern, _)| pattern.rule == rule) {
+            total = code.add(total, self.about_moves(origin, preference, &[(pattern, choices)]));
         }
         code.clamp(total, -MAX_INT, MAX_INT)
     }

@@ -9,8 +9,7 @@ use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
 use crate::engine::invariance::is_invariant;
 use crate::engine::program::{Exit, Known, Value, frame};
-use crate::engine::walk::Part;
-use crate::ir::{DirectionId, Expr, ExprKind, Objective, RuleId, Statement, StatementKind};
+use crate::ir::{DirectionId, Expr, ExprKind, Objective, Part, RuleId, Statement, StatementKind};
 use crate::model::{Purpose, UNREACHABLE};
 
 /// The node that is being expanded.

@@ -6,9 +6,8 @@ use super::generators::Needs;
 use super::symbol::{List, Symbol};
 use crate::engine::analysis::is_down;
 use crate::engine::program::Value;
-use crate::engine::walk::Part;
 use crate::ir::{
-    DirectionId, Expr, ExprKind, Generator, LayerId, LocalId, MAX_INT, Objective, Statement, StatementKind, Type,
+    DirectionId, Expr, ExprKind, Generator, LayerId, LocalId, MAX_INT, Objective, Part, Statement, StatementKind, Type,
     VariableId,
 };
 

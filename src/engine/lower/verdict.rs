@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::control::Slot;
 use super::rules::{Origin, Tail};
 use crate::engine::program::{Value, frame};
-use crate::ir::{Expr, HintId, HintKind, MAX_INT, Objective};
+use crate::ir::{Expr, HintId, MAX_INT, Objective};
 use crate::model::{Outcome, Purpose};
 
 /// Temporaries that hold a child's head while it is judged.
@@ -50,18 +50,14 @@ impl<'a> Lowerer<'a> {
     /// Applies the prunes, then the bounds, that `is_due` picks.
     fn apply_hints(&mut self, origin: &Origin, verdict: Verdict, is_due: impl Fn(&Self, &Expr) -> bool) {
         let code = self.code;
-        for (id, hint) in self.hints.clone() {
-            if let HintKind::Prune(claim) = &hint.kind
-                && is_due(self, claim)
-            {
+        for (id, claim) in self.hints.prunes() {
+            if is_due(self, claim) {
                 let hopeless = self.word(claim);
                 self.drop_if(hopeless, id);
             }
         }
-        for (id, hint) in self.hints.clone() {
-            if let HintKind::Bound(claim) = &hint.kind
-                && is_due(self, claim)
-            {
+        for (id, claim) in self.hints.bounds() {
+            if is_due(self, claim) {
                 let claimed = self.word(claim);
                 let bound = self.as_cost(claimed);
                 if let Some(left) = origin.moves_left.filter(|_| self.script.objective == Objective::FewestMoves) {
@@ -130,11 +126,9 @@ impl<'a> Lowerer<'a> {
         let code = self.code;
         let total = self.counter(code.value(0), i64::MIN, i64::MAX);
         self.when(code.and(code.equal(outcome, Outcome::Open as u64), self.purpose == Purpose::Guided), |this| {
-            for (_, hint) in this.hints.clone() {
-                if let HintKind::Estimate(guess) = &hint.kind {
-                    let guess = this.word(guess);
-                    this.set_word(total, code.add(this.env[&total].word(), this.as_cost(guess)));
-                }
+            for (_, guess) in this.hints.estimates() {
+                let guess = this.word(guess);
+                this.set_word(total, code.add(this.env[&total].word(), this.as_cost(guess)));
             }
         });
         code.and(code.clamp(self.take(total).word(), -MAX_INT, MAX_INT), u64::from(u32::MAX))

@@ -60,8 +60,8 @@ fn every_tuning() -> Vec<Tuning> {
     each_off.chain(main_tunings()).chain([tuning(Evaluator::Native, Optimisation::ALL)]).collect()
 }
 
-fn hints(script: &Script, wanted: impl Fn(&HintKind) -> bool) -> Vec<HintId> {
-    (0..script.hints.len() as u32).map(HintId).filter(|hint| wanted(&script.hints[hint.index()].kind)).collect()
+fn hints(script: &Script, wanted: impl Fn(HintKind) -> bool) -> Vec<HintId> {
+    script.select(&script.hint_ids()).keeping(wanted)
 }
 
 /// All that a search can learn from an expansion, in no particular order.
@@ -111,9 +111,7 @@ fn observe(engine: &Engine, purpose: Purpose, [parent, state]: [&State; 2], budg
 
 /// Compares the engines along a random game, and returns the number of children seen.
 fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usize) -> usize {
-    let hints = hints(&game.script, |kind| {
-        !matches!(kind, HintKind::Commute(..) | HintKind::Geometric(_) | HintKind::Interchange(_))
-    });
+    let hints = hints(&game.script, |kind| !matches!(kind, HintKind::Commute | HintKind::Symmetry));
     let engine = |tuning: &Tuning| Compiler::default().load(game.clone(), &hints, tuning);
     let (reference, engines) =
         (engine(&tuning(Evaluator::Reference, &[])), tunings.iter().map(engine).collect::<Vec<_>>());
@@ -298,11 +296,8 @@ fn the_moves_offered_to_a_rollout_are_the_children() {
             std::fs::read_to_string(format!("{}/puzzles/{name}.puzzle", env!("CARGO_MANIFEST_DIR"))).unwrap();
         script = script.replace("within swaps", "");
         let game = read(&compile(&script), &random_board(&mut rng, side, side, glyphs));
-        let engine = Compiler::default().load(
-            game.clone(),
-            &hints(&game.script, |kind| matches!(kind, HintKind::Order(..))),
-            &tuning,
-        );
+        let engine =
+            Compiler::default().load(game.clone(), &hints(&game.script, |kind| kind == HintKind::Order), &tuning);
         let (mut guided, mut rollout) = (engine.model(Purpose::Guided, &stop), engine.model(Purpose::Rollout, &stop));
         let mut nodes = Nodes::new(engine.traits());
         guided.start(&mut nodes).unwrap();

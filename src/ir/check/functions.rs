@@ -4,8 +4,9 @@ use super::calls::wrong_count;
 use super::names::duplicate;
 use super::{Body, Checker, Place, build};
 use crate::diagnostic::Span;
-use crate::ir::visit::Node;
-use crate::ir::{Builtin, Expr, ExprKind, Function, FunctionId, LayerId, LocalId, Statement, StatementKind, Type};
+use crate::ir::{
+    Builtin, Expr, ExprKind, Function, FunctionId, LayerId, LocalId, Part, Statement, StatementKind, Type,
+};
 use crate::syntax::tree::{self, Word};
 use crate::syntax::{Outcome, Problem};
 
@@ -72,7 +73,7 @@ impl<'a> Checker<'a> {
         })?;
         let Body { mut summary, .. } = std::mem::replace(&mut self.body, outer);
         let result = if written.is_procedure { None } else { Some(self.unify_results(name, &mut body)?) };
-        summary.reads_state = body.iter().any(|statement| self.state_read(Node::Statement(statement)).is_some());
+        summary.reads_state = body.iter().any(|statement| self.state_read(Part::Statement(statement)).is_some());
         let id = self.add_function(Function { parameters, result, body }, summary);
         self.functions.insert(&name.text, id);
         Ok(())
@@ -170,20 +171,20 @@ impl<'a> Checker<'a> {
     }
 
     /// A place where code reads something that a move can change.
-    pub(super) fn state_read(&self, code: Node) -> Option<Span> {
+    pub(super) fn state_read(&self, code: Part) -> Option<Span> {
         let colours = &self.script.colours;
         let changes = |layer: LayerId| colours[1..].iter().any(|colour| colour.layer == layer && !colour.fixed);
         let (mut found, mut here) = (None, Span::default());
-        code.walk(&mut |node| {
-            if let Node::Expr(Expr { span, .. }) | Node::Statement(Statement { span, .. }) = node {
+        code.walk_written(&mut |node| {
+            if let Part::Expr(Expr { span, .. }) | Part::Statement(Statement { span, .. }) = node {
                 here = *span;
             }
             let reads = match node {
                 _ if found.is_some() => return,
-                Node::Expr(Expr { kind: ExprKind::Variable(_) | ExprKind::Builtin(Builtin::Places, _), .. }) => true,
-                Node::Expr(Expr { kind: ExprKind::Call(id, _), .. }) => self.summaries[id.index()].reads_state,
-                Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::At(layer), _), .. }) => changes(*layer),
-                Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::Holding(layer), colour), .. }) => {
+                Part::Expr(Expr { kind: ExprKind::Variable(_) | ExprKind::Builtin(Builtin::Places, _), .. }) => true,
+                Part::Expr(Expr { kind: ExprKind::Call(id, _), .. }) => self.summaries[id.index()].reads_state,
+                Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::At(layer), _), .. }) => changes(*layer),
+                Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::Holding(layer), colour), .. }) => {
                     !self.is_fixed(&colour[0]) && changes(*layer)
                 }
                 _ => node.tile().is_some_and(|tile| !self.is_fixed_tile(tile)),

@@ -2,8 +2,7 @@
 
 use super::Checker;
 use super::names::duplicate;
-use crate::ir::visit::Node;
-use crate::ir::{Hint, HintKind, MovePattern, Transform, Type};
+use crate::ir::{Hint, HintBody, MovePattern, Part, Transform, Type};
 use crate::syntax::tree::{self, Claim, Word};
 use crate::syntax::{Outcome, Problem, one_of};
 
@@ -33,39 +32,39 @@ impl<'a> Checker<'a> {
         if !self.hints.insert(&name.text) {
             return Err(duplicate(name));
         }
-        let kind = self.scoped(|this| this.claim(claim))?;
-        self.script.hints.push(Hint { name: name.text.clone(), optional, kind });
+        let body = self.scoped(|this| this.claim(claim))?;
+        self.script.hints.push(Hint { name: name.text.clone(), optional, body });
         Ok(())
     }
 
-    fn claim(&mut self, claim: &'a Claim) -> Outcome<HintKind> {
+    fn claim(&mut self, claim: &'a Claim) -> Outcome<HintBody> {
         Ok(match claim {
-            Claim::Bound(value) => HintKind::Bound(self.check(value, &Type::Int)?),
-            Claim::Prune(condition) => HintKind::Prune(self.check(condition, &Type::Bool)?),
-            Claim::Estimate(value) => HintKind::Estimate(self.check(value, &Type::Int)?),
+            Claim::Bound(value) => HintBody::Bound(self.check(value, &Type::Int)?),
+            Claim::Prune(condition) => HintBody::Prune(self.check(condition, &Type::Bool)?),
+            Claim::Estimate(value) => HintBody::Estimate(self.check(value, &Type::Int)?),
             Claim::Order(pattern, value) => {
-                HintKind::Order(self.move_pattern(pattern)?, self.check(value, &Type::Int)?)
+                HintBody::Order(self.move_pattern(pattern)?, self.check(value, &Type::Int)?)
             }
             Claim::Restrict(pattern, condition) => {
-                HintKind::Restrict(self.move_pattern(pattern)?, self.check(condition, &Type::Bool)?)
+                HintBody::Restrict(self.move_pattern(pattern)?, self.check(condition, &Type::Bool)?)
             }
             Claim::Commute(earlier, later, condition) => {
                 let (earlier, later) = (self.move_pattern(earlier)?, self.move_pattern(later)?);
                 let condition = self.check(condition, &Type::Bool)?;
-                if let Some(span) = self.state_read(Node::Expr(&condition)) {
+                if let Some(span) = self.state_read(Part::Expr(&condition)) {
                     return Err(Problem::new(span, "the condition of a `commute` cannot read the state")
                         .help("it may use the two moves' choices, fixed tiles and the level's constants"));
                 }
-                HintKind::Commute(earlier, later, condition)
+                HintBody::Commute(earlier, later, condition)
             }
-            Claim::Geometric(names) => HintKind::Geometric(names.iter().map(transform).collect::<Outcome<_>>()?),
+            Claim::Geometric(names) => HintBody::Geometric(names.iter().map(transform).collect::<Outcome<_>>()?),
             Claim::Interchange(name) => {
                 let id = self.tile_named(&name.text, name.span)?;
                 if self.script.tiles[id.index()].colours.iter().any(|colour| self.script.colours[colour.index()].fixed)
                 {
                     return Err(Problem::new(name.span, "the colours of a fixed tile cannot be interchanged"));
                 }
-                HintKind::Interchange(id)
+                HintBody::Interchange(id)
             }
         })
     }

@@ -54,7 +54,7 @@ fn any_word_can_name_a_procedure() {
 fn any_word_but_an_operator_can_name_a_function() {
     for word in words().filter(|word| !["if", "not"].contains(word)) {
         let script = compiled(&format!("function {word}(a: int) = a\nmove m {{}}\nbound b = {word}(1)"));
-        let crate::ir::HintKind::Bound(bound) = &script.hints[0].kind else { panic!("{word}") };
+        let crate::ir::HintBody::Bound(bound) = &script.hints[0].body else { panic!("{word}") };
         assert!(matches!(bound.kind, ExprKind::Call(..)), "{word}");
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{PRELUDE, compiled};
 use crate::diagnostic::ErrorKind;
-use crate::ir::{ColourId, Expectation, HintKind, compile, unused_tiles};
+use crate::ir::{ColourId, Expectation, HintBody, compile, unused_tiles};
 use crate::level::{Dialect, GlyphId, SettingValue};
 
 #[test]
@@ -75,7 +75,7 @@ fn tiles_are_unused_until_something_mentions_a_colour() {
 fn added_hints_see_the_script_and_each_other() {
     let added = ["function two() = least".to_owned(), "bound mine = two() / 0".to_owned()];
     let script = compile("test.puzzle", PRELUDE, &added).unwrap();
-    let HintKind::Bound(bound) = &script.hints[0].kind else { panic!("not a bound") };
+    let HintBody::Bound(bound) = &script.hints[0].body else { panic!("not a bound") };
     insta::assert_snapshot!(script.error(ErrorKind::Rule, bound.span, "here").to_warning(), @r"
     warning: here
      --> --add:1:14

@@ -18,7 +18,7 @@ pub use verdict::{Counterexample, Tightness, Verdict};
 use super::Lab;
 use super::extension::Extension;
 use crate::diagnostic::Error;
-use crate::ir::{HintId, HintKind};
+use crate::ir::{HintBody, HintId};
 use crate::level::Level;
 use crate::model::{Halt, StopReason};
 use crate::reference::State;
@@ -64,14 +64,9 @@ pub(super) fn is_plainly_hopeless(session: &Session) -> Result<bool, Halt> {
 }
 
 fn kind_name(lab: &Lab, hint: HintId) -> &'static str {
-    match (lab.extension(hint), &lab.puzzle.script.hints[hint.index()].kind) {
-        (Some(Extension::Bound(_)), _) | (_, HintKind::Bound(_)) => "bound",
-        (_, HintKind::Prune(_)) => "prune",
-        (_, HintKind::Estimate(_)) => "estimate",
-        (_, HintKind::Order(..)) => "order",
-        (_, HintKind::Restrict(..)) => "restrict",
-        (_, HintKind::Commute(..)) => "commute",
-        (_, HintKind::Geometric(_) | HintKind::Interchange(_)) => "symmetry",
+    match lab.extension(hint) {
+        Some(Extension::Bound(_)) => "bound",
+        _ => lab.puzzle.script.hints[hint.index()].kind().keyword(),
     }
 }
 
@@ -222,19 +217,19 @@ fn test_alone<'t>(
         states::test_claims(trial, verdict, |state| Ok(extension.claim(game, state)));
         return Ok(());
     }
-    let kind = &game.script.hints[hint.index()].kind;
-    if listed.is_none() && matches!(kind, HintKind::Order(..) | HintKind::Restrict(..) | HintKind::Commute(..)) {
+    let kind = &game.script.hints[hint.index()].body;
+    if listed.is_none() && matches!(kind, HintBody::Order(..) | HintBody::Restrict(..) | HintBody::Commute(..)) {
         *listed = Some(Moves::list(trial)?);
     }
     match (kind, &*listed) {
-        (HintKind::Bound(expr) | HintKind::Prune(expr), _) => {
+        (HintBody::Bound(expr) | HintBody::Prune(expr), _) => {
             states::test_claims(trial, verdict, |state| states::claim(trial, expr, state))
         }
-        (HintKind::Estimate(guess), _) => states::test_estimate(trial, verdict, guess),
-        (HintKind::Geometric(_) | HintKind::Interchange(_), _) => symmetry::test(trial, verdict, hint)?,
-        (HintKind::Order(pattern, preference), Some(moves)) => moves.test_order(verdict, pattern, preference),
-        (HintKind::Restrict(pattern, condition), Some(moves)) => moves.test_restrict(verdict, pattern, condition),
-        (HintKind::Commute(first, second, condition), Some(moves)) => {
+        (HintBody::Estimate(guess), _) => states::test_estimate(trial, verdict, guess),
+        (HintBody::Geometric(_) | HintBody::Interchange(_), _) => symmetry::test(trial, verdict, hint)?,
+        (HintBody::Order(pattern, preference), Some(moves)) => moves.test_order(verdict, pattern, preference),
+        (HintBody::Restrict(pattern, condition), Some(moves)) => moves.test_restrict(verdict, pattern, condition),
+        (HintBody::Commute(first, second, condition), Some(moves)) => {
             moves.test_commute(verdict, [first, second], condition)
         }
         (_, None) => unreachable!("the moves have just been listed"),

@@ -14,10 +14,7 @@ const LONGEST_WALK: usize = 400;
 
 /// The states of some solution. Hints help to find it, and false ones can only make it a poor one.
 pub(super) fn solution(session: &Session, hints: &[HintId], node_limit: u64) -> Option<Vec<State>> {
-    let is_guide = |hint: &HintId| {
-        matches!(session.game.script.hints[hint.index()].kind, HintKind::Bound(_) | HintKind::Estimate(_))
-    };
-    let guides: Vec<HintId> = hints.iter().copied().filter(is_guide).collect();
+    let guides = session.game.script.select(hints).keeping(HintKind::ranks_states);
     [(hints, Algorithm::Auto), (&guides, Algorithm::Beam), (&[], Algorithm::Auto)].into_iter().find_map(
         |(hints, algorithm)| {
             let mut session = with_hints(session, hints);

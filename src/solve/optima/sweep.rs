@@ -41,7 +41,7 @@ struct Sweep {
 impl Session {
     /// The graph of the solutions whose value is `optimum`, which must have been proved.
     pub fn optima(&self, optimum: i64) -> Result<Optima, Halt> {
-        let engine = self.engine_with(|kind| matches!(kind, HintKind::Bound(_) | HintKind::Prune(_)));
+        let engine = self.engine_with(HintKind::cuts_no_optimum);
         let optimum = cost_of(&self.game, optimum);
         let budget = Budget::new(self.options.memory);
         let mut sweep = Sweep {

@@ -1,7 +1,7 @@
 //! Which hint cut a move. The engine only counts its cuts, so the hints are evaluated again, in the engine's order.
 
 use super::Fate;
-use crate::ir::{Expr, HintId, HintKind, MovePattern};
+use crate::ir::{Expr, HintId, HintKind, Hints, MovePattern};
 use crate::model::{Cost, Problem, UNREACHABLE};
 use crate::reference::{Move, State, Status, Value};
 use crate::solve::{Session, cost_of};
@@ -12,8 +12,8 @@ pub(super) type Verdict = (Fate, Option<HintId>);
 pub(super) struct Blame<'a>(pub &'a Session);
 
 impl<'a> Blame<'a> {
-    fn hints(self) -> impl Iterator<Item = (HintId, &'a HintKind)> {
-        self.0.engine.hints().iter().map(move |&id| (id, &self.0.game.script.hints[id.index()].kind))
+    fn hints(self) -> Hints<'a> {
+        self.0.game.script.select(self.0.engine.hints())
     }
 
     /// An error counts as no claim: the search did not meet it, so it never asked.
@@ -30,26 +30,21 @@ impl<'a> Blame<'a> {
 
     /// The first `restrict` hint to pick any of the moves, and those that it picks.
     pub fn restriction(self, state: &State, moves: &[Move]) -> Option<(HintId, Vec<bool>)> {
-        self.hints().find_map(|(id, hint)| {
-            let HintKind::Restrict(pattern, condition) = hint else { return None };
+        self.hints().restricts().find_map(|(id, pattern, condition)| {
             let picked: Vec<bool> = moves.iter().map(|made| self.holds(condition, state, &[(pattern, made)])).collect();
             picked.contains(&true).then_some((id, picked))
         })
     }
 
     pub fn commutation(self, earlier: &Move, later: &Move) -> Option<HintId> {
-        let commutes = |(_, hint): &(HintId, &HintKind)| {
-            let HintKind::Commute(first, second, condition) = hint else { return false };
+        self.hints().commutes().find_map(|(id, first, second, condition)| {
             let holds = |a, b| self.holds(condition, &earlier.state, &[(first, a), (second, b)]);
-            holds(earlier, later) || holds(later, earlier)
-        };
-        self.hints().find(commutes).map(|(id, _)| id)
+            (holds(earlier, later) || holds(later, earlier)).then_some(id)
+        })
     }
 
     pub fn symmetry(self) -> Option<HintId> {
-        self.hints()
-            .find(|(_, hint)| matches!(hint, HintKind::Geometric(_) | HintKind::Interchange(_)))
-            .map(|(id, _)| id)
+        self.hints().keeping(|kind| kind == HintKind::Symmetry).first().copied()
     }
 
     /// Why a search that may spend `budget` from this state on would not enter it, if the state itself says why.
@@ -62,14 +57,10 @@ impl<'a> Blame<'a> {
         }
         let traits = engine.traits();
         let budget = budget.min(state.moves_left.filter(|_| traits.unit_costs).map_or(UNREACHABLE, Cost::from));
-        let prunes =
-            |(_, hint): &(HintId, &HintKind)| matches!(hint, HintKind::Prune(claim) if self.holds(claim, state, &[]));
-        let exceeds = |(_, hint): &(HintId, &HintKind)| {
-            let HintKind::Bound(claim) = hint else { return false };
-            matches!(self.evaluate(claim, state, &[]), Some(Value::Int(bound)) if cost_of(game, bound) > budget)
-        };
+        let exceeds = |(_, claim): &(HintId, &Expr)| matches!(self.evaluate(claim, state, &[]), Some(Value::Int(bound)) if cost_of(game, bound) > budget);
         let least = Cost::from(traits.unit_costs && !traits.ends_when_stuck);
-        let hint = self.hints().find(prunes).or_else(|| self.hints().find(exceeds));
+        let pruned = self.hints().prunes().find(|(_, claim)| self.holds(claim, state, &[]));
+        let hint = pruned.or_else(|| self.hints().bounds().find(exceeds));
         hint.map(|(id, _)| (Fate::Hint, Some(id)))
             .or((!traits.maximising && least > budget).then_some((Fate::Threshold, None)))
     }

@@ -1,0 +1,184 @@
+//! The kinds of hint: what each holds, where it may be used, and which kinds combine.
+
+use super::{Expr, HintId, LocalId, Objective, RuleId, Script, TileId};
+
+#[derive(Debug)]
+pub(crate) struct Hint {
+    pub name: String,
+    /// Off until it is asked for.
+    pub optional: bool,
+    pub body: HintBody,
+}
+
+#[derive(Debug)]
+pub(crate) enum HintBody {
+    Bound(Expr),
+    Prune(Expr),
+    Estimate(Expr),
+    /// Evaluated in the state before the move.
+    Order(MovePattern, Expr),
+    /// Evaluated in the state before the move.
+    Restrict(MovePattern, Expr),
+    /// The earlier move, the later move, and a condition that reads no state.
+    Commute(MovePattern, MovePattern, Expr),
+    /// Every transform that these generate.
+    Geometric(Vec<Transform>),
+    /// The colours of this tile may be exchanged for each other.
+    Interchange(TileId),
+}
+
+/// Names the first choices of a rule.
+#[derive(Debug)]
+pub(crate) struct MovePattern {
+    pub rule: RuleId,
+    pub bindings: Vec<LocalId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Transform {
+    /// Left for right.
+    Mirror,
+    /// Top for bottom.
+    Flip,
+    /// Rows for columns.
+    Transpose,
+    /// A quarter turn clockwise.
+    Rotate,
+    HalfTurn,
+}
+
+/// A hint's keyword.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HintKind {
+    Bound,
+    Prune,
+    Symmetry,
+    Commute,
+    Restrict,
+    Order,
+    Estimate,
+}
+
+/// The first kind is switched off beside the second, under this objective or else under any. The manual has the same
+/// table; kinds that are not paired here combine freely.
+const GIVES_WAY: [(HintKind, HintKind, Option<Objective>); 1] = [
+    // A skipped move relies on its twin. A free move may lead that back to a state where a restriction drops it.
+    (HintKind::Commute, HintKind::Restrict, Some(Objective::LeastCost)),
+];
+
+impl HintKind {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Bound => "bound",
+            Self::Prune => "prune",
+            Self::Symmetry => "symmetry",
+            Self::Commute => "commute",
+            Self::Restrict => "restrict",
+            Self::Order => "order",
+            Self::Estimate => "estimate",
+        }
+    }
+
+    /// Whether it cuts only what is worse than the optimum. The other kinds that cut also skip what is as good.
+    pub fn cuts_no_optimum(self) -> bool {
+        matches!(self, Self::Bound | Self::Prune)
+    }
+
+    /// Whether a beam ranks states by it.
+    pub fn ranks_states(self) -> bool {
+        matches!(self, Self::Bound | Self::Estimate)
+    }
+
+    pub fn guides_rollouts(self) -> bool {
+        matches!(self, Self::Prune | Self::Order)
+    }
+}
+
+impl Hint {
+    pub fn kind(&self) -> HintKind {
+        match self.body {
+            HintBody::Bound(_) => HintKind::Bound,
+            HintBody::Prune(_) => HintKind::Prune,
+            HintBody::Estimate(_) => HintKind::Estimate,
+            HintBody::Order(..) => HintKind::Order,
+            HintBody::Restrict(..) => HintKind::Restrict,
+            HintBody::Commute(..) => HintKind::Commute,
+            HintBody::Geometric(_) | HintBody::Interchange(_) => HintKind::Symmetry,
+        }
+    }
+
+    pub fn expr(&self) -> Option<&Expr> {
+        match &self.body {
+            HintBody::Bound(expr)
+            | HintBody::Prune(expr)
+            | HintBody::Estimate(expr)
+            | HintBody::Order(_, expr)
+            | HintBody::Restrict(_, expr)
+            | HintBody::Commute(_, _, expr) => Some(expr),
+            HintBody::Geometric(_) | HintBody::Interchange(_) => None,
+        }
+    }
+}
+
+impl Script {
+    pub fn hint_ids(&self) -> Vec<HintId> {
+        (0..self.hints.len() as u32).map(HintId).collect()
+    }
+
+    pub fn select<'a>(&'a self, ids: &'a [HintId]) -> Hints<'a> {
+        Hints { script: self, ids }
+    }
+}
+
+/// Some of a script's hints, to be asked for by kind.
+#[derive(Clone, Copy)]
+pub(crate) struct Hints<'a> {
+    script: &'a Script,
+    ids: &'a [HintId],
+}
+
+macro_rules! by_kind {
+    ($($method:ident: $variant:ident($($part:ident: $type:ty),*);)*) => {$(
+        pub fn $method(self) -> impl Iterator<Item = (HintId, $(&'a $type),*)> {
+            self.iter().filter_map(|(id, hint)| match &hint.body {
+                HintBody::$variant($($part),*) => Some((id, $($part),*)),
+                _ => None,
+            })
+        }
+    )*};
+}
+
+impl<'a> Hints<'a> {
+    by_kind! {
+        bounds: Bound(claim: Expr);
+        prunes: Prune(claim: Expr);
+        estimates: Estimate(guess: Expr);
+        orders: Order(pattern: MovePattern, preference: Expr);
+        restricts: Restrict(pattern: MovePattern, condition: Expr);
+        commutes: Commute(first: MovePattern, second: MovePattern, condition: Expr);
+        geometric: Geometric(transforms: Vec<Transform>);
+        interchanges: Interchange(tile: TileId);
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = (HintId, &'a Hint)> {
+        self.ids.iter().map(move |&id| (id, &self.script.hints[id.index()]))
+    }
+
+    pub fn has(self, kind: HintKind) -> bool {
+        self.iter().any(|(_, hint)| hint.kind() == kind)
+    }
+
+    pub fn keeping(self, keep: impl Fn(HintKind) -> bool) -> Vec<HintId> {
+        self.iter().filter(|(_, hint)| keep(hint.kind())).map(|(id, _)| id).collect()
+    }
+
+    /// Those that may be used together.
+    pub fn combined(self) -> Vec<HintId> {
+        let applies = |objective: Option<Objective>| objective.is_none_or(|only| only == self.script.objective);
+        self.keeping(|kind| {
+            !GIVES_WAY
+                .iter()
+                .any(|&(weaker, stronger, objective)| weaker == kind && self.has(stronger) && applies(objective))
+        })
+    }
+}

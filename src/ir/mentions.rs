@@ -1,0 +1,68 @@
+//! What a script's code mentions anywhere.
+
+use super::{Builtin, ConstantId, Expr, ExprKind, Generator, Hint, Part, Script, Setup, Statement, TileId};
+
+/// Visits all of a script's code.
+fn walk_script<'a>(script: &'a Script, mut visit: impl FnMut(Part<'a>)) {
+    let mut blocks: Vec<&[Statement]> = script.rules.iter().map(|rule| &rule.body[..]).collect();
+    blocks.extend(script.functions.iter().map(|function| &function.body[..]));
+    let mut exprs: Vec<&Expr> =
+        [&script.goal, &script.loss, &script.bonus, &script.within].into_iter().flatten().collect();
+    exprs.extend(script.answer.iter().map(|answer| &answer.text));
+    exprs.extend(script.constants.iter().flat_map(|constant| &constant.value));
+    for variable in &script.variables {
+        exprs.extend(variable.range.iter().flat_map(|(least, most)| [least, most]));
+        exprs.extend(variable.capacity.iter().chain([&variable.initial]));
+    }
+    for step in &script.setup {
+        match step {
+            Setup::Direction { to, .. } => exprs.push(to),
+            Setup::Require { condition, message } => exprs.extend(message.iter().chain([condition])),
+            Setup::Run(block) => blocks.push(block),
+            Setup::Constant(_) | Setup::Variable(_) => {}
+        }
+    }
+    exprs.extend(script.hints.iter().filter_map(Hint::expr));
+    let roots = blocks.into_iter().map(Part::Block).chain(exprs.into_iter().map(Part::Expr));
+    roots.for_each(|root| root.walk_written(&mut visit));
+}
+
+/// The tiles among which some code looks for neighbours of one colour.
+#[cfg(feature = "cli")]
+pub(crate) fn matched_tiles(script: &Script) -> Vec<TileId> {
+    let mut tiles = Vec::new();
+    walk_script(script, |part| {
+        if let Part::Generator(Generator::Groups { .. }) | Part::Expr(Expr { kind: ExprKind::Builtin(..), .. }) = part {
+            tiles.extend(part.tile());
+        }
+    });
+    tiles
+}
+
+/// Whether some code applies `find` to this grid.
+pub(crate) fn applies_find(script: &Script, grid: ConstantId) -> bool {
+    let mut found = false;
+    walk_script(script, |part| {
+        if let Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::GridHolding(_), arguments), .. }) = part {
+            found |= matches!(arguments[0].kind, ExprKind::Constant(id) if id == grid);
+        }
+    });
+    found
+}
+
+/// The tiles of which no code or hint mentions any colour. Such a tile may still matter, by standing in the way.
+pub(crate) fn unused_tiles(script: &Script) -> Vec<TileId> {
+    let mut tiles = vec![false; script.tiles.len()];
+    let mut colours = vec![false; script.colours.len()];
+    walk_script(script, |part| match (part, part.tile()) {
+        (Part::Expr(Expr { kind: ExprKind::Colour(colour), .. }), _) => colours[colour.index()] = true,
+        (_, Some(tile)) => tiles[tile.index()] = true,
+        _ => {}
+    });
+    script.select(&script.hint_ids()).interchanges().for_each(|(_, tile)| tiles[tile.index()] = true);
+    for (tile, _) in script.tiles.iter().zip(tiles).filter(|&(_, mentioned)| mentioned) {
+        tile.colours.iter().for_each(|colour| colours[colour.index()] = true);
+    }
+    let is_unused = |id: &TileId| !script.tiles[id.index()].colours.iter().any(|colour| colours[colour.index()]);
+    (0..script.tiles.len() as u16).map(TileId).filter(is_unused).collect()
+}
