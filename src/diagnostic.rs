@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -54,13 +55,25 @@ pub enum ErrorKind {
     Internal,
 }
 
-/// Anything that can go wrong. Displaying it gives the whole message, from `error: ` on, with its place as `FILE:LINE`.
+/// Whether an [`Error`] stops the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not, but something is probably not as its author meant.
+    Warning,
+}
+
+/// Anything that can go wrong, or a warning of it. Displaying it gives the whole message, from `error: ` or `warning: `
+/// on, with its place as `FILE:LINE`.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
+    severity: Severity,
     message: String,
     file: Option<String>,
     line: Option<usize>,
@@ -71,8 +84,13 @@ struct Details {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Box::new(Details { kind, message, file: None, line: None, excerpt: None, notes: Vec::new(), help: None }))
+        let (severity, message, notes) = (Severity::Error, message.into(), Vec::new());
+        Self(Box::new(Details { kind, severity, message, file: None, line: None, excerpt: None, notes, help: None }))
+    }
+
+    pub(crate) fn into_warning(mut self) -> Self {
+        self.0.severity = Severity::Warning;
+        self
     }
 
     /// Places the error in a script, to be shown with a caret.
@@ -104,6 +122,11 @@ impl Error {
         self.0.kind
     }
 
+    /// Whether it is only a warning.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
     /// What went wrong, without its place.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -118,21 +141,30 @@ impl Error {
     pub fn line(&self) -> Option<usize> {
         self.0.line
     }
-}
 
-impl Error {
+    /// The bytes at fault, if it points into a script.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.0.excerpt.as_ref().map(|(_, span)| span.start as usize..span.end as usize)
+    }
+
+    /// What to try, if anything comes to mind.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
     /// The whole of the script that it points into.
     #[cfg(feature = "explorer")]
     pub(crate) fn source_text(&self) -> Option<&str> {
         self.0.excerpt.as_ref().map(|(source, _)| source.text.as_str())
     }
+}
 
-    /// The same message as a warning.
-    pub(crate) fn to_warning(&self) -> String {
-        self.render("warning", Level::WARNING)
-    }
-
-    fn render(&self, label: &str, level: Level<'static>) -> String {
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (label, level) = match self.severity() {
+            Severity::Error => ("error", Level::ERROR),
+            Severity::Warning => ("warning", Level::WARNING),
+        };
         let message = shorten(self.message(), MAX_MESSAGE);
         let help = self.0.help.as_deref().map(|help| shorten(help, MAX_MESSAGE));
         let mut text = match (&self.0.excerpt, self.file(), self.line()) {
@@ -143,13 +175,7 @@ impl Error {
         };
         text.extend(self.0.notes.iter().map(|note| format!("\nnote: {note}")));
         text.extend(help.map(|help| format!("\nhelp: {help}")));
-        text
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.render("error", Level::ERROR))
+        out.write_str(&text)
     }
 }
 

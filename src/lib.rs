@@ -59,7 +59,7 @@ mod explorer;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
-pub use diagnostic::{Error, ErrorKind};
+pub use diagnostic::{Error, ErrorKind, Severity};
 pub use engine::{Evaluator, Optimisation};
 pub use lab::{Bound, Counterexample, Lab, Observer, Position, Pruner, Run, Tightness, Verdict};
 pub use level::Level;

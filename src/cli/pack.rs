@@ -4,8 +4,10 @@
 //! its turn comes to be printed, so that no answer is the worse for its neighbours.
 
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, RwLock};
-use std::time::{Duration, Instant};
+use std::sync::{Condvar, Mutex, PoisonError, RwLock};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::exit::{Abort, Exit};
 use super::job::{Job, Levels};
@@ -15,14 +17,13 @@ use super::summary::{Row, Summary};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::level::{BadLevel, Level};
 use crate::model::StopReason;
+use crate::model::threads::{fan_out, lock};
 use crate::solve::Options;
 
 /// Under a time limit, a level has a tenth of it, and at most this, to show that it is quick.
 const LONGEST_TRIAL: Duration = Duration::from_millis(250);
 /// Work pauses while results of about this many bytes wait for an earlier level.
 const WAITING_BYTES: usize = 4 << 20;
-/// The evaluators recurse as deep as a script nests.
-const STACK_BYTES: usize = 16 << 20;
 
 /// What a command has to say about one level.
 #[derive(Default)]
@@ -103,13 +104,7 @@ where
     let (levels, printer) = (Mutex::new((levels, 0)), Mutex::new(printer));
     let runner =
         Runner { job, work, share, levels, printer, printed: Condvar::new(), machine: RwLock::new(()), progress };
-    std::thread::scope(|scope| {
-        for _ in 1..workers {
-            // If the system has no more threads to give, the others do the work.
-            let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || runner.serve());
-        }
-        runner.serve();
-    });
+    fan_out(0..workers, |_| runner.serve());
 
     let Runner { levels, printer, progress, .. } = runner;
     drop(progress);
@@ -125,10 +120,6 @@ where
         printer.output.finish()?;
     }
     Ok(if job.options.interrupt.is_triggered() { Exit::Interrupted } else { printer.exit })
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<Work: Fn(&Level, &Options) -> Result<Report, Error> + Sync> Runner<'_, Work> {

@@ -1,6 +1,6 @@
 //! The table after a pack.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::style::{Style, Tone, duration};
 use crate::solve::{grouped, plural, printable};

@@ -4,6 +4,7 @@
 
 mod nodes;
 mod stop;
+pub(crate) mod threads;
 
 pub(crate) use nodes::{Head, Node, Nodes, Outcome};
 pub(crate) use stop::Stop;

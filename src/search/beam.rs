@@ -2,12 +2,14 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::expander::Expander;
 use super::path::Replay;
-use super::run::{Abort, Run, in_parallel, lock};
+use super::run::{Abort, Run, in_parallel};
 use super::shortlist::{Candidate, Shortlist};
+use crate::model::threads::lock;
 use crate::model::{Cost, Node, Outcome, Purpose, Traits, UNBOUNDED, UNREACHABLE};
 use crate::table::{Rows, StateSet, hash};
 

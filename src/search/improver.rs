@@ -1,6 +1,8 @@
 //! Rounds of ever larger beam searches or rollouts, which find good solutions without proving them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::run::{Abort, Run};
 use super::{Algorithm, beam, nrpa};

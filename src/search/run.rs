@@ -1,9 +1,10 @@
 //! What the strategies and threads of one search share: limits, counters, the best solution and the proved bound.
 
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use super::{Algorithm, Failure, Progress, Report, Settings, Solution, Stats, path};
+use crate::model::threads::{fan_out, lock};
 use crate::model::{Cost, Halt, Model, Problem, Purpose, Stop, StopReason, Traits, UNBOUNDED, UNREACHABLE};
 use crate::table::{Budget, Full, StateSet};
 
@@ -56,30 +57,13 @@ pub(super) fn ending(result: Result<(), Abort>) -> Result<Option<StopReason>, Fa
     }
 }
 
-/// A panic on another thread is passed on when that thread is joined.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Calls `work` once for each item, all at the same time, the first on this thread.
+/// Calls `work` once for each item, side by side. A failure counts for more than a limit.
 pub(super) fn in_parallel<T: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> Result<(), Abort> + Sync,
 ) -> Result<(), Abort> {
-    let mut items = items.into_iter();
-    let Some(first) = items.next() else { return Ok(()) };
-    std::thread::scope(|scope| {
-        let work = &work;
-        let others: Vec<_> = items.map(|item| scope.spawn(move || work(item))).collect();
-        let mut result = work(first);
-        for other in others {
-            let other = other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            if result.is_ok() || matches!(other, Err(Abort::Failure(_))) {
-                result = other;
-            }
-        }
-        result
-    })
+    let aborts = fan_out(items, work).into_iter().filter_map(Result::err);
+    aborts.min_by_key(|abort| matches!(abort, Abort::Stopped(_))).map_or(Ok(()), Err)
 }
 
 /// How finely work is cut up. Tests shrink it, so that small graphs go through every change of course.

@@ -3,8 +3,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::run::{Abort, Meter, Run, add_counts, ending, in_parallel, lock};
+use super::run::{Abort, Meter, Run, add_counts, ending, in_parallel};
 use super::{Counts, Failure, Settings};
+use crate::model::threads::lock;
 use crate::model::{Nodes, Outcome, Problem, Purpose, Request, Stop};
 
 /// Threads share out the sequences of this length.

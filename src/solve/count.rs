@@ -1,8 +1,7 @@
 //! Counting states or move sequences, depth by depth.
 
-use std::time::Instant;
-
 use serde::Serialize;
+use web_time::Instant;
 
 use super::session::explain;
 use super::{Options, Puzzle};

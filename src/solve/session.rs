@@ -1,7 +1,8 @@
 //! One level, loaded with one set of options.
 
 use std::sync::Arc;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::play::{Line, contradiction};
 use super::{Options, Pass, Puzzle, Solution, Stats, Status, TABLE, TableStats, cost_of, endless};

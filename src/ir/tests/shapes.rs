@@ -76,7 +76,7 @@ fn added_hints_see_the_script_and_each_other() {
     let added = ["function two() = least".to_owned(), "bound mine = two() / 0".to_owned()];
     let script = compile("test.puzzle", PRELUDE, &added).unwrap();
     let HintBody::Bound(bound) = &script.hints[0].body else { panic!("not a bound") };
-    insta::assert_snapshot!(script.error(ErrorKind::Rule, bound.span, "here").to_warning(), @r"
+    insta::assert_snapshot!(script.error(ErrorKind::Rule, bound.span, "here").into_warning(), @r"
     warning: here
      --> --add:1:14
       |

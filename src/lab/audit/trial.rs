@@ -5,14 +5,13 @@ use super::verdict::{Counterexample, Smallness, Verdict};
 use crate::diagnostic::Error;
 use crate::ir::ColourId;
 use crate::lab::Lab;
+use crate::model::threads::fan_out;
 use crate::model::{Cost, Halt};
 use crate::reference::State;
 use crate::solve::{Session, amount};
 
 /// Fewer items than this are not worth a thread.
 const LEAST_SHARE: usize = 512;
-/// The evaluators recurse as deep as a script nests.
-const STACK_BYTES: usize = 16 << 20;
 
 pub(super) struct Trial<'a> {
     pub lab: &'a Lab,
@@ -57,22 +56,8 @@ impl Trial<'_> {
             Err(Halt::Failed(error)) => Some(Err(error)),
             Err(Halt::Stopped(_)) => None,
         };
-        let all = |items: &[usize]| items.iter().map(one).collect::<Vec<_>>();
-        let mut shares = items.chunks(items.len().div_ceil(self.session.options.threads.max(1)).max(LEAST_SHARE));
-        std::thread::scope(|scope| {
-            let own = shares.next().unwrap_or_default();
-            let spawn =
-                |share| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || all(share));
-            let others: Vec<_> = shares.map(|share| (share, spawn(share))).collect();
-            let mut results = all(own);
-            for (share, thread) in others {
-                results.extend(match thread {
-                    Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                    Err(_) => all(share),
-                });
-            }
-            results
-        })
+        let shares = items.chunks(items.len().div_ceil(self.session.options.threads.max(1)).max(LEAST_SHARE));
+        fan_out(shares, |share| share.iter().map(one).collect::<Vec<_>>()).into_iter().flatten().collect()
     }
 
     /// Tests each subject that `work` gives a result for. An error in it counts against the hint.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::stack::Stack;
-use crate::search::run::lock;
+use crate::model::threads::lock;
 use crate::table::Lease;
 
 /// Siblings that a thread gave up.

@@ -137,6 +137,6 @@ impl<'a> Survey<'a> {
                 );
             }
         }
-        warnings.iter().map(Error::to_warning).collect()
+        warnings.into_iter().map(|warning| warning.into_warning().to_string()).collect()
     }
 }

@@ -1,0 +1,31 @@
+//! The one way to put work on several threads.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::Builder;
+
+/// The evaluators recurse as deep as a script nests.
+pub(crate) const STACK_BYTES: usize = 16 << 20;
+
+/// A panic on another thread is passed on when that thread is joined, so a poisoned lock needs no report of its own.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Calls `work` once for each item, side by side, the first on this thread. The results are in the items' order.
+///
+/// Where the system has no thread to give, as in a browser, this thread does that item after its own. So no call may
+/// wait for another to begin.
+pub(crate) fn fan_out<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    // A spawn that fails drops its closure, which therefore must not own the item.
+    let slots: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+    let work = |slot: &Mutex<Option<T>>| lock(slot).take().map(&work);
+    std::thread::scope(|scope| {
+        let spawn = |slot| Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || work(slot)).ok();
+        let threads: Vec<_> = slots.iter().enumerate().map(|(at, slot)| (at > 0).then(|| spawn(slot))?).collect();
+        let results = slots.iter().zip(threads).filter_map(|(slot, thread)| match thread {
+            Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            None => work(slot),
+        });
+        results.collect()
+    })
+}
