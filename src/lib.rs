@@ -64,8 +64,6 @@ pub use engine::{Evaluator, Optimisation};
 pub use lab::{Bound, Counterexample, Lab, Observer, Position, Pruner, Run, Tightness, Verdict};
 pub use level::Level;
 pub use model::{Interrupt, StopReason};
-pub use search::Algorithm;
-pub use solve::{
-    AllSolutions, Check, Count, Counting, Options, Pass, Puzzle, Replay, Solution, Stats, Status, TableStats, Test,
-};
+pub use search::{Algorithm, TableStats};
+pub use solve::{AllSolutions, Check, Count, Counting, Options, Pass, Puzzle, Replay, Solution, Stats, Status, Test};
 pub use tree::{Edge, Fate, Node, NodeStatus, SearchPass, Tree, TreeFormat, TreeOptions, View, Visit};

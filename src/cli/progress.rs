@@ -25,7 +25,7 @@ type Board = Arc<Mutex<BTreeMap<usize, Entry>>>;
 struct Entry {
     began: Instant,
     objective: Objective,
-    latest: Option<search::Progress>,
+    latest: Option<search::SearchProgress>,
 }
 
 /// Does nothing unless standard error is a terminal. Dropping it clears the line.
@@ -118,7 +118,7 @@ impl Drop for Watch {
 impl Entry {
     fn describe(&self, position: usize) -> String {
         let mut parts = vec![format!("level {position}"), format!("{} s", self.began.elapsed().as_secs())];
-        if let Some(search::Progress { algorithm, expanded, best, bound }) = self.latest {
+        if let Some(search::SearchProgress { algorithm, expanded, best, bound }) = self.latest {
             let sign = if self.objective == Objective::BestScore { -1 } else { 1 };
             parts.push(format!("{} states ({algorithm})", grouped(expanded)));
             parts.extend(best.map(|best| format!("best so far: {}", amount(self.objective, sign * best))));

@@ -6,7 +6,7 @@ mod nodes;
 mod stop;
 pub(crate) mod threads;
 
-pub(crate) use nodes::{Head, Node, Nodes, Outcome};
+pub(crate) use nodes::{Head, NodeView, Nodes, Outcome};
 pub(crate) use stop::Stop;
 pub use stop::{Interrupt, StopReason};
 
@@ -25,7 +25,7 @@ pub(crate) const UNBOUNDED: Cost = -UNREACHABLE;
 pub(crate) enum Purpose {
     /// Every legal move, dead children included. No hints; the budget and the parent are ignored.
     Plain,
-    /// Applies `bound`, `prune`, `restrict` and `commute`, fills in [`Node::order`], and drops dead children.
+    /// Applies `bound`, `prune`, `restrict` and `commute`, fills in [`NodeView::order`], and drops dead children.
     Proof,
     /// Applies `bound` and `prune`, drops dead children, and fills in order, estimate and tag.
     Guided,
@@ -50,7 +50,7 @@ pub(crate) struct Traits {
     pub ends_when_stuck: bool,
     /// Some `bound` hint is on.
     pub bounded: bool,
-    /// [`Node::order`] varies.
+    /// [`NodeView::order`] varies.
     pub ordered: bool,
     /// Some `commute` hint is on: see [`Request::commute`].
     pub commutes: bool,
@@ -116,7 +116,7 @@ pub(crate) struct Request {
     pub budget: Cost,
     /// Allows skipping a move `b` that commutes with the move `a` that made this node.
     ///
-    /// The model skips `b` only if, at the parent, `b` has a strictly higher [`Node::order`] than `a`. So the caller
+    /// The model skips `b` only if, at the parent, `b` has a strictly higher [`NodeView::order`] than `a`. So the caller
     /// may set this only if the parent was not restricted and all its children of higher order are done with: then
     /// whatever was proved of those children covers the skipped moves.
     pub commute: bool,

@@ -11,7 +11,7 @@ pub(crate) enum Outcome {
     Dead = 2,
 }
 
-/// Everything in a node but its state and context; see the accessors of [`Node`].
+/// Everything in a node but its state and context; see the accessors of [`NodeView`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Head {
     pub cost: Cost,
@@ -44,12 +44,12 @@ impl Head {
 
 /// One record of [`Nodes`]: head, state, context.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Node<'a> {
+pub(crate) struct NodeView<'a> {
     pub record: &'a [u64],
     state_words: usize,
 }
 
-impl<'a> Node<'a> {
+impl<'a> NodeView<'a> {
     /// The cost of the move that led here.
     #[inline]
     pub fn cost(self) -> Cost {
@@ -127,9 +127,9 @@ impl Nodes {
     }
 
     #[inline]
-    pub fn get(&self, index: usize) -> Node<'_> {
+    pub fn get(&self, index: usize) -> NodeView<'_> {
         debug_assert!(index < self.len);
-        Node { record: &self.words[index * self.stride..][..self.stride], state_words: self.state_words }
+        NodeView { record: &self.words[index * self.stride..][..self.stride], state_words: self.state_words }
     }
 
     #[inline]

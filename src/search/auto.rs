@@ -2,9 +2,9 @@
 
 use super::Algorithm;
 use super::best_first::BestFirst;
-use super::ida::{Ida, Shape};
+use super::ida::{Ida, PassProfile};
 use super::improver::Improver;
-use super::run::{Abort, Run};
+use super::run::{GaveUp, SearchRun};
 use crate::model::StopReason;
 
 /// Work for improving, per unit of work for proving.
@@ -19,12 +19,12 @@ const SEEKING_FROM: u64 = 500;
 /// With no table to judge by, A* is tried with one part in this many of the work.
 const TRIAL_SHARE: u64 = 64;
 
-pub(super) fn search<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
+pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
     let mut auto = Auto { run, improver: Improver::new(run), proving: 0, credit: 0.0, markup: 1.0 };
     if !run.traits.maximising {
         auto.deepen(true)?;
         match auto.best_first() {
-            Err(Abort::Stopped(StopReason::Memory)) => {}
+            Err(GaveUp::Stopped(StopReason::Memory)) => {}
             result => return result,
         }
     }
@@ -32,7 +32,7 @@ pub(super) fn search<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
 }
 
 struct Auto<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     improver: Improver<'a>,
     /// Work spent on the proof.
     proving: u64,
@@ -44,7 +44,7 @@ struct Auto<'a> {
 
 impl Auto<'_> {
     /// Deepens until the run is settled or, if it `may_yield`, A* looks better.
-    fn deepen(&mut self, may_yield: bool) -> Result<(), Abort> {
+    fn deepen(&mut self, may_yield: bool) -> Result<(), GaveUp> {
         let run = self.run;
         let mut ida = Ida::new(run)?;
         let mut next_trial = Some(run.pace.grain / TRIAL_SHARE).filter(|_| may_yield);
@@ -59,7 +59,7 @@ impl Auto<'_> {
             if blind && next_trial.is_some_and(|least| quota >= least) {
                 next_trial = Some(4 * quota);
                 match self.prove(Algorithm::AStar, |_| BestFirst::new(run, true)?.advance(quota)) {
-                    Err(Abort::Stopped(StopReason::Memory)) => next_trial = None,
+                    Err(GaveUp::Stopped(StopReason::Memory)) => next_trial = None,
                     result => drop(result?),
                 }
             }
@@ -70,7 +70,7 @@ impl Auto<'_> {
         Ok(())
     }
 
-    fn best_first(&mut self) -> Result<(), Abort> {
+    fn best_first(&mut self) -> Result<(), GaveUp> {
         if self.run.is_settled() {
             return Ok(());
         }
@@ -83,7 +83,7 @@ impl Auto<'_> {
     }
 
     /// Gives the prover a turn, and returns the work that it did.
-    fn prove(&mut self, prover: Algorithm, turn: impl FnOnce(u64) -> Result<(), Abort>) -> Result<u64, Abort> {
+    fn prove(&mut self, prover: Algorithm, turn: impl FnOnce(u64) -> Result<(), GaveUp>) -> Result<u64, GaveUp> {
         let before = self.run.work();
         if !self.run.is_settled() {
             self.run.set_at_work(prover);
@@ -95,7 +95,7 @@ impl Auto<'_> {
     }
 
     /// Lets the improver spend its share of `work` done on the proof.
-    fn improve(&mut self, work: u64, hopeless: bool) -> Result<(), Abort> {
+    fn improve(&mut self, work: u64, hopeless: bool) -> Result<(), GaveUp> {
         let run = self.run;
         let seeking = run.best_cost().is_none() && self.proving > SEEKING_FROM * run.pace.grain;
         self.credit += work as f64
@@ -125,7 +125,7 @@ impl Auto<'_> {
     }
 
     /// Iterative deepening wastes its time where passes mostly repeat each other, or where many paths meet.
-    fn favours_best_first(&self, shape: Shape) -> bool {
+    fn favours_best_first(&self, shape: PassProfile) -> bool {
         let Some(growth) = shape.growth else { return false };
         let meeting = shape.repeat_rate > 0.5 || shape.hit_rate > 0.5 && !self.run.traits.commutes;
         shape.expanded >= self.run.pace.grain / 200 && growth < if meeting { 4.0 } else { 2.5 }

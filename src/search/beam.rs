@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use web_time::Instant;
 
 use super::expander::Expander;
-use super::path::Replay;
-use super::run::{Abort, Run, in_parallel};
+use super::path::Retracer;
+use super::run::{GaveUp, SearchRun, in_parallel};
 use super::shortlist::{Candidate, Shortlist};
 use crate::model::threads::lock;
-use crate::model::{Cost, Node, Outcome, Purpose, Traits, UNBOUNDED, UNREACHABLE};
+use crate::model::{Cost, NodeView, Outcome, Purpose, Traits, UNBOUNDED, UNREACHABLE};
 use crate::table::{Rows, StateSet, hash};
 
 /// The most parents that a thread takes at a time.
@@ -21,7 +21,7 @@ const LAYER_SHARE: f64 = 1.0 / 8.0;
 const SUSPECT_DEPTH: usize = 256;
 
 /// A guess at the cost from `node` on.
-pub(super) fn guess(traits: &Traits, node: Node) -> Cost {
+pub(super) fn guess(traits: &Traits, node: NodeView) -> Cost {
     match node.bound() {
         _ if traits.estimated => node.estimate().into(),
         bound if bound < UNBOUNDED / 2 => 0,
@@ -31,7 +31,7 @@ pub(super) fn guess(traits: &Traits, node: Node) -> Cost {
 
 /// Searches once, giving up after `allowance` work. A beam that drops nothing settles the run.
 /// Returns the bytes that it held.
-pub(super) fn search<'a>(run: &'a Run<'a>, width: usize, seed: u64, allowance: u64) -> Result<usize, Abort> {
+pub(super) fn search<'a>(run: &'a SearchRun<'a>, width: usize, seed: u64, allowance: u64) -> Result<usize, GaveUp> {
     let (words, budget) = (run.traits.state_words, &run.budget);
     let available = budget.available();
     let mut beam = Beam {
@@ -67,7 +67,7 @@ pub(super) fn search<'a>(run: &'a Run<'a>, width: usize, seed: u64, allowance: u
 }
 
 struct Beam<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     depth: usize,
     /// Each state at this depth, best first, and then the cost of reaching it.
     layer: Rows,
@@ -87,7 +87,7 @@ struct Harvest<'s, 'a> {
 }
 
 impl<'a> Beam<'a> {
-    fn admit(&mut self, state: &[u64], spent: Cost, parent: u32) -> Result<(), Abort> {
+    fn admit(&mut self, state: &[u64], spent: Cost, parent: u32) -> Result<(), GaveUp> {
         let hash = hash(state);
         if self.trail.len() > u32::MAX as usize {
             return Err(crate::table::Full.into());
@@ -103,7 +103,7 @@ impl<'a> Beam<'a> {
         Ok(())
     }
 
-    fn expand_layer(&mut self, expander: &mut Expander, next: &mut Shortlist<'a>) -> Result<(), Abort> {
+    fn expand_layer(&mut self, expander: &mut Expander, next: &mut Shortlist<'a>) -> Result<(), GaveUp> {
         let run = self.run;
         let harvest = Mutex::new(Harvest { next, ending: (UNREACHABLE, 0) });
         let taken = AtomicUsize::new(0);
@@ -131,7 +131,7 @@ impl<'a> Beam<'a> {
     }
 
     /// Expands portions of the layer until none is left.
-    fn reap(&self, expander: &mut Expander, taken: &AtomicUsize, harvest: &Mutex<Harvest>) -> Result<(), Abort> {
+    fn reap(&self, expander: &mut Expander, taken: &AtomicUsize, harvest: &Mutex<Harvest>) -> Result<(), GaveUp> {
         let (traits, words) = (self.run.traits, self.run.traits.state_words);
         let (ceiling, first_place) = (self.run.ceiling(), self.trail.len() - self.layer.len());
         let portion = (self.layer.len() / 16).clamp(1, PORTION);
@@ -185,7 +185,7 @@ impl<'a> Beam<'a> {
     }
 
     /// Makes the best `width` of `next` the layer.
-    fn descend(&mut self, next: &mut Shortlist, width: usize) -> Result<(), Abort> {
+    fn descend(&mut self, next: &mut Shortlist, width: usize) -> Result<(), GaveUp> {
         self.depth += 1;
         self.layer.truncate(0);
         self.exact &= next.drain(width, |state, spent, parent| self.admit(state, spent, parent))?;
@@ -193,7 +193,7 @@ impl<'a> Beam<'a> {
     }
 
     /// The game that leads to a state of the layer. It is lost in the rare case that two siblings share half a hash.
-    fn retrace(&self, place: usize) -> Result<Option<Replay<'a>>, Abort> {
+    fn retrace(&self, place: usize) -> Result<Option<Retracer<'a>>, GaveUp> {
         let mut marks = Vec::new();
         let mut step = self.trail.len() - self.layer.len() + place;
         while step != 0 {
@@ -202,7 +202,7 @@ impl<'a> Beam<'a> {
             step = (word >> 32) as usize;
         }
         let last = &self.layer.get(place)[..self.run.traits.state_words];
-        let mut replay = Replay::new(self.run)?;
+        let mut replay = Retracer::new(self.run)?;
         while let Some(mark) = marks.pop() {
             if !replay.step(|state| if marks.is_empty() { state == last } else { hash(state) as u32 == mark })? {
                 return Ok(None);

@@ -3,10 +3,10 @@
 
 use super::exhaustive;
 use super::expander::Expander;
-use super::path::Replay;
-use super::queue::{Entry, Queue};
-use super::run::{Abort, Run};
-use crate::model::{Cost, Node, Outcome, Purpose, UNREACHABLE};
+use super::path::Retracer;
+use super::queue::{Queue, Queued};
+use super::run::{GaveUp, SearchRun};
+use crate::model::{Cost, NodeView, Outcome, Purpose, UNREACHABLE};
 use crate::table::{StateSet, hash};
 
 /// The data beside a state: the least cost of reaching it, and its depth over its parent's index.
@@ -14,7 +14,7 @@ const SPENT: usize = 0;
 const LINK: usize = 1;
 
 pub(super) struct BestFirst<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     /// Whether bounds count in the priority.
     informed: bool,
     states: StateSet,
@@ -22,7 +22,7 @@ pub(super) struct BestFirst<'a> {
 }
 
 impl<'a> BestFirst<'a> {
-    pub fn new(run: &'a Run<'a>, informed: bool) -> Result<Self, Abort> {
+    pub fn new(run: &'a SearchRun<'a>, informed: bool) -> Result<Self, GaveUp> {
         let states = StateSet::with_data(run.traits.state_words, 2, &run.budget);
         let mut search = Self { run, informed, states, open: Queue::new(&run.budget) };
         let mut expander = Expander::new(run, Purpose::Proof);
@@ -31,11 +31,11 @@ impl<'a> BestFirst<'a> {
         expander.canonicalise(0);
         let start = expander.child(0);
         search.states.insert(start.state())?;
-        search.open.push(Entry { priority: search.still_to_pay(start), spent: 0, state: 0 })?;
+        search.open.push(Queued { priority: search.still_to_pay(start), spent: 0, state: 0 })?;
         Ok(search)
     }
 
-    fn still_to_pay(&self, node: Node) -> Cost {
+    fn still_to_pay(&self, node: NodeView) -> Cost {
         let traits = self.run.traits;
         let one_move = Cost::from(traits.unit_costs && !traits.ends_when_stuck);
         match (self.informed, traits.maximising) {
@@ -46,7 +46,7 @@ impl<'a> BestFirst<'a> {
     }
 
     /// Searches until the run is settled or `quota` work is done. After an error it cannot go on.
-    pub fn advance(&mut self, quota: u64) -> Result<(), Abort> {
+    pub fn advance(&mut self, quota: u64) -> Result<(), GaveUp> {
         let run = self.run;
         let mut expander = Expander::new(run, Purpose::Proof);
         let mut hashes = Vec::new();
@@ -86,10 +86,10 @@ impl<'a> BestFirst<'a> {
     fn expand(
         &mut self,
         expander: &mut Expander,
-        entry: Entry,
+        entry: Queued,
         depth: usize,
         hashes: &mut Vec<u64>,
-    ) -> Result<bool, Abort> {
+    ) -> Result<bool, GaveUp> {
         let run = self.run;
         let budget = run.ceiling() - entry.spent;
         let mut ending = expander.expand(self.states.get(entry.state), depth, budget)?.finish.unwrap_or(UNREACHABLE);
@@ -118,14 +118,14 @@ impl<'a> BestFirst<'a> {
             if is_new || spent < data[SPENT] as Cost {
                 data[SPENT] = spent as u64;
                 data[LINK] = (depth as u64 + 1) << 32 | u64::from(entry.state);
-                self.open.push(Entry { priority, spent, state })?;
+                self.open.push(Queued { priority, spent, state })?;
             }
         }
         Ok(true)
     }
 
     /// Offers the game that ends just after `last`. Returns false if the links to parents run in a circle.
-    fn offer(&self, last: u32) -> Result<bool, Abort> {
+    fn offer(&self, last: u32) -> Result<bool, GaveUp> {
         let mut chain = Vec::new();
         let mut state = last;
         while self.states.data(state)[LINK] != 0 {
@@ -135,7 +135,7 @@ impl<'a> BestFirst<'a> {
             chain.push(state);
             state = self.states.data(state)[LINK] as u32;
         }
-        let mut replay = Replay::new(self.run)?;
+        let mut replay = Retracer::new(self.run)?;
         replay.follow(chain.iter().rev().map(|&state| self.states.get(state)))?;
         replay.finish()?;
         Ok(true)

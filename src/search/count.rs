@@ -1,8 +1,8 @@
 //! Counting distinct states by their distance from the start.
 
 use super::expander::Expander;
-use super::run::{Abort, Run, ending};
-use super::{Counts, Failure, Settings};
+use super::run::{GaveUp, SearchRun, ending};
+use super::{Counts, SearchFailure, Settings};
 use crate::model::{Outcome, Problem, Purpose, Stop, UNREACHABLE};
 use crate::table::{Rows, StateSet, hash};
 
@@ -16,16 +16,21 @@ pub(crate) fn count(
     stop: &Stop,
     depth: Option<usize>,
     symmetry: bool,
-) -> Result<Counts, Failure> {
-    let run = Run::new(problem, settings, stop);
+) -> Result<Counts, SearchFailure> {
+    let run = SearchRun::new(problem, settings, stop);
     let mut by_depth = Vec::new();
     let stopped_by = ending(count_layers(&run, depth.unwrap_or(usize::MAX), symmetry, &mut by_depth))?;
     Ok(Counts { by_depth, complete: stopped_by.is_none(), stopped_by })
 }
 
-fn count_layers<'a>(run: &'a Run<'a>, deepest: usize, symmetry: bool, by_depth: &mut Vec<u64>) -> Result<(), Abort> {
+fn count_layers<'a>(
+    run: &'a SearchRun<'a>,
+    deepest: usize,
+    symmetry: bool,
+    by_depth: &mut Vec<u64>,
+) -> Result<(), GaveUp> {
     let mut expander = Expander::new(run, Purpose::Plain);
-    let mut census = Census {
+    let mut census = StateCounter {
         run,
         states: StateSet::new(run.traits.state_words, &run.budget),
         dead: Rows::new(1, &run.budget),
@@ -59,8 +64,8 @@ fn count_layers<'a>(run: &'a Run<'a>, deepest: usize, symmetry: bool, by_depth: 
     }
 }
 
-struct Census<'a> {
-    run: &'a Run<'a>,
+struct StateCounter<'a> {
+    run: &'a SearchRun<'a>,
     states: StateSet,
     /// A bit for each state.
     dead: Rows,
@@ -69,7 +74,7 @@ struct Census<'a> {
     batch_states: Vec<u64>,
 }
 
-impl Census<'_> {
+impl StateCounter<'_> {
     fn gather(&mut self, expander: &mut Expander, symmetry: bool) {
         if symmetry {
             expander.canonicalise_all();
@@ -82,7 +87,7 @@ impl Census<'_> {
         }
     }
 
-    fn flush(&mut self) -> Result<(), Abort> {
+    fn flush(&mut self) -> Result<(), GaveUp> {
         let words = self.run.traits.state_words;
         self.batch.iter().for_each(|&(hash, _)| self.states.prefetch_match(hash));
         for (number, (hash, dead)) in self.batch.drain(..).enumerate() {

@@ -1,8 +1,8 @@
 //! The exact value of every state of a game without cycles, each computed once, depth first.
 
 use super::expander::Expander;
-use super::path::Replay;
-use super::run::{Abort, LIMITLESS, Run, normalised};
+use super::path::Retracer;
+use super::run::{GaveUp, LIMITLESS, SearchRun, normalised};
 use crate::model::{Cost, Outcome, Purpose, UNREACHABLE};
 use crate::table::{Rows, StateSet, hash};
 
@@ -14,8 +14,8 @@ const DONE: u64 = 2 << 32;
 /// In place of a best child: the game ends here, or with the next move.
 const ENDS: u32 = u32::MAX;
 
-struct Walk<'a> {
-    run: &'a Run<'a>,
+struct Valuation<'a> {
+    run: &'a SearchRun<'a>,
     expander: Expander<'a>,
     states: StateSet,
     /// Moves yet to be followed: a state and a cost.
@@ -24,8 +24,8 @@ struct Walk<'a> {
     path: Rows,
 }
 
-pub(super) fn search<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
-    let mut walk = Walk {
+pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
+    let mut walk = Valuation {
         run,
         expander: Expander::new(run, Purpose::Proof),
         states: StateSet::with_data(run.traits.state_words, 2, &run.budget),
@@ -44,8 +44,8 @@ pub(super) fn search<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
     Ok(())
 }
 
-impl Walk<'_> {
-    fn enter(&mut self, state: u32, spent: Cost) -> Result<(), Abort> {
+impl Valuation<'_> {
+    fn enter(&mut self, state: u32, spent: Cost) -> Result<(), GaveUp> {
         let expansion = self.expander.expand(self.states.get(state), self.path.len(), LIMITLESS)?;
         self.path.push()?.copy_from_slice(&[state.into(), self.moves.len() as u64, spent as u64]);
         self.expander.canonicalise_all();
@@ -63,7 +63,7 @@ impl Walk<'_> {
     }
 
     /// Follows the next move of the last state on the path, or leaves that state.
-    fn step(&mut self, depth: usize) -> Result<(), Abort> {
+    fn step(&mut self, depth: usize) -> Result<(), GaveUp> {
         let frame = self.path.get(depth);
         let (state, moves_below, spent) = (frame[0] as u32, frame[1] as usize, frame[2] as Cost);
         if self.moves.len() == moves_below {
@@ -94,19 +94,19 @@ impl Walk<'_> {
     }
 
     /// Offers the path to `last` and the best line from there, if their `total` is an improvement.
-    fn offer(&self, last: u32, total: Cost) -> Result<(), Abort> {
+    fn offer(&self, last: u32, total: Cost) -> Result<(), GaveUp> {
         if total > self.run.ceiling() {
             return Ok(());
         }
         let best_child = |&state: &u32| Some(self.states.data(state)[LINK] as u32).filter(|&child| child != ENDS);
         let line = self.path_states().skip(1).chain(std::iter::successors(best_child(&last), best_child));
-        let mut replay = Replay::new(self.run)?;
+        let mut replay = Retracer::new(self.run)?;
         replay.follow(line.map(|state| self.states.get(state)))?;
         replay.finish()
     }
 
-    fn show_cycle(&self, repeated: u32) -> Result<(), Abort> {
-        let mut replay = Replay::new(self.run)?;
+    fn show_cycle(&self, repeated: u32) -> Result<(), GaveUp> {
+        let mut replay = Retracer::new(self.run)?;
         replay.follow(self.path_states().skip(1).map(|state| self.states.get(state)))?;
         // One lap may end in a mirror image of where it began; enough laps end in the state itself.
         loop {

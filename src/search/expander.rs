@@ -1,11 +1,11 @@
 //! Expanding one stored state at a time, for the strategies that keep no stack of nodes.
 
-use super::run::{Abort, Meter, Run};
-use crate::model::{Cost, Expansion, Head, Model, Node, Nodes, Outcome, Purpose, Request};
+use super::run::{GaveUp, Meter, SearchRun};
+use crate::model::{Cost, Expansion, Head, Model, NodeView, Nodes, Outcome, Purpose, Request};
 use crate::table::Lease;
 
 pub(super) struct Expander<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     model: Box<dyn Model + 'a>,
     /// The state last expanded, and then its children.
     nodes: Nodes,
@@ -15,7 +15,7 @@ pub(super) struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(run: &'a Run<'a>, purpose: Purpose) -> Self {
+    pub fn new(run: &'a SearchRun<'a>, purpose: Purpose) -> Self {
         let mut nodes = Nodes::new(run.traits);
         let free_words = nodes.buffer().len();
         Self {
@@ -29,7 +29,7 @@ impl<'a> Expander<'a> {
     }
 
     /// Makes the start the only child.
-    pub fn start(&mut self) -> Result<Node<'_>, Abort> {
+    pub fn start(&mut self) -> Result<NodeView<'_>, GaveUp> {
         self.nodes.truncate(0);
         self.nodes.push(Head::new(0, 0, Outcome::Open), &[]);
         self.model.start(&mut self.nodes)?;
@@ -41,7 +41,7 @@ impl<'a> Expander<'a> {
     }
 
     #[inline]
-    pub fn expand(&mut self, state: &[u64], depth: usize, budget: Cost) -> Result<Expansion, Abort> {
+    pub fn expand(&mut self, state: &[u64], depth: usize, budget: Cost) -> Result<Expansion, GaveUp> {
         self.meter.charge(depth)?;
         let expansion = self.expand_uncounted(state, budget)?;
         self.meter.generated += expansion.generated;
@@ -51,7 +51,7 @@ impl<'a> Expander<'a> {
 
     /// Expands outside the limits, to retrace a path that has been paid for.
     #[inline]
-    pub fn expand_uncounted(&mut self, state: &[u64], budget: Cost) -> Result<Expansion, Abort> {
+    pub fn expand_uncounted(&mut self, state: &[u64], budget: Cost) -> Result<Expansion, GaveUp> {
         self.nodes.truncate(0);
         self.nodes.push(Head::new(0, 0, Outcome::Open), state);
         Ok(self.model.expand(&mut self.nodes, Request { budget, ..Request::all(0) })?)
@@ -63,12 +63,12 @@ impl<'a> Expander<'a> {
     }
 
     #[inline]
-    pub fn child(&self, number: usize) -> Node<'_> {
+    pub fn child(&self, number: usize) -> NodeView<'_> {
         self.nodes.get(number + 1)
     }
 
     #[inline]
-    pub fn children(&self) -> impl Iterator<Item = Node<'_>> {
+    pub fn children(&self) -> impl Iterator<Item = NodeView<'_>> {
         (0..self.child_count()).map(|number| self.child(number))
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::run::{Abort, Run};
+use super::run::{GaveUp, SearchRun};
 use super::{Algorithm, beam, nrpa};
 use crate::model::StopReason;
 
@@ -22,7 +22,7 @@ const LAST_ROLLOUT_LEAP: f64 = 100.0;
 const PATIENCE: u32 = 3;
 
 pub(super) struct Improver<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     /// That of the next beam, or `None` once no wider beam fits in memory, or if the hints favour rollouts.
     width: Option<usize>,
     /// A guess at the widest beam that fits in memory.
@@ -37,7 +37,7 @@ pub(super) struct Improver<'a> {
 }
 
 impl<'a> Improver<'a> {
-    pub fn new(run: &'a Run<'a>) -> Self {
+    pub fn new(run: &'a SearchRun<'a>) -> Self {
         Self {
             run,
             width: Some(1).filter(|_| !run.traits.prefers_rollouts()),
@@ -49,7 +49,7 @@ impl<'a> Improver<'a> {
         }
     }
 
-    pub fn beams_alone(mut self) -> Result<(), Abort> {
+    pub fn beams_alone(mut self) -> Result<(), GaveUp> {
         self.width = Some(1);
         while !self.run.is_settled() {
             let width = self.width.ok_or(StopReason::Memory)?;
@@ -58,7 +58,7 @@ impl<'a> Improver<'a> {
         Ok(())
     }
 
-    pub fn rollouts_alone(mut self) -> Result<(), Abort> {
+    pub fn rollouts_alone(mut self) -> Result<(), GaveUp> {
         let run = self.run;
         let limited = run.stop.remaining().is_some() || run.settings.node_limit.is_some();
         let mut fruitless = 0;
@@ -71,7 +71,7 @@ impl<'a> Improver<'a> {
     }
 
     /// Runs a beam or else rollouts. `sole` says that little else needs the time.
-    pub fn round(&mut self, sole: bool) -> Result<(), Abort> {
+    pub fn round(&mut self, sole: bool) -> Result<(), GaveUp> {
         self.run.set_at_work(if self.width.is_some() { Algorithm::Beam } else { Algorithm::Nrpa });
         let result = match self.width {
             // A beam can wander for very long where there are cycles.
@@ -79,12 +79,12 @@ impl<'a> Improver<'a> {
             None => self.rollouts(sole),
         };
         match result {
-            Err(Abort::Stopped(StopReason::Memory)) => Ok(()),
+            Err(GaveUp::Stopped(StopReason::Memory)) => Ok(()),
             result => result,
         }
     }
 
-    fn rollouts(&mut self, sole: bool) -> Result<(), Abort> {
+    fn rollouts(&mut self, sole: bool) -> Result<(), GaveUp> {
         let (run, mut allowance) = (self.run, self.price);
         if let (Some((work, took)), Some(left), true) = (self.last_rollouts, run.stop.remaining(), sole) {
             let repeats = left.as_secs_f64() / took.as_secs_f64();
@@ -99,7 +99,7 @@ impl<'a> Improver<'a> {
         Ok(())
     }
 
-    fn beam(&mut self, mut width: usize, allowance: u64, sole: bool) -> Result<(), Abort> {
+    fn beam(&mut self, mut width: usize, allowance: u64, sole: bool) -> Result<(), GaveUp> {
         let run = self.run;
         self.width = None;
         if let (Some((last, took)), Some(left), true) = (self.last, run.stop.remaining(), sole) {

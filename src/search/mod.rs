@@ -1,4 +1,4 @@
-//! Searching a [`Problem`]: one file a strategy, all sharing one [`Run`]. Values are costs, so a score is negative.
+//! Searching a [`Problem`]: one file a strategy, all sharing one [`SearchRun`]. Values are costs, so a score is negative.
 
 mod auto;
 mod beam;
@@ -18,7 +18,8 @@ mod settings;
 mod shortlist;
 
 pub(crate) use count::count;
-pub(crate) use report::{Counts, Failure, Pass, Progress, Report, Solution, Stats, TableStats};
+pub use report::TableStats;
+pub(crate) use report::{Counts, FoundPath, PassStats, SearchFailure, SearchProgress, SearchReport, SearchStats};
 pub(crate) use sequences::count_sequences;
 pub(crate) use settings::Settings;
 pub use settings::{Algorithm, Replacement};
@@ -27,14 +28,14 @@ use crate::model::{Nodes, Outcome, Problem, Purpose, Stop, StopReason, Traits, U
 use best_first::BestFirst;
 use ida::Ida;
 use improver::Improver;
-use run::{Abort, Run, ending};
+use run::{GaveUp, SearchRun, ending};
 
 /// Finds the best solution that the limits allow, and proves what it can.
-pub(crate) fn solve(problem: &dyn Problem, settings: &Settings, stop: &Stop) -> Result<Report, Failure> {
-    conduct(Run::new(problem, settings, stop))
+pub(crate) fn solve(problem: &dyn Problem, settings: &Settings, stop: &Stop) -> Result<SearchReport, SearchFailure> {
+    conduct(SearchRun::new(problem, settings, stop))
 }
 
-fn conduct(run: Run) -> Result<Report, Failure> {
+fn conduct(run: SearchRun) -> Result<SearchReport, SearchFailure> {
     let stopped_by = ending(search(&run))?;
     if run.traits.maximising
         && run.best_cost().is_none()
@@ -45,7 +46,7 @@ fn conduct(run: Run) -> Result<Report, Failure> {
     Ok(run.report(stopped_by))
 }
 
-fn search<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
+fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
     let mut nodes = Nodes::new(run.traits);
     let mut model = run.model(Purpose::Proof);
     model.start(&mut nodes)?;
@@ -53,7 +54,7 @@ fn search<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
     drop(model);
     let start = nodes.get(0);
     if start.outcome() == Outcome::Goal {
-        run.offer(Solution { cost: start.cost(), states: vec![start.state().to_vec()] });
+        run.offer(FoundPath { cost: start.cost(), states: vec![start.state().to_vec()] });
     }
     run.prove(if start.outcome() == Outcome::Open { start.bound() } else { UNREACHABLE });
     if run.is_settled() {

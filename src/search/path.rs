@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::expander::Expander;
-use super::run::{Abort, Run};
-use super::{Failure, Solution};
+use super::run::{GaveUp, SearchRun};
+use super::{FoundPath, SearchFailure};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::model::{Cost, Head, Interrupt, Nodes, Outcome, Problem, Purpose, Request, Stop, UNREACHABLE};
 
@@ -13,8 +13,8 @@ const LONGEST_GREEDY_GAME: usize = 4096;
 const REPRICING_TIME: Duration = Duration::from_millis(200);
 
 /// A game in progress.
-pub(super) struct Replay<'a> {
-    run: &'a Run<'a>,
+pub(super) struct Retracer<'a> {
+    run: &'a SearchRun<'a>,
     expander: Expander<'a>,
     /// Each state, with the total on arrival.
     steps: Vec<(Vec<u64>, Cost)>,
@@ -22,15 +22,15 @@ pub(super) struct Replay<'a> {
     stuck: bool,
 }
 
-impl<'a> Replay<'a> {
-    pub fn new(run: &'a Run<'a>) -> Result<Self, Abort> {
+impl<'a> Retracer<'a> {
+    pub fn new(run: &'a SearchRun<'a>) -> Result<Self, GaveUp> {
         let mut expander = Expander::new(run, Purpose::Plain);
         let steps = vec![(expander.start()?.state().to_vec(), 0)];
         Ok(Self { run, expander, steps, stuck: false })
     }
 
     /// Plays the cheapest move to an open state whose representative `wanted` accepts, if there is one.
-    pub fn step(&mut self, wanted: impl Fn(&[u64]) -> bool) -> Result<bool, Abort> {
+    pub fn step(&mut self, wanted: impl Fn(&[u64]) -> bool) -> Result<bool, GaveUp> {
         let (state, total) = &self.steps[self.steps.len() - 1];
         self.stuck = self.expander.expand_uncounted(state, UNREACHABLE)?.finish.is_some();
         let mut best: Option<(Vec<u64>, Cost)> = None;
@@ -52,7 +52,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Plays through these representatives, which follow the current state.
-    pub fn follow<'s>(&mut self, keys: impl IntoIterator<Item = &'s [u64]>) -> Result<(), Abort> {
+    pub fn follow<'s>(&mut self, keys: impl IntoIterator<Item = &'s [u64]>) -> Result<(), GaveUp> {
         for key in keys {
             if !self.step(|state| state == key)? {
                 return Err(lost());
@@ -62,7 +62,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Ends the game as cheaply as one move, or the want of one, can, and offers it to the run.
-    pub fn finish(mut self) -> Result<(), Abort> {
+    pub fn finish(mut self) -> Result<(), GaveUp> {
         let (state, total) = &self.steps[self.steps.len() - 1];
         let total = *total;
         let finish = self.expander.expand_uncounted(state, UNREACHABLE)?.finish;
@@ -83,14 +83,14 @@ impl<'a> Replay<'a> {
     }
 
     /// Fails if the game so far has been in some state twice.
-    pub fn refuse_cycle(&self) -> Result<(), Abort> {
+    pub fn refuse_cycle(&self) -> Result<(), GaveUp> {
         refuse_cycle(&self.steps)
     }
 }
 
 /// Offers one game of the cheapest moves, if that comes to an end. It is outside the node limit.
-pub(super) fn play_greedily<'a>(run: &'a Run<'a>) -> Result<(), Abort> {
-    let mut replay = Replay::new(run)?;
+pub(super) fn play_greedily<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
+    let mut replay = Retracer::new(run)?;
     while replay.steps.len() < LONGEST_GREEDY_GAME {
         run.stop.check()?;
         let moved = replay.step(|_| true)?;
@@ -108,16 +108,16 @@ fn first_repeat(steps: &[(Vec<u64>, Cost)]) -> Option<usize> {
     order.windows(2).filter(|pair| steps[pair[0]].0 == steps[pair[1]].0).map(|pair| pair[1]).min()
 }
 
-pub(super) fn refuse_cycle(steps: &[(Vec<u64>, Cost)]) -> Result<(), Abort> {
+pub(super) fn refuse_cycle(steps: &[(Vec<u64>, Cost)]) -> Result<(), GaveUp> {
     let Some(last) = first_repeat(steps) else { return Ok(()) };
-    Err(Abort::Failure(Failure::Cycle(steps[..=last].iter().map(|(state, _)| state.clone()).collect())))
+    Err(GaveUp::Failure(SearchFailure::Cycle(steps[..=last].iter().map(|(state, _)| state.clone()).collect())))
 }
 
 /// Offers a finished game, given as states with the total on arrival at each, less any loops in it.
-pub(super) fn offer(run: &Run, steps: Vec<(Vec<u64>, Cost)>, mut cost: Cost) -> Result<(), Abort> {
+pub(super) fn offer(run: &SearchRun, steps: Vec<(Vec<u64>, Cost)>, mut cost: Cost) -> Result<(), GaveUp> {
     if run.traits.maximising {
         refuse_cycle(&steps)?;
-        run.offer(Solution { cost, states: steps.into_iter().map(|(state, _)| state).collect() });
+        run.offer(FoundPath { cost, states: steps.into_iter().map(|(state, _)| state).collect() });
         return Ok(());
     }
     let last_visits: HashMap<&[u64], usize> = steps.iter().map(|(state, _)| &state[..]).zip(0..).collect();
@@ -129,13 +129,13 @@ pub(super) fn offer(run: &Run, steps: Vec<(Vec<u64>, Cost)>, mut cost: Cost) -> 
         states.push(state.clone());
         step = last + 1;
     }
-    run.offer(Solution { cost, states });
+    run.offer(FoundPath { cost, states });
     Ok(())
 }
 
 /// The cost of `solution` by the cheapest move at each step. Where two moves join the same states, a solution short of
 /// the optimum may have taken the dearer. `None` if that cannot be worked out at once.
-pub(super) fn least_cost(problem: &dyn Problem, solution: &Solution) -> Option<Cost> {
+pub(super) fn least_cost(problem: &dyn Problem, solution: &FoundPath) -> Option<Cost> {
     let stop = Stop::new(Some(REPRICING_TIME), Interrupt::new());
     let (mut model, mut nodes) = (problem.model(Purpose::Plain, &stop), Nodes::new(problem.traits()));
     let (mut total, mut outcome) = (0, Outcome::Open);
@@ -155,8 +155,8 @@ pub(super) fn least_cost(problem: &dyn Problem, solution: &Solution) -> Option<C
     Some(total)
 }
 
-fn lost() -> Abort {
+fn lost() -> GaveUp {
     let error = Error::new(ErrorKind::Internal, "the search could not retrace a path that it had found")
         .with_help("a `symmetry` hint may be false: run `audit`");
-    Abort::Failure(Failure::Failed(error))
+    GaveUp::Failure(SearchFailure::Failed(error))
 }

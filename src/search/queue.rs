@@ -11,7 +11,7 @@ const END: u32 = u32::MAX;
 const BUCKET_BYTES: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(super) struct Queued {
     pub priority: Cost,
     pub spent: Cost,
     pub state: u32,
@@ -31,7 +31,7 @@ impl Queue {
         Self { buckets: BTreeMap::new(), cells: Rows::new(1, budget), free: END, lease: budget.empty_lease() }
     }
 
-    pub fn push(&mut self, entry: Entry) -> Result<(), Full> {
+    pub fn push(&mut self, entry: Queued) -> Result<(), Full> {
         self.lease.cover((self.buckets.len() + 1) * BUCKET_BYTES)?;
         let cell = if self.free == END {
             let cell = u32::try_from(self.cells.len()).ok().filter(|&cell| cell != END).ok_or(Full)?;
@@ -47,9 +47,9 @@ impl Queue {
         Ok(())
     }
 
-    pub fn peek(&self) -> Option<Entry> {
+    pub fn peek(&self) -> Option<Queued> {
         let (&(priority, Reverse(spent)), &cell) = self.buckets.first_key_value()?;
-        Some(Entry { priority, spent, state: self.cells.get(cell as usize)[0] as u32 })
+        Some(Queued { priority, spent, state: self.cells.get(cell as usize)[0] as u32 })
     }
 
     /// Removes the entry that [`peek`](Self::peek) shows.

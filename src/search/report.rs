@@ -1,44 +1,46 @@
 //! What a search hands back.
 
+use serde::{Deserialize, Serialize};
+
 use super::Algorithm;
 use crate::diagnostic::Error;
 use crate::model::{Cost, StopReason};
 
 /// `best` is optimal exactly when its cost equals `bound`.
 #[derive(Clone, Debug)]
-pub(crate) struct Report {
-    pub best: Option<Solution>,
+pub(crate) struct SearchReport {
+    pub best: Option<FoundPath>,
     /// No solution costs less. `UNREACHABLE` means that there is none, and `UNBOUNDED` that nothing is known.
     pub bound: Cost,
     /// `None` after a proof, and when rollouts with no limit have stopped improving.
     pub stopped_by: Option<StopReason>,
     /// The one that finished the proof; failing that, the one that found `best`, or else the last at work.
     pub algorithm: Algorithm,
-    pub stats: Stats,
+    pub stats: SearchStats,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Solution {
+pub(crate) struct FoundPath {
     pub cost: Cost,
     /// The states as played, from the start on. Between two of them lies the cheapest move that joins them.
     pub states: Vec<Vec<u64>>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Failure {
+pub(crate) enum SearchFailure {
     Failed(Error),
     /// A maximising game can go on for ever: these states lead from the start to one that is already among them.
     Cycle(Vec<Vec<u64>>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Stats {
+pub(crate) struct SearchStats {
     /// States whose moves were generated.
     pub expanded: u64,
     /// Moves tried.
     pub generated: u64,
     /// The passes of iterative deepening, an unfinished one included.
-    pub passes: Vec<Pass>,
+    pub passes: Vec<PassStats>,
     /// `expanded`, by the number of moves from the start.
     pub by_depth: Vec<u64>,
     /// Indexed by hint, and possibly shorter than the list of hints.
@@ -48,18 +50,22 @@ pub(crate) struct Stats {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Pass {
+pub(crate) struct PassStats {
     /// The highest total looked for, or `UNREACHABLE` for any solution.
     pub threshold: Cost,
     pub expanded: u64,
     pub generated: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct TableStats {
+/// The work of the transposition table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TableStats {
+    /// States looked up.
     pub probes: u64,
     /// Probes that spared an expansion.
     pub hits: u64,
+    /// States written.
     pub stores: u64,
     /// Stores that displaced another state.
     pub evictions: u64,
@@ -75,8 +81,7 @@ impl TableStats {
 }
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
-pub(crate) struct Progress {
+pub(crate) struct SearchProgress {
     /// The one at work.
     pub algorithm: Algorithm,
     pub expanded: u64,

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Algorithm, Failure, Progress, Report, Settings, Solution, Stats, path};
+use super::{Algorithm, FoundPath, SearchFailure, SearchProgress, SearchReport, SearchStats, Settings, path};
 use crate::model::threads::{fan_out, lock};
 use crate::model::{Cost, Halt, Model, Problem, Purpose, Stop, StopReason, Traits, UNBOUNDED, UNREACHABLE};
 use crate::table::{Budget, Full, StateSet};
@@ -22,48 +22,48 @@ pub(super) fn normalised(cost: Cost) -> Cost {
 
 /// Why a strategy gave up.
 #[derive(Clone, Debug)]
-pub(super) enum Abort {
+pub(super) enum GaveUp {
     Stopped(StopReason),
-    Failure(Failure),
+    Failure(SearchFailure),
 }
 
-impl From<Halt> for Abort {
+impl From<Halt> for GaveUp {
     fn from(halt: Halt) -> Self {
         match halt {
             Halt::Stopped(reason) => Self::Stopped(reason),
-            Halt::Failed(error) => Self::Failure(Failure::Failed(error)),
+            Halt::Failed(error) => Self::Failure(SearchFailure::Failed(error)),
         }
     }
 }
 
-impl From<StopReason> for Abort {
+impl From<StopReason> for GaveUp {
     fn from(reason: StopReason) -> Self {
         Self::Stopped(reason)
     }
 }
 
-impl From<Full> for Abort {
+impl From<Full> for GaveUp {
     fn from(_: Full) -> Self {
         Self::Stopped(StopReason::Memory)
     }
 }
 
 /// The limit that ended some work, if one did.
-pub(super) fn ending(result: Result<(), Abort>) -> Result<Option<StopReason>, Failure> {
+pub(super) fn ending(result: Result<(), GaveUp>) -> Result<Option<StopReason>, SearchFailure> {
     match result {
         Ok(()) => Ok(None),
-        Err(Abort::Stopped(reason)) => Ok(Some(reason)),
-        Err(Abort::Failure(failure)) => Err(failure),
+        Err(GaveUp::Stopped(reason)) => Ok(Some(reason)),
+        Err(GaveUp::Failure(failure)) => Err(failure),
     }
 }
 
 /// Calls `work` once for each item, side by side. A failure counts for more than a limit.
 pub(super) fn in_parallel<T: Send>(
     items: impl IntoIterator<Item = T>,
-    work: impl Fn(T) -> Result<(), Abort> + Sync,
-) -> Result<(), Abort> {
+    work: impl Fn(T) -> Result<(), GaveUp> + Sync,
+) -> Result<(), GaveUp> {
     let aborts = fan_out(items, work).into_iter().filter_map(Result::err);
-    aborts.min_by_key(|abort| matches!(abort, Abort::Stopped(_))).map_or(Ok(()), Err)
+    aborts.min_by_key(|abort| matches!(abort, GaveUp::Stopped(_))).map_or(Ok(()), Err)
 }
 
 /// How finely work is cut up. Tests shrink it, so that small graphs go through every change of course.
@@ -83,12 +83,12 @@ impl Pace {
 }
 
 struct Findings {
-    best: Option<(Solution, Algorithm)>,
+    best: Option<(FoundPath, Algorithm)>,
     at_work: Algorithm,
-    stats: Stats,
+    stats: SearchStats,
 }
 
-pub(super) struct Run<'a> {
+pub(super) struct SearchRun<'a> {
     problem: &'a dyn Problem,
     pub traits: &'a Traits,
     pub settings: &'a Settings<'a>,
@@ -102,7 +102,7 @@ pub(super) struct Run<'a> {
     findings: Mutex<Findings>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> SearchRun<'a> {
     pub fn new(problem: &'a dyn Problem, settings: &'a Settings<'a>, stop: &'a Stop) -> Self {
         let at_work = if settings.algorithm == Algorithm::Auto { Algorithm::Ida } else { settings.algorithm };
         Self {
@@ -115,7 +115,7 @@ impl<'a> Run<'a> {
             best_cost: AtomicI64::new(UNREACHABLE),
             bound: AtomicI64::new(UNBOUNDED),
             claimed: AtomicU64::new(0),
-            findings: Mutex::new(Findings { best: None, at_work, stats: Stats::default() }),
+            findings: Mutex::new(Findings { best: None, at_work, stats: SearchStats::default() }),
         }
     }
 
@@ -163,7 +163,7 @@ impl<'a> Run<'a> {
     }
 
     /// Keeps `solution` if it is the best so far.
-    pub fn offer(&self, solution: Solution) {
+    pub fn offer(&self, solution: FoundPath) {
         let mut findings = lock(&self.findings);
         if solution.cost < self.best_cost.load(Relaxed) {
             self.best_cost.store(solution.cost, Relaxed);
@@ -175,7 +175,7 @@ impl<'a> Run<'a> {
         lock(&self.findings).at_work = algorithm;
     }
 
-    pub fn record<T>(&self, change: impl FnOnce(&mut Stats) -> T) -> T {
+    pub fn record<T>(&self, change: impl FnOnce(&mut SearchStats) -> T) -> T {
         change(&mut lock(&self.findings).stats)
     }
 
@@ -184,7 +184,7 @@ impl<'a> Run<'a> {
         self.record(|stats| stats.expanded + stats.generated)
     }
 
-    pub fn report(self, stopped_by: Option<StopReason>) -> Report {
+    pub fn report(self, stopped_by: Option<StopReason>) -> SearchReport {
         if !self.is_settled()
             && !self.traits.unit_costs
             && let Some((best, _)) = &mut lock(&self.findings).best
@@ -198,7 +198,7 @@ impl<'a> Run<'a> {
         let Findings { best, at_work, mut stats } = self.findings.into_inner().unwrap_or_else(PoisonError::into_inner);
         stats.peak_bytes = self.budget.peak();
         let algorithm = best.as_ref().filter(|_| !settled).map_or(at_work, |(_, finder)| *finder);
-        Report {
+        SearchReport {
             best: best.map(|(best, _)| best),
             bound,
             stopped_by: stopped_by.filter(|_| !settled),
@@ -218,7 +218,7 @@ impl<'a> Run<'a> {
             && before / batch % 128 == 127
         {
             let algorithm = lock(&self.findings).at_work;
-            progress(Progress { algorithm, expanded: before, best: self.best_cost(), bound: self.bound() });
+            progress(SearchProgress { algorithm, expanded: before, best: self.best_cost(), bound: self.bound() });
         }
         Ok(batch.min(limit - before))
     }
@@ -226,7 +226,7 @@ impl<'a> Run<'a> {
 
 /// One thread's counters, and its share of the node limit. Dropping it adds them to the run's.
 pub(super) struct Meter<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     /// Expansions that may be made before the limits are checked again.
     fuel: u64,
     /// Changes whenever the limits are checked.
@@ -236,7 +236,7 @@ pub(super) struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(run: &'a Run<'a>) -> Self {
+    pub fn new(run: &'a SearchRun<'a>) -> Self {
         Self { run, fuel: 0, claimed: 0, generated: 0, by_depth: Vec::new() }
     }
 

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::run::{Abort, Meter, Run, add_counts, ending, in_parallel};
-use super::{Counts, Failure, Settings};
+use super::run::{GaveUp, Meter, SearchRun, add_counts, ending, in_parallel};
+use super::{Counts, SearchFailure, Settings};
 use crate::model::threads::lock;
 use crate::model::{Nodes, Outcome, Problem, Purpose, Request, Stop};
 
@@ -21,14 +21,14 @@ pub(crate) fn count_sequences(
     settings: &Settings,
     stop: &Stop,
     depth: usize,
-) -> Result<Counts, Failure> {
-    let run = Run::new(problem, settings, stop);
+) -> Result<Counts, SearchFailure> {
+    let run = SearchRun::new(problem, settings, stop);
     let mut by_depth = vec![1];
     let stopped_by = ending(count_in_stages(&run, depth, &mut by_depth))?;
     Ok(Counts { by_depth, complete: stopped_by.is_none(), stopped_by })
 }
 
-fn count_in_stages<'a>(run: &'a Run<'a>, deepest: usize, by_depth: &mut Vec<u64>) -> Result<(), Abort> {
+fn count_in_stages<'a>(run: &'a SearchRun<'a>, deepest: usize, by_depth: &mut Vec<u64>) -> Result<(), GaveUp> {
     let mut depth = 0;
     while depth < deepest && by_depth.len() > depth {
         let half = depth / 2;
@@ -56,7 +56,7 @@ fn count_in_stages<'a>(run: &'a Run<'a>, deepest: usize, by_depth: &mut Vec<u64>
 }
 
 struct Stage<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     depth: usize,
     /// The number of the next sequence of the shared length that no thread has taken.
     ticket: AtomicUsize,
@@ -66,7 +66,7 @@ struct Stage<'a> {
 
 impl Stage<'_> {
     /// Every thread walks the top of the tree, but only the `leader` counts it.
-    fn walk(&self, leader: bool) -> Result<(), Abort> {
+    fn walk(&self, leader: bool) -> Result<(), GaveUp> {
         let run = self.run;
         let (mut model, mut meter) = (run.model(Purpose::Plain), Meter::new(run));
         let mut nodes = Nodes::new(run.traits);

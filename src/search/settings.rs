@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Progress;
+use super::SearchProgress;
 use crate::diagnostic::{Error, ErrorKind};
 
 /// A way to search.
@@ -117,7 +117,7 @@ pub(crate) struct Settings<'a> {
     pub replacement: Replacement,
     pub seed: u64,
     /// Called every few milliseconds, from any thread.
-    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    pub progress: Option<&'a (dyn Fn(SearchProgress) + Sync)>,
 }
 
 impl Default for Settings<'_> {

@@ -1,6 +1,6 @@
 //! Collecting the best distinct states for a beam's next layer, under a cut-off that tightens as they arrive.
 
-use super::run::{Abort, Run};
+use super::run::{GaveUp, SearchRun};
 use crate::model::Cost;
 use crate::table::{Lease, StateSet};
 
@@ -41,7 +41,7 @@ impl Cutoff {
 }
 
 pub(super) struct Shortlist<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     width: usize,
     states: StateSet,
     /// The promise, tie-breaker and index of distinct states, each as it first came, so possibly too pessimistic.
@@ -51,7 +51,7 @@ pub(super) struct Shortlist<'a> {
 }
 
 impl<'a> Shortlist<'a> {
-    pub fn new(run: &'a Run<'a>, width: usize, seed: u64) -> Self {
+    pub fn new(run: &'a SearchRun<'a>, width: usize, seed: u64) -> Self {
         let cutoff =
             Cutoff { promise: Cost::MAX, tie: u32::MAX, multiplier: fastrand::Rng::with_seed(seed).u64(..) | 1 };
         let states = StateSet::with_data(run.traits.state_words, 3, &run.budget);
@@ -63,7 +63,7 @@ impl<'a> Shortlist<'a> {
     }
 
     /// `states` holds the words of each candidate in turn.
-    pub fn add(&mut self, candidates: &[Candidate], states: &[u64]) -> Result<(), Abort> {
+    pub fn add(&mut self, candidates: &[Candidate], states: &[u64]) -> Result<(), GaveUp> {
         let words = self.run.traits.state_words;
         candidates.iter().for_each(|candidate| self.states.prefetch_slot(candidate.hash));
         candidates.iter().for_each(|candidate| self.states.prefetch_match(candidate.hash));
@@ -85,7 +85,7 @@ impl<'a> Shortlist<'a> {
     }
 
     #[inline]
-    fn rank(&mut self, rank: (Cost, u32, u32), width: usize) -> Result<(), Abort> {
+    fn rank(&mut self, rank: (Cost, u32, u32), width: usize) -> Result<(), GaveUp> {
         let most = width + width / 4 + 1;
         if self.ranks.len() == self.ranks.capacity() {
             let capacity = (2 * self.ranks.len()).max(16).min(most);
@@ -110,8 +110,8 @@ impl<'a> Shortlist<'a> {
     pub fn drain(
         &mut self,
         width: usize,
-        mut take: impl FnMut(&[u64], Cost, u32) -> Result<(), Abort>,
-    ) -> Result<bool, Abort> {
+        mut take: impl FnMut(&[u64], Cost, u32) -> Result<(), GaveUp>,
+    ) -> Result<bool, GaveUp> {
         self.ranks.clear();
         for index in 0..self.states.len() as u32 {
             self.heed_stop(index as usize)?;
@@ -147,7 +147,7 @@ impl<'a> Shortlist<'a> {
     }
 
     #[inline]
-    fn heed_stop(&self, count: usize) -> Result<(), Abort> {
+    fn heed_stop(&self, count: usize) -> Result<(), GaveUp> {
         if count % PORTION == PORTION - 1 { Ok(self.run.stop.check()?) } else { Ok(()) }
     }
 }

@@ -37,7 +37,7 @@ pub use replay::Replay;
 #[cfg(feature = "cli")]
 pub(crate) use replay::Turn;
 pub(crate) use session::Session;
-pub use solution::{Pass, Solution, Stats, Status, TableStats};
+pub use solution::{Pass, Solution, Stats, Status};
 #[cfg(feature = "cli")]
 pub(crate) use trace::Frame;
 pub(crate) use words::{amount, grouped, limit_name, plural, printable};

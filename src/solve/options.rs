@@ -9,7 +9,7 @@ use crate::diagnostic::{Error, ErrorKind, nearest};
 use crate::engine::{Evaluator, Optimisation, Tuning};
 use crate::ir::{HintId, Script};
 use crate::model::{Interrupt, Stop};
-use crate::search::{Algorithm, Progress, Replacement, Settings};
+use crate::search::{Algorithm, Replacement, SearchProgress, Settings};
 
 /// The name by which the transposition table is switched and listed, as if it were a hint.
 pub(crate) const TABLE: &str = "table";
@@ -49,7 +49,7 @@ pub struct Options {
 
 /// Told every few milliseconds, from any thread, how a search is going.
 #[derive(Clone)]
-pub(crate) struct Watcher(pub Arc<dyn Fn(Progress) + Send + Sync>);
+pub(crate) struct Watcher(pub Arc<dyn Fn(SearchProgress) + Send + Sync>);
 
 impl fmt::Debug for Watcher {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

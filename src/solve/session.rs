@@ -5,14 +5,14 @@ use std::sync::Arc;
 use web_time::Instant;
 
 use super::play::{Line, contradiction};
-use super::{Options, Pass, Puzzle, Solution, Stats, Status, TABLE, TableStats, cost_of, endless};
+use super::{Options, Pass, Puzzle, Solution, Stats, Status, TABLE, cost_of, endless};
 use crate::diagnostic::Error;
 use crate::engine::Engine;
 use crate::ir::{HintId, HintKind};
 use crate::level::Level;
 use crate::model::{Cost, Halt, Problem, Stop, UNBOUNDED, UNREACHABLE};
 use crate::reference::{Game, State};
-use crate::search::{self, Failure, Report};
+use crate::search::{self, SearchFailure, SearchReport};
 
 /// In cells. The work of a first game grows with the cube of the area.
 const LARGE_BOARD: usize = 32 * 32;
@@ -133,7 +133,7 @@ impl Session {
     }
 
     /// The bare search, in costs and encoded states, with nothing replayed.
-    pub fn search(&self, problem: &dyn Problem) -> Result<Report, Error> {
+    pub fn search(&self, problem: &dyn Problem) -> Result<SearchReport, Error> {
         let report = search::solve(problem, &self.options.search_settings(), &self.stop);
         report.map_err(|failure| explain(&self.engine, failure))
     }
@@ -143,7 +143,7 @@ impl Session {
         (cost.abs() < UNBOUNDED.abs() / 2).then(|| cost_of(&self.game, cost))
     }
 
-    fn verify(&self, best: &search::Solution) -> Result<Line, Error> {
+    fn verify(&self, best: &search::FoundPath) -> Result<Line, Error> {
         let states: Vec<State> = best.states.iter().map(|words| self.engine.decode(words)).collect();
         if states.first() != Some(&self.start) {
             return Err(contradiction(&self.game, &self.start, "the solution begins somewhere else"));
@@ -151,14 +151,13 @@ impl Session {
         Line::verified(&self.game, &states, best.cost)
     }
 
-    fn stats(&self, stats: search::Stats) -> Stats {
+    fn stats(&self, stats: search::SearchStats) -> Stats {
         let cuts = |&hint: &HintId| (self.hint_name(hint).to_owned(), stats.cuts.get(hint.index()).map_or(0, |&n| n));
-        let pass = |pass: &search::Pass| Pass {
+        let pass = |pass: &search::PassStats| Pass {
             threshold: self.value(pass.threshold),
             expanded: pass.expanded,
             generated: pass.generated,
         };
-        let search::TableStats { probes, hits, stores, evictions } = stats.table;
         Stats {
             expanded: stats.expanded,
             generated: stats.generated,
@@ -166,16 +165,16 @@ impl Session {
             passes: stats.passes.iter().map(pass).collect(),
             cuts: self.engine.hints().iter().map(cuts).collect(),
             by_depth: stats.by_depth,
-            table: TableStats { probes, hits, stores, evictions },
+            table: stats.table,
             peak_bytes: stats.peak_bytes,
         }
     }
 }
 
-pub(super) fn explain(engine: &Engine, failure: Failure) -> Error {
+pub(super) fn explain(engine: &Engine, failure: SearchFailure) -> Error {
     match failure {
-        Failure::Failed(error) => error,
-        Failure::Cycle(states) => {
+        SearchFailure::Failed(error) => error,
+        SearchFailure::Cycle(states) => {
             let first = states.iter().position(|state| Some(state) == states.last()).unwrap_or(0);
             let cycle: Vec<State> = states[first..].iter().map(|words| engine.decode(words)).collect();
             endless(engine.game(), &cycle)

@@ -8,7 +8,7 @@ use super::Options;
 use crate::level::Level;
 use crate::model::{Cost, StopReason};
 use crate::reference::State;
-use crate::search::Algorithm;
+use crate::search::{Algorithm, TableStats};
 
 /// What a search found out about a level. It serialises to the JSON that `gridply solve --json` prints.
 #[derive(Clone, Debug, Serialize)]
@@ -91,20 +91,6 @@ pub struct Pass {
     pub expanded: u64,
     /// Moves tried.
     pub generated: u64,
-}
-
-/// The work of the transposition table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct TableStats {
-    /// States looked up.
-    pub probes: u64,
-    /// Probes that spared an expansion.
-    pub hits: u64,
-    /// States written.
-    pub stores: u64,
-    /// Stores that displaced another state.
-    pub evictions: u64,
 }
 
 impl Status {

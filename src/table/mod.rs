@@ -11,7 +11,7 @@ use std::hash::{BuildHasher, Hasher};
 pub(crate) use budget::{Budget, Full, Lease};
 pub(crate) use rows::Rows;
 pub(crate) use state_set::StateSet;
-pub(crate) use transposition::{Fact, PASS_NUMBERS, Stored, Table};
+pub(crate) use transposition::{Fact, PASS_NUMBERS, Stored, TranspositionTable};
 
 /// Fixed seeds, so that counts repeat.
 const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use super::{Budget, Fact, Full, StateSet, Stored, Table, hash};
+use super::{Budget, Fact, Full, StateSet, Stored, TranspositionTable, hash};
 
 #[test]
 fn a_set_numbers_states_as_a_map_would() {
@@ -36,17 +36,17 @@ fn a_full_set_keeps_its_states_and_its_budget() {
     }
 }
 
-fn store(table: &Table, key: &[u64], fact: Fact, effort: u64) -> Stored {
+fn store(table: &TranspositionTable, key: &[u64], fact: Fact, effort: u64) -> Stored {
     table.store(key, hash(key), fact, effort, true)
 }
 
-fn probe(table: &Table, key: &[u64]) -> Option<Fact> {
+fn probe(table: &TranspositionTable, key: &[u64]) -> Option<Fact> {
     table.probe(key, hash(key))
 }
 
 #[test]
 fn facts_are_kept_or_weakened_but_never_strengthened() {
-    let table = Table::new(1, 32, true, &Budget::new(32)).unwrap();
+    let table = TranspositionTable::new(1, 32, true, &Budget::new(32)).unwrap();
     assert_eq!(probe(&table, &[0]), None);
     assert_eq!(store(&table, &[0], Fact::AtLeast(-1 << 40), 1), Stored::Not);
     for fact in [Fact::AtLeast(-5), Fact::Hopeless, Fact::Visited { pass: 127, spent: 9 }] {
@@ -60,11 +60,11 @@ fn facts_are_kept_or_weakened_but_never_strengthened() {
 #[test]
 fn the_cheaper_entry_is_evicted_and_growth_loses_none() {
     let budget = Budget::new(1 << 20);
-    let table = Table::new(1, 32, true, &budget).unwrap();
+    let table = TranspositionTable::new(1, 32, true, &budget).unwrap();
     assert_eq!(store(&table, &[1], Fact::AtLeast(1), 2), Stored::InEmptyPlace);
     assert_eq!(store(&table, &[2], Fact::AtLeast(2), 900), Stored::InEmptyPlace);
     assert_eq!(store(&table, &[3], Fact::AtLeast(3), 2), Stored::OverAnother);
-    let larger = Table::new(1, 4096, true, &budget).unwrap();
+    let larger = TranspositionTable::new(1, 4096, true, &budget).unwrap();
     larger.copy_from(&table, 0..2, false);
     assert_eq!([1, 2, 3].map(|key| probe(&larger, &[key])), [None, Some(Fact::AtLeast(2)), Some(Fact::AtLeast(3))]);
 }
@@ -73,7 +73,7 @@ fn the_cheaper_entry_is_evicted_and_growth_loses_none() {
 fn a_reused_block_holds_nothing_of_its_last_level() {
     let budget = Budget::new(1 << 20);
     for _ in 0..2 {
-        let table = Table::new(1, 64 << 10, true, &budget).unwrap();
+        let table = TranspositionTable::new(1, 64 << 10, true, &budget).unwrap();
         assert_eq!(store(&table, &[1], Fact::Hopeless, 1), Stored::InEmptyPlace);
     }
 }
@@ -81,7 +81,7 @@ fn a_reused_block_holds_nothing_of_its_last_level() {
 /// The keys are all mixtures of each other's words, so a torn entry would pass for another key.
 #[test]
 fn threads_never_read_a_torn_entry() {
-    let table = Table::new(3, 64, false, &Budget::new(64)).unwrap();
+    let table = TranspositionTable::new(3, 64, false, &Budget::new(64)).unwrap();
     let race = |seed| {
         let mut random = fastrand::Rng::with_seed(seed);
         let key = |number: i64| [0, 1, 2].map(|bit| (number >> bit & 1) as u64);

@@ -67,7 +67,7 @@ pub(crate) enum Stored {
 }
 
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     words: SharedWords,
     key_words: usize,
     /// Each holds two entries.
@@ -76,7 +76,7 @@ pub(crate) struct Table {
     by_effort: bool,
 }
 
-impl Table {
+impl TranspositionTable {
     /// A table of at most `bytes`.
     pub fn new(key_words: usize, bytes: usize, by_effort: bool, budget: &Budget) -> Result<Self, Full> {
         let buckets = bytes / (2 * Self::entry_bytes(key_words));

@@ -11,7 +11,7 @@ use fastrand::Rng;
 use super::{Compiler, Engine, Evaluator, Optimisation, Tuning};
 use crate::ir::{self, HintId, HintKind, Script};
 use crate::level::{Level, Reader};
-use crate::model::{Cost, Halt, Head, Node, Nodes, Outcome, Problem, Purpose, Request, Stop, UNREACHABLE};
+use crate::model::{Cost, Halt, Head, NodeView, Nodes, Outcome, Problem, Purpose, Request, Stop, UNREACHABLE};
 use crate::reference::{Game, State};
 
 thread_local! {
@@ -302,7 +302,8 @@ fn the_moves_offered_to_a_rollout_are_the_children() {
         let mut nodes = Nodes::new(engine.traits());
         guided.start(&mut nodes).unwrap();
         guided.expand(&mut nodes, Request::all(0)).unwrap();
-        let describe = |offer: Node, child: Node| (offer.tag(), offer.order(), child.cost(), child.state().to_vec());
+        let describe =
+            |offer: NodeView, child: NodeView| (offer.tag(), offer.order(), child.cost(), child.state().to_vec());
         let wanted: Vec<_> = (1..nodes.len()).map(|index| describe(nodes.get(index), nodes.get(index))).collect();
         nodes.truncate(1);
         assert!(rollout.offer(&mut nodes, 0).unwrap());

@@ -3,7 +3,7 @@
 //! This serves only where moves cost one each and need no ordering, and the threshold is the proved bound.
 
 use crate::model::{Cost, Model, Nodes, Outcome, Request, UNREACHABLE};
-use crate::search::run::{Abort, Meter};
+use crate::search::run::{GaveUp, Meter};
 
 /// A dive's budget must be below this.
 pub(super) const DEEPEST: usize = 256;
@@ -38,7 +38,7 @@ impl Dive {
         meter: &mut Meter,
         top: Request,
         depth: usize,
-    ) -> Result<Dived<'_>, Abort> {
+    ) -> Result<Dived<'_>, GaveUp> {
         self.path[0] = top.parent.unwrap_or(top.node) as u32;
         let (mut node, mut below, mut waiting, mut least) = (top.node, 0, 0, UNREACHABLE);
         loop {

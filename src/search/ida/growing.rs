@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::search::Replacement;
-use crate::search::run::{Abort, Run, in_parallel};
-use crate::table::Table;
+use crate::search::run::{GaveUp, SearchRun, in_parallel};
+use crate::table::TranspositionTable;
 
 const FIRST_ENTRIES: usize = 512;
 const FIRST_BYTES_AT_MOST: usize = 16 << 10;
@@ -18,8 +18,8 @@ const CACHED_UP_TO: usize = 8 << 20;
 const PORTION: usize = 1 << 16;
 
 pub(super) struct GrowingTable<'a> {
-    run: &'a Run<'a>,
-    table: Option<Table>,
+    run: &'a SearchRun<'a>,
+    table: Option<TranspositionTable>,
     /// The size that the settings and the needs of the stack allow.
     most_bytes: usize,
     /// A further limit, which may change.
@@ -29,7 +29,7 @@ pub(super) struct GrowingTable<'a> {
 }
 
 impl<'a> GrowingTable<'a> {
-    pub fn new(run: &'a Run<'a>) -> Self {
+    pub fn new(run: &'a SearchRun<'a>) -> Self {
         let settings = run.settings;
         let most_bytes = settings.table_bytes.unwrap_or(usize::MAX).min(settings.memory / 4 * 3);
         let most_bytes = if settings.table { most_bytes } else { 0 };
@@ -38,18 +38,18 @@ impl<'a> GrowingTable<'a> {
         growing
     }
 
-    pub fn get(&self) -> Option<&Table> {
+    pub fn get(&self) -> Option<&TranspositionTable> {
         self.table.as_ref()
     }
 
-    fn allocate(&self, bytes: usize) -> Option<Table> {
+    fn allocate(&self, bytes: usize) -> Option<TranspositionTable> {
         let by_effort = self.run.settings.replacement == Replacement::Cheapest;
-        Table::new(self.run.traits.state_words, bytes, by_effort, &self.run.budget).ok()
+        TranspositionTable::new(self.run.traits.state_words, bytes, by_effort, &self.run.budget).ok()
     }
 
     pub fn clear(&mut self) {
         (self.table, self.novel) = (None, 0);
-        let entry = Table::entry_bytes(self.run.traits.state_words);
+        let entry = TranspositionTable::entry_bytes(self.run.traits.state_words);
         let bytes = (FIRST_ENTRIES * entry).min(FIRST_BYTES_AT_MOST).min(self.run.budget.limit() / 8).max(2 * entry);
         self.table = self.allocate(bytes.min(self.most_bytes));
     }
@@ -66,7 +66,7 @@ impl<'a> GrowingTable<'a> {
     fn next_bytes(&self) -> Option<usize> {
         let now = self.get()?.bytes();
         let bytes = (now * GROWTH).min(self.most_bytes).min(self.share).min(self.run.budget.available());
-        let bytes = bytes - bytes % (2 * Table::entry_bytes(self.run.traits.state_words));
+        let bytes = bytes - bytes % (2 * TranspositionTable::entry_bytes(self.run.traits.state_words));
         (bytes >= now + now / 2).then_some(bytes)
     }
 
@@ -90,7 +90,7 @@ impl<'a> GrowingTable<'a> {
         self.get().is_none_or(|table| self.novel > table.entries() as u64 / 2 && self.next_bytes().is_none())
     }
 
-    pub fn grow_if_crowded(&mut self) -> Result<(), Abort> {
+    pub fn grow_if_crowded(&mut self) -> Result<(), GaveUp> {
         while self.room() == 0
             && let (Some(old), Some(bytes)) = (self.get(), self.next_bytes())
         {

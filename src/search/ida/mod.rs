@@ -9,15 +9,15 @@ mod sweep;
 mod tasks;
 mod walker;
 
-use super::Pass;
-use super::run::{Abort, LIMITLESS, Run, in_parallel, normalised};
+use super::PassStats;
+use super::run::{GaveUp, LIMITLESS, SearchRun, in_parallel, normalised};
 use crate::model::{Model, Nodes, Purpose, StopReason, UNBOUNDED, UNREACHABLE};
 use crate::table::PASS_NUMBERS;
 use growing::GrowingTable;
 use schedule::Schedule;
-use sweep::{Sweep, sweep};
+use sweep::{SweepResult, sweep};
 use tasks::Tasks;
-use walker::{Plan, Shift, Tally, Walker};
+use walker::{PassWalker, Plan, Shift, TableTraffic};
 
 /// A pass is shared out in tasks of about this fraction of its work so far.
 const TASKS_PER_THREAD: u64 = 32;
@@ -30,7 +30,7 @@ const LEAST_SWEEP: u64 = 64;
 
 /// What a finished pass says about the shape of the problem.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Shape {
+pub(super) struct PassProfile {
     pub expanded: u64,
     /// Its work over that of the pass before.
     pub growth: Option<f64>,
@@ -46,28 +46,28 @@ struct Current {
     allowance: u64,
     work: u64,
     expanded: u64,
-    tally: Tally,
+    tally: TableTraffic,
 }
 
 pub(super) struct Ida<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     model: Box<dyn Model + 'a>,
     start: Nodes,
     table: GrowingTable<'a>,
     schedule: Schedule,
     /// One until a pass is large enough for threads.
-    walkers: Vec<Walker>,
+    walkers: Vec<PassWalker>,
     tasks: Tasks,
     current: Option<Current>,
     pass_number: u8,
     work: u64,
     /// The least work worth giving to another sweep, or `None` if no sweep can help.
     next_sweep: Option<u64>,
-    pub shape: Shape,
+    pub shape: PassProfile,
 }
 
 impl<'a> Ida<'a> {
-    pub fn new(run: &'a Run<'a>) -> Result<Self, Abort> {
+    pub fn new(run: &'a SearchRun<'a>) -> Result<Self, GaveUp> {
         let (mut model, mut start) = (run.model(Purpose::Proof), Nodes::new(run.traits));
         model.start(&mut start)?;
         // What hints make of the start has been counted once already.
@@ -78,17 +78,17 @@ impl<'a> Ida<'a> {
             start,
             table: GrowingTable::new(run),
             schedule: Schedule::default(),
-            walkers: vec![Walker::new(run)],
+            walkers: vec![PassWalker::new(run)],
             tasks: Tasks::default(),
             current: None,
             pass_number: 0,
             work: 0,
             next_sweep: Some(LEAST_SWEEP),
-            shape: Shape::default(),
+            shape: PassProfile::default(),
         })
     }
 
-    pub fn search(mut self) -> Result<(), Abort> {
+    pub fn search(mut self) -> Result<(), GaveUp> {
         while !self.run.is_settled() {
             self.advance(u64::MAX)?;
         }
@@ -96,14 +96,14 @@ impl<'a> Ida<'a> {
     }
 
     /// Searches until the run is settled, a pass ends, or about `quota` work is done.
-    pub fn advance(&mut self, quota: u64) -> Result<(), Abort> {
+    pub fn advance(&mut self, quota: u64) -> Result<(), GaveUp> {
         let mut current = self.current.take().unwrap_or_else(|| self.begin_pass());
         let until = self.work.saturating_add(quota);
         while !self.run.is_settled() {
             if current.work >= current.allowance && self.run.best_cost().is_some() {
                 return Ok(());
             }
-            if self.tasks.is_empty() && !self.walkers.iter().any(Walker::is_busy) {
+            if self.tasks.is_empty() && !self.walkers.iter().any(PassWalker::is_busy) {
                 return self.end_pass(&current);
             }
             if self.work >= until {
@@ -112,7 +112,7 @@ impl<'a> Ida<'a> {
             self.table.grow_if_crowded()?;
             let before_dropping = current.allowance.saturating_sub(current.work).max(current.work / 4);
             match self.shift(&mut current, before_dropping.min(until - self.work)) {
-                Err(Abort::Stopped(StopReason::Memory)) if self.table.shrink() => {}
+                Err(GaveUp::Stopped(StopReason::Memory)) if self.table.shrink() => {}
                 result => result?,
             }
         }
@@ -160,21 +160,21 @@ impl<'a> Ida<'a> {
         let tracked = if traits.maximising { !traits.acyclic } else { !traits.unit_costs || threshold > proved };
         let shown = if threshold == LIMITLESS { UNREACHABLE } else { threshold };
         self.model.begin_pass(shown);
-        run.record(|stats| stats.passes.push(Pass { threshold: shown, ..Pass::default() }));
+        run.record(|stats| stats.passes.push(PassStats { threshold: shown, ..PassStats::default() }));
         self.tasks = Tasks::default();
         self.walkers.truncate(1);
         self.walkers[0].frontier = UNREACHABLE;
         self.walkers[0].stack.load([self.start.get(0).record].into_iter(), &[0], tracked);
         let plan = Plan { threshold, proved, number: self.pass_number, tracked };
-        Current { plan, allowance, work: 0, expanded: 0, tally: Tally::default() }
+        Current { plan, allowance, work: 0, expanded: 0, tally: TableTraffic::default() }
     }
 
-    fn shift(&mut self, current: &mut Current, mut quota: u64) -> Result<(), Abort> {
+    fn shift(&mut self, current: &mut Current, mut quota: u64) -> Result<(), GaveUp> {
         let run = self.run;
         // A thread's stack should be a small part of the memory.
         let threads = run.threads().min(1 + run.budget.limit() / (self.start.stride() << 12));
         if current.work >= run.pace.grain {
-            self.walkers.resize_with(threads, || Walker::new(run));
+            self.walkers.resize_with(threads, || PassWalker::new(run));
         } else if threads > 1 {
             quota = quota.min(run.pace.grain);
         }
@@ -218,11 +218,11 @@ impl<'a> Ida<'a> {
         result
     }
 
-    fn end_pass(&mut self, current: &Current) -> Result<(), Abort> {
+    fn end_pass(&mut self, current: &Current) -> Result<(), GaveUp> {
         self.run.prove(normalised(self.walkers.iter().map(|walker| walker.frontier).fold(UNREACHABLE, i64::min)));
         self.schedule.record(current.plan.threshold, current.work);
-        let Tally { table, novel } = current.tally;
-        self.shape = Shape {
+        let TableTraffic { table, novel } = current.tally;
+        self.shape = PassProfile {
             expanded: current.expanded,
             growth: self.schedule.last_step().map(|(_, growth)| growth.exp()),
             hit_rate: table.hits as f64 / table.probes.max(1) as f64,
@@ -231,7 +231,7 @@ impl<'a> Ida<'a> {
         if self.run.is_settled() || self.run.best_cost().is_some() { Ok(()) } else { self.sweep_if_due() }
     }
 
-    fn sweep_if_due(&mut self) -> Result<(), Abort> {
+    fn sweep_if_due(&mut self) -> Result<(), GaveUp> {
         let stalled =
             self.shape.growth.is_some_and(|growth| growth < 1.2 || growth < 4.0 && self.shape.repeat_rate > 0.6);
         let quota = match () {
@@ -243,11 +243,11 @@ impl<'a> Ida<'a> {
             return Ok(());
         }
         let mut outcome = sweep(self.run, quota)?;
-        if outcome == Sweep::OutOfMemory {
+        if outcome == SweepResult::OutOfMemory {
             self.table.clear();
             outcome = sweep(self.run, quota)?;
         }
-        self.next_sweep = (outcome == Sweep::OutOfWork).then_some(2 * quota);
+        self.next_sweep = (outcome == SweepResult::OutOfWork).then_some(2 * quota);
         Ok(())
     }
 }

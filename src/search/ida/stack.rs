@@ -11,7 +11,7 @@ const NO_NODE: usize = usize::MAX;
 
 /// An expanded node on the path.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
+pub(super) struct PathFrame {
     pub node: usize,
     /// The children still to try are `next..end`.
     pub next: usize,
@@ -32,7 +32,7 @@ pub(super) struct Frame {
     pub commutes: bool,
 }
 
-impl Frame {
+impl PathFrame {
     /// A frame that only leads to a task.
     fn leading(node: usize, child: usize, spent: Cost, known: Cost) -> Self {
         let (next, end, least) = (child + 1, child + 1, UNREACHABLE);
@@ -55,7 +55,7 @@ impl Frame {
 pub(super) struct Stack {
     pub nodes: Nodes,
     /// Frame 0 stands above the start, which is its only child. Empty when there is no task.
-    pub frames: Vec<Frame>,
+    pub frames: Vec<PathFrame>,
     /// For each frame that only leads to the task, the place of its child among its siblings.
     pub route: Vec<u32>,
     /// The table's key for the node at each depth, where symmetry makes it differ from the state.
@@ -97,7 +97,7 @@ impl Stack {
         let frames =
             self.frames.capacity().max((self.frames.len() + deeper.min(self.frames.len())).next_power_of_two());
         // Each depth also has a counter and a place in the route.
-        let sundries = frames * (size_of::<Frame>() + 20) + (self.keys.capacity() + self.unsorted.capacity()) * 8;
+        let sundries = frames * (size_of::<PathFrame>() + 20) + (self.keys.capacity() + self.unsorted.capacity()) * 8;
         self.lease.cover((words - self.free_words) * 8 + sundries)?;
         if crowded {
             self.nodes.grow();
@@ -113,11 +113,11 @@ impl Stack {
         route.clone_into(&mut self.route);
         self.chains.fill(0);
         self.frames.clear();
-        let mut frame = Frame::leading(NO_NODE, 0, 0, 0);
+        let mut frame = PathFrame::leading(NO_NODE, 0, 0, 0);
         for index in 0..self.nodes.len() - 1 {
             self.frames.push(frame);
             let node = self.nodes.get(index);
-            frame = Frame::leading(index, index + 1, frame.spent + node.cost(), node.bound());
+            frame = PathFrame::leading(index, index + 1, frame.spent + node.cost(), node.bound());
             if tracked {
                 frame.chain = self.link(hash(node.state()));
             }
@@ -139,7 +139,7 @@ impl Stack {
 
     /// The linked frame that holds `state`.
     #[inline(always)]
-    pub fn find(&self, state: &[u64], hash: u64) -> Option<&Frame> {
+    pub fn find(&self, state: &[u64], hash: u64) -> Option<&PathFrame> {
         let mut link = self.chains[hash as usize % CHAINS];
         while link != 0 {
             let frame = &self.frames[link as usize];
@@ -199,14 +199,14 @@ impl Stack {
     }
 
     /// The task's own frame, if one of its children is being searched, so that it can be [`split`](Self::split).
-    pub fn splittable(&self) -> Option<&Frame> {
+    pub fn splittable(&self) -> Option<&PathFrame> {
         self.frames.get(self.route.len() + 1).map(|_| &self.frames[self.route.len()])
     }
 
     /// Narrows the task to the child being searched, and gives up any later children.
     pub fn split(&mut self, budget: &Budget) -> Result<Option<Batch>, Full> {
         let level = self.route.len();
-        let Frame { next, end, .. } = self.frames[level];
+        let PathFrame { next, end, .. } = self.frames[level];
         let place = (next - self.frames[level - 1].end) as u32;
         let mut batch = None;
         if next < end {

@@ -2,25 +2,25 @@
 
 use crate::model::{Outcome, Purpose, StopReason, UNREACHABLE};
 use crate::search::expander::Expander;
-use crate::search::run::{Abort, LIMITLESS, Run};
+use crate::search::run::{GaveUp, LIMITLESS, SearchRun};
 use crate::table::{StateSet, hash};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sweep {
+pub(super) enum SweepResult {
     /// There is a solution, or else the run now knows that there is none.
     Decided,
     OutOfWork,
     OutOfMemory,
 }
 
-pub(super) fn sweep<'a>(run: &'a Run<'a>, quota: u64) -> Result<Sweep, Abort> {
+pub(super) fn sweep<'a>(run: &'a SearchRun<'a>, quota: u64) -> Result<SweepResult, GaveUp> {
     match breadth_first(run, quota) {
-        Err(Abort::Stopped(StopReason::Memory)) => Ok(Sweep::OutOfMemory),
+        Err(GaveUp::Stopped(StopReason::Memory)) => Ok(SweepResult::OutOfMemory),
         result => result,
     }
 }
 
-fn breadth_first<'a>(run: &'a Run<'a>, quota: u64) -> Result<Sweep, Abort> {
+fn breadth_first<'a>(run: &'a SearchRun<'a>, quota: u64) -> Result<SweepResult, GaveUp> {
     let mut expander = Expander::new(run, Purpose::Guided);
     let mut states = StateSet::new(run.traits.state_words, &run.budget);
     expander.start()?;
@@ -29,22 +29,22 @@ fn breadth_first<'a>(run: &'a Run<'a>, quota: u64) -> Result<Sweep, Abort> {
         expander.canonicalise_all();
         for child in expander.children() {
             if child.outcome() == Outcome::Goal {
-                return Ok(Sweep::Decided);
+                return Ok(SweepResult::Decided);
             }
             run.insert(&mut states, child.state(), hash(child.state()))?;
         }
         if next == states.len() {
             run.prove(UNREACHABLE);
-            return Ok(Sweep::Decided);
+            return Ok(SweepResult::Decided);
         }
         if expander.meter.work() >= quota {
-            return Ok(Sweep::OutOfWork);
+            return Ok(SweepResult::OutOfWork);
         }
         if next == layer_end {
             (depth, layer_end) = (depth + 1, states.len());
         }
         if expander.expand(states.get(next as u32), depth, LIMITLESS)?.finish.is_some() {
-            return Ok(Sweep::Decided);
+            return Ok(SweepResult::Decided);
         }
         next += 1;
     }

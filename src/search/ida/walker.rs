@@ -9,13 +9,13 @@
 
 use super::dive::{DEEPEST, Dive, Dived};
 use super::probing::Probing;
-use super::stack::{Frame, Stack};
+use super::stack::{PathFrame, Stack};
 use super::tasks::Tasks;
 use crate::model::{Cost, Head, Model, Outcome, Request, UNREACHABLE};
 use crate::search::TableStats;
 use crate::search::path;
-use crate::search::run::{Abort, Meter, Run};
-use crate::table::{Fact, Stored, Table, hash};
+use crate::search::run::{GaveUp, Meter, SearchRun};
+use crate::table::{Fact, Stored, TranspositionTable, hash};
 
 /// What stays the same throughout a pass.
 #[derive(Clone, Copy, Debug)]
@@ -31,9 +31,9 @@ pub(super) struct Plan {
 /// The terms of one stretch of walking.
 #[derive(Clone, Copy)]
 pub(super) struct Shift<'a> {
-    pub run: &'a Run<'a>,
+    pub run: &'a SearchRun<'a>,
     pub plan: Plan,
-    pub table: Option<&'a Table>,
+    pub table: Option<&'a TranspositionTable>,
     /// Present when other threads are walking too.
     pub tasks: Option<&'a Tasks>,
     /// Pause after this much work, or once this many new states were stored.
@@ -45,7 +45,7 @@ pub(super) struct Shift<'a> {
 
 /// Counts for the driver to collect.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct TableTraffic {
     pub table: TableStats,
     /// Stores of states that the table did not hold.
     pub novel: u64,
@@ -53,11 +53,11 @@ pub(super) struct Tally {
 
 /// Aligned so that two threads' walkers share no cache line.
 #[repr(align(128))]
-pub(super) struct Walker {
+pub(super) struct PassWalker {
     pub stack: Stack,
     /// The least total at which this pass cut anything off.
     pub frontier: Cost,
-    pub tally: Tally,
+    pub tally: TableTraffic,
     probing: Probing,
     dive: Dive,
     /// The meter's reading at the last checkpoint.
@@ -67,13 +67,13 @@ pub(super) struct Walker {
     work: u64,
 }
 
-impl Walker {
-    pub fn new(run: &Run) -> Self {
+impl PassWalker {
+    pub fn new(run: &SearchRun) -> Self {
         let stack = Stack::new(run.traits, &run.budget);
         Self {
             stack,
             frontier: UNREACHABLE,
-            tally: Tally::default(),
+            tally: TableTraffic::default(),
             probing: Probing::default(),
             dive: Dive::new(),
             checked: 0,
@@ -87,7 +87,7 @@ impl Walker {
     }
 
     /// Walks until the pass is over or it is time to pause. It can go on after running out of memory.
-    pub fn work(&mut self, shift: &Shift, model: &mut dyn Model) -> Result<(), Abort> {
+    pub fn work(&mut self, shift: &Shift, model: &mut dyn Model) -> Result<(), GaveUp> {
         let mut meter = Meter::new(shift.run);
         self.checked = u64::MAX;
         let result = self.take_tasks(shift, model, &mut meter);
@@ -96,7 +96,7 @@ impl Walker {
         result
     }
 
-    fn take_tasks(&mut self, shift: &Shift, model: &mut dyn Model, meter: &mut Meter) -> Result<(), Abort> {
+    fn take_tasks(&mut self, shift: &Shift, model: &mut dyn Model, meter: &mut Meter) -> Result<(), GaveUp> {
         self.threshold = shift.plan.threshold.min(shift.run.ceiling());
         while self.is_busy() || shift.tasks.is_some_and(|tasks| tasks.take(&mut self.stack, shift.plan.tracked)) {
             match shift.run.traits.state_words {
@@ -121,7 +121,7 @@ impl Walker {
         shift: &Shift,
         model: &mut dyn Model,
         meter: &mut Meter,
-    ) -> Result<(), Abort> {
+    ) -> Result<(), GaveUp> {
         let traits = shift.run.traits;
         let words = if WORDS == 0 { traits.state_words } else { WORDS };
         let Plan { proved, tracked, .. } = shift.plan;
@@ -236,7 +236,7 @@ impl Walker {
             }
             let commutes = traits.commutes && !expansion.restricted;
             let (next, end) = (end, self.stack.nodes.len());
-            let mut frame = Frame {
+            let mut frame = PathFrame {
                 node: index,
                 next,
                 end,
@@ -278,7 +278,7 @@ impl Walker {
         meter: &mut Meter,
         node: usize,
         budget: Cost,
-    ) -> Result<bool, Abort> {
+    ) -> Result<bool, GaveUp> {
         let depth = self.stack.frames.len() - 1;
         let top = Request { node, parent: Some(self.stack.frames[depth].node), budget, commute: false };
         match self.dive.search(&mut self.stack.nodes, model, meter, top, depth)? {
@@ -305,7 +305,7 @@ impl Walker {
 
     /// Passes what was learnt of a finished node to its parent and to the table.
     #[inline(always)]
-    fn leave(&mut self, shift: &Shift, frame: &Frame, cost: Cost, depth: usize, words: usize, meter: &Meter) {
+    fn leave(&mut self, shift: &Shift, frame: &PathFrame, cost: Cost, depth: usize, words: usize, meter: &Meter) {
         let value = frame.least.max(frame.known);
         self.settle(depth, cost + value);
         let Some(slack) = frame.probed else { return };
@@ -343,7 +343,7 @@ impl Walker {
 
     /// Offers the game that ends with the nodes `last`. Returns whether to go on.
     #[cold]
-    fn solved(&mut self, shift: &Shift, last: impl IntoIterator<Item = usize>, total: Cost) -> Result<bool, Abort> {
+    fn solved(&mut self, shift: &Shift, last: impl IntoIterator<Item = usize>, total: Cost) -> Result<bool, GaveUp> {
         path::offer(shift.run, self.stack.steps(last), total)?;
         self.threshold = self.threshold.min(shift.run.ceiling());
         Ok(!shift.run.is_settled())
@@ -351,7 +351,7 @@ impl Walker {
 
     /// Does all that is too slow to do at every node. Returns whether to go on.
     #[cold]
-    fn checkpoint(&mut self, shift: &Shift, meter: &mut Meter) -> Result<bool, Abort> {
+    fn checkpoint(&mut self, shift: &Shift, meter: &mut Meter) -> Result<bool, GaveUp> {
         let run = shift.run;
         self.checked = meter.claimed;
         if meter.work() >= shift.quota
@@ -364,7 +364,7 @@ impl Walker {
         self.stack.make_room(run.pace.batch as usize)?;
         self.threshold = self.threshold.min(run.ceiling());
         let work = self.work + meter.work();
-        self.probing.review(work, shift.table.map_or(0, Table::bytes), run.pace.grain);
+        self.probing.review(work, shift.table.map_or(0, TranspositionTable::bytes), run.pace.grain);
         while let Some(tasks) = shift.tasks
             && let Some(frame) = self.stack.splittable()
             && (tasks.is_wanted() || work - frame.work_before > shift.grain)

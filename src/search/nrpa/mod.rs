@@ -3,9 +3,9 @@
 mod player;
 mod policy;
 
-use super::run::{Abort, Run, in_parallel};
+use super::run::{GaveUp, SearchRun, in_parallel};
 use player::Player;
-use policy::{Game, Policy};
+use policy::{Policy, Rollout};
 
 const MOST_SLOTS: usize = 1 << 16;
 /// A level is planned to run the one below it at most this often; more games than that call for another level.
@@ -15,10 +15,10 @@ const MOST_ITERATIONS: f64 = 100.0;
 const REPEATS: u32 = 4;
 
 /// Runs nested searches on each thread, for about `allowance` work in all.
-pub(super) fn search<'a>(run: &'a Run<'a>, seed: u64, allowance: u64) -> Result<(), Abort> {
+pub(super) fn search<'a>(run: &'a SearchRun<'a>, seed: u64, allowance: u64) -> Result<(), GaveUp> {
     let threads = run.threads().min(1 + (allowance / run.pace.grain) as usize).min(1 + (run.budget.limit() >> 20));
     in_parallel(0..threads as u64, |thread| {
-        let (mut player, mut game) = (Player::new(run, seed ^ thread << 48)?, Game::new(run));
+        let (mut player, mut game) = (Player::new(run, seed ^ thread << 48)?, Rollout::new(run));
         player.play(&Policy::new(1), &mut game)?;
         let allowance = allowance / threads as u64;
         let games = (allowance / player.expander.meter.work().max(1)).max(2) as f64;
@@ -39,7 +39,7 @@ pub(super) fn search<'a>(run: &'a Run<'a>, seed: u64, allowance: u64) -> Result<
 }
 
 struct Nest<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     player: Player<'a>,
     allowance: u64,
     iterations: u32,
@@ -52,11 +52,11 @@ impl Nest<'_> {
     }
 
     /// Searches with a level for each of `policies`, and leaves the best game found in `best`.
-    fn search(&mut self, given: &Policy, policies: &mut [Policy], best: &mut Game) -> Result<(), Abort> {
+    fn search(&mut self, given: &Policy, policies: &mut [Policy], best: &mut Rollout) -> Result<(), GaveUp> {
         let Some((policy, lower)) = policies.split_first_mut() else { return self.player.play(given, best) };
         policy.copy(given);
-        let (mut game, mut repeats) = (Game::new(self.run), 0);
-        best.result = Game::WORST;
+        let (mut game, mut repeats) = (Rollout::new(self.run), 0);
+        best.result = Rollout::WORST;
         for _ in 0..self.iterations {
             self.search(policy, lower, &mut game)?;
             if game.result <= best.result {

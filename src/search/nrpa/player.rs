@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use super::policy::{Choice, Game, Policy};
-use crate::model::{Cost, Head, Model, Node, Nodes, Outcome, Purpose};
+use super::policy::{Choice, Policy, Rollout};
+use crate::model::{Cost, Head, Model, NodeView, Nodes, Outcome, Purpose};
 use crate::search::beam::guess;
 use crate::search::expander::Expander;
 use crate::search::path;
-use crate::search::run::{Abort, LIMITLESS, Run};
+use crate::search::run::{GaveUp, LIMITLESS, SearchRun};
 use crate::table::hash;
 
 /// With no `order` hint, the logarithm of the odds of the most promising move against the least.
@@ -24,7 +24,7 @@ const LONGEST_GAME: usize = 1 << 16;
 const SUSPECT_LENGTH: usize = 256;
 
 /// What a turn came to.
-enum Turn {
+enum TurnResult {
     /// The game's last step is the new state.
     Moved(Outcome),
     /// The game ends for want of moves, at this further cost.
@@ -33,7 +33,7 @@ enum Turn {
 }
 
 pub(super) struct Player<'a> {
-    run: &'a Run<'a>,
+    run: &'a SearchRun<'a>,
     pub expander: Expander<'a>,
     /// Where `order` hints guide a game that needs no goal test ahead, only the move that is drawn is made.
     offers: Option<(Box<dyn Model + 'a>, Nodes)>,
@@ -51,7 +51,7 @@ pub(super) struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(run: &'a Run<'a>, seed: u64) -> Result<Self, Abort> {
+    pub fn new(run: &'a SearchRun<'a>, seed: u64) -> Result<Self, GaveUp> {
         let mut expander = Expander::new(run, Purpose::Guided);
         Ok(Self {
             run,
@@ -69,9 +69,9 @@ impl<'a> Player<'a> {
     }
 
     /// The start must be open.
-    pub fn play(&mut self, policy: &Policy, game: &mut Game) -> Result<(), Abort> {
+    pub fn play(&mut self, policy: &Policy, game: &mut Rollout) -> Result<(), GaveUp> {
         let (run, words) = (self.run, self.run.traits.state_words);
-        game.result = Game::WORST;
+        game.result = Rollout::WORST;
         game.choices.clear();
         game.turns.clear();
         game.steps.clone_from(&self.start);
@@ -92,11 +92,13 @@ impl<'a> Player<'a> {
             };
             game.lease.cover(game.bytes())?;
             match turn {
-                Turn::Moved(Outcome::Goal) => break last_total(game),
-                Turn::Moved(_) if run.traits.maximising => game.result = game.result.min((true, last_total(game))),
-                Turn::Moved(_) => {}
-                Turn::Finished(cost) => break total + cost,
-                Turn::Failed => return Ok(()),
+                TurnResult::Moved(Outcome::Goal) => break last_total(game),
+                TurnResult::Moved(_) if run.traits.maximising => {
+                    game.result = game.result.min((true, last_total(game)))
+                }
+                TurnResult::Moved(_) => {}
+                TurnResult::Finished(cost) => break total + cost,
+                TurnResult::Failed => return Ok(()),
             }
         };
         game.result = (false, total);
@@ -104,7 +106,7 @@ impl<'a> Player<'a> {
     }
 
     /// Draws among moves that have not been made. `None` if that gives no move.
-    fn take_offer(&mut self, policy: &Policy, game: &mut Game) -> Result<Option<Turn>, Abort> {
+    fn take_offer(&mut self, policy: &Policy, game: &mut Rollout) -> Result<Option<TurnResult>, GaveUp> {
         let Some((model, nodes)) = &mut self.offers else { return Ok(None) };
         nodes.truncate(0);
         nodes.push(Head::new(0, 0, Outcome::Open), last_state(game, self.run.traits.state_words));
@@ -134,16 +136,16 @@ impl<'a> Player<'a> {
     }
 
     /// Makes every move, and draws among the children.
-    fn take_child(&mut self, policy: &Policy, game: &mut Game) -> Result<Turn, Abort> {
+    fn take_child(&mut self, policy: &Policy, game: &mut Rollout) -> Result<TurnResult, GaveUp> {
         let traits = self.run.traits;
         if let Some(cost) =
             self.expander.expand(last_state(game, traits.state_words), game.turns.len(), LIMITLESS)?.finish
         {
-            return Ok(Turn::Finished(cost));
+            return Ok(TurnResult::Finished(cost));
         }
         let child = |number| self.expander.child(number);
         let must_win = traits.unit_costs && self.expander.children().any(|child| child.outcome() == Outcome::Goal);
-        let is_fresh = |child: Node| traits.maximising || !self.visited.contains(&hash(child.state()));
+        let is_fresh = |child: NodeView| traits.maximising || !self.visited.contains(&hash(child.state()));
         let is_worthwhile =
             |&number: &usize| child(number).outcome() == Outcome::Goal || !must_win && is_fresh(child(number));
         self.children.clear();
@@ -160,7 +162,7 @@ impl<'a> Player<'a> {
         }));
         let Some(drawn) = draw(&mut self.random, &mut self.sums, policy, &game.choices[first..]) else {
             game.choices.truncate(first);
-            return Ok(Turn::Failed);
+            return Ok(TurnResult::Failed);
         };
         let made = child(self.children[drawn]);
         if !traits.maximising {
@@ -170,25 +172,25 @@ impl<'a> Player<'a> {
     }
 }
 
-fn last_state(game: &Game, words: usize) -> &[u64] {
+fn last_state(game: &Rollout, words: usize) -> &[u64] {
     &game.steps[game.steps.len() - 1 - words..][..words]
 }
 
-fn last_total(game: &Game) -> Cost {
+fn last_total(game: &Rollout) -> Cost {
     game.steps[game.steps.len() - 1] as Cost
 }
 
 #[inline]
-fn order_bias(biases: &[f32], node: Node) -> f32 {
+fn order_bias(biases: &[f32], node: NodeView) -> f32 {
     biases[(node.order().clamp(-EXTREME_ORDER, EXTREME_ORDER) + EXTREME_ORDER) as usize]
 }
 
-fn record(game: &mut Game, choice: usize, child: Node) -> Turn {
+fn record(game: &mut Rollout, choice: usize, child: NodeView) -> TurnResult {
     let total = last_total(game) + child.cost();
     game.turns.push((game.choices.len(), choice));
     game.steps.extend_from_slice(child.state());
     game.steps.push(total as u64);
-    Turn::Moved(child.outcome())
+    TurnResult::Moved(child.outcome())
 }
 
 /// The place of a choice drawn by its odds, unless none has any.

@@ -1,7 +1,7 @@
 //! A rollout's odds for each move, and the record of a game from which they learn.
 
 use crate::model::{Cost, UNREACHABLE};
-use crate::search::run::Run;
+use crate::search::run::SearchRun;
 use crate::table::Lease;
 
 /// Odds stay within this factor of 1, so that their products and sums fit a float.
@@ -16,7 +16,7 @@ pub(super) struct Choice {
     pub bias: f32,
 }
 
-pub(super) struct Game {
+pub(super) struct Rollout {
     /// Lower is better: a total or, for a game that failed, the best guess at the rest along the way.
     pub result: (bool, Cost),
     pub choices: Vec<Choice>,
@@ -27,10 +27,10 @@ pub(super) struct Game {
     pub lease: Lease,
 }
 
-impl Game {
+impl Rollout {
     pub const WORST: (bool, Cost) = (true, UNREACHABLE);
 
-    pub fn new(run: &Run) -> Self {
+    pub fn new(run: &SearchRun) -> Self {
         Self {
             result: Self::WORST,
             choices: Vec::new(),
@@ -77,7 +77,7 @@ impl Policy {
     }
 
     /// One step of gradient ascent on the likelihood of `game`. `factors` is only room to work in.
-    pub fn adapt(&mut self, game: &Game, factors: &mut Vec<f32>) {
+    pub fn adapt(&mut self, game: &Rollout, factors: &mut Vec<f32>) {
         factors.clear();
         factors.extend(game.choices.iter().map(|choice| self.odds(choice)));
         let mut first = 0;

@@ -1,17 +1,17 @@
 //! Graphs small enough to check by hand, most of them faults that other solvers have shipped.
 
-use super::graph::Graph;
+use super::graph::ToyGraph;
 use crate::model::{Cost, Outcome, Stop, UNREACHABLE};
-use crate::search::{Algorithm, Failure, Report, Settings, solve};
+use crate::search::{Algorithm, SearchFailure, SearchReport, Settings, solve};
 
 const PROVERS: [Algorithm; 5] = [Algorithm::Auto, Algorithm::Ida, Algorithm::AStar, Algorithm::Bfs, Algorithm::Beam];
 
-fn solved(graph: &Graph, algorithm: Algorithm) -> Report {
+fn solved(graph: &ToyGraph, algorithm: Algorithm) -> SearchReport {
     solve(graph, &Settings { algorithm, ..Settings::default() }, &Stop::default()).unwrap()
 }
 
 #[track_caller]
-fn assert_proves(graph: &Graph, value: Cost, path: &[u64]) {
+fn assert_proves(graph: &ToyGraph, value: Cost, path: &[u64]) {
     for algorithm in PROVERS {
         for (table, table_bytes) in [(false, None), (true, Some(32)), (true, None)] {
             let settings = Settings { algorithm, table, table_bytes, ..Settings::default() };
@@ -25,18 +25,18 @@ fn assert_proves(graph: &Graph, value: Cost, path: &[u64]) {
 
 #[test]
 fn a_dear_win_in_one_loses_to_a_cheap_win_in_two() {
-    assert_proves(&Graph::new(&[(0, 2, 10), (0, 1, 1), (1, 2, 1)], &[2]), 2, &[0, 1, 2]);
+    assert_proves(&ToyGraph::new(&[(0, 2, 10), (0, 1, 1), (1, 2, 1)], &[2]), 2, &[0, 1, 2]);
 }
 
 #[test]
 fn a_state_first_met_deep_is_searched_again_when_met_shallow() {
     let edges = [(0, 1), (1, 2), (2, 3), (0, 3), (3, 4), (4, 5), (5, 6)].map(|(from, to)| (from, to, 1));
-    assert_proves(&Graph::new(&edges, &[6]), 4, &[0, 3, 4, 5, 6]);
+    assert_proves(&ToyGraph::new(&edges, &[6]), 4, &[0, 3, 4, 5, 6]);
 }
 
 #[test]
 fn a_level_may_be_won_or_lost_at_the_start() {
-    let mut graph = Graph::new(&[(0, 1, 1)], &[0, 1]);
+    let mut graph = ToyGraph::new(&[(0, 1, 1)], &[0, 1]);
     assert_proves(&graph, 0, &[0]);
     graph.vertices[0].outcome = Outcome::Dead;
     assert_proves(&graph, UNREACHABLE, &[]);
@@ -45,14 +45,14 @@ fn a_level_may_be_won_or_lost_at_the_start() {
 /// Searched first by way of 1, state 2 can only go back to 1. That must not count against it when it is reached sooner.
 #[test]
 fn a_failure_caused_by_the_path_is_not_remembered() {
-    let mut graph = Graph::new(&[(0, 2, 1), (0, 1, 3), (1, 2, 1), (2, 1, 1), (1, 3, 4)], &[3]);
+    let mut graph = ToyGraph::new(&[(0, 2, 1), (0, 1, 3), (1, 2, 1), (2, 1, 1), (1, 3, 4)], &[3]);
     graph.traits.ordered = true;
     assert_proves(&graph, 6, &[0, 2, 1, 3]);
 }
 
 #[test]
 fn an_inconsistent_bound_reopens_a_state() {
-    let mut graph = Graph::new(&[(0, 1, 1), (0, 2, 3), (1, 2, 1), (2, 3, 1), (3, 4, 5)], &[4]);
+    let mut graph = ToyGraph::new(&[(0, 1, 1), (0, 2, 3), (1, 2, 1), (2, 3, 1), (3, 4, 5)], &[4]);
     (graph.traits.bounded, graph.vertices[1].bound) = (true, 7);
     assert_proves(&graph, 8, &[0, 1, 2, 3, 4]);
 }
@@ -61,9 +61,9 @@ fn an_inconsistent_bound_reopens_a_state() {
 fn cycles_end_whether_free_cheap_or_without_a_way_out() {
     for cost in [0, 1] {
         let ring = [(0, 1, cost), (1, 2, cost), (2, 0, cost)];
-        assert_proves(&Graph::new(&ring, &[]), UNREACHABLE, &[]);
+        assert_proves(&ToyGraph::new(&ring, &[]), UNREACHABLE, &[]);
         assert_proves(
-            &Graph::new(&[&ring[..], &[(2, 3, 1 << 40)]].concat(), &[3]),
+            &ToyGraph::new(&[&ring[..], &[(2, 3, 1 << 40)]].concat(), &[3]),
             2 * cost + (1 << 40),
             &[0, 1, 2, 3],
         );
@@ -72,18 +72,18 @@ fn cycles_end_whether_free_cheap_or_without_a_way_out() {
 
 #[test]
 fn only_a_finished_game_scores() {
-    let mut graph = Graph::new(&[(0, 1, -9), (1, 2, 8), (0, 3, -2)], &[]);
+    let mut graph = ToyGraph::new(&[(0, 1, -9), (1, 2, 8), (0, 3, -2)], &[]);
     (graph.traits.ends_when_stuck, graph.vertices[3].finish) = (true, -1);
     assert_proves(&graph, -3, &[0, 3]);
 }
 
 #[test]
 fn scoring_for_ever_is_an_error_that_shows_the_cycle() {
-    let graph = Graph::new(&[(0, 1, -1), (1, 2, -1), (2, 1, -1)], &[]);
+    let graph = ToyGraph::new(&[(0, 1, -1), (1, 2, -1), (2, 1, -1)], &[]);
     for &algorithm in Algorithm::ALL {
         let result = solve(&graph, &Settings { algorithm, ..Settings::default() }, &Stop::default());
         assert!(
-            matches!(&result, Err(Failure::Cycle(states)) if states.concat() == [0, 1, 2, 1]),
+            matches!(&result, Err(SearchFailure::Cycle(states)) if states.concat() == [0, 1, 2, 1]),
             "{algorithm}: {result:?}"
         );
     }
@@ -93,7 +93,7 @@ fn scoring_for_ever_is_an_error_that_shows_the_cycle() {
 fn a_very_long_solution_needs_neither_a_deep_call_stack_nor_many_passes() {
     let length = 20_000;
     for cost in [1, -1] {
-        let graph = Graph::new(&(0..length).map(|from| (from, from + 1, cost)).collect::<Vec<_>>(), &[length]);
+        let graph = ToyGraph::new(&(0..length).map(|from| (from, from + 1, cost)).collect::<Vec<_>>(), &[length]);
         for algorithm in PROVERS {
             let report = solved(&graph, algorithm);
             assert_eq!((report.best.unwrap().states.len(), report.bound), (length + 1, cost * length as Cost));
@@ -104,7 +104,7 @@ fn a_very_long_solution_needs_neither_a_deep_call_stack_nor_many_passes() {
 
 #[test]
 fn rollouts_with_no_limit_end_and_claim_no_proof() {
-    let report = solved(&Graph::new(&[(0, 2, 10), (0, 1, 1), (1, 2, 1)], &[2]), Algorithm::Nrpa);
+    let report = solved(&ToyGraph::new(&[(0, 2, 10), (0, 1, 1), (1, 2, 1)], &[2]), Algorithm::Nrpa);
     assert_eq!((report.best.unwrap().cost, report.bound, report.stopped_by), (2, 0, None));
 }
 

@@ -3,10 +3,10 @@
 use crate::model::{
     Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Problem, Purpose, Request, Stop, Traits, UNBOUNDED, UNREACHABLE,
 };
-use crate::search::Solution;
+use crate::search::FoundPath;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Edge {
+pub struct ToyEdge {
     pub to: usize,
     pub cost: Cost,
     /// Names the move, and is its order.
@@ -17,7 +17,7 @@ pub struct Edge {
 
 #[derive(Clone, Debug)]
 pub struct Vertex {
-    pub edges: Vec<Edge>,
+    pub edges: Vec<ToyEdge>,
     pub outcome: Outcome,
     pub bound: Cost,
     /// The cost of ending here, in a game that ends when stuck.
@@ -26,12 +26,12 @@ pub struct Vertex {
 
 /// Vertex 0 is the start. If symmetric, vertices `2n` and `2n + 1` are mirror images.
 #[derive(Clone, Debug)]
-pub struct Graph {
+pub struct ToyGraph {
     pub traits: Traits,
     pub vertices: Vec<Vertex>,
 }
 
-impl Graph {
+impl ToyGraph {
     /// Edges are `(from, to, cost)`. A negative cost makes it a maximising problem.
     pub fn new(edges: &[(usize, usize, Cost)], goals: &[usize]) -> Self {
         let maximising = edges.iter().any(|edge| edge.2 < 0);
@@ -46,7 +46,7 @@ impl Graph {
         let mut vertices = vec![blank; 1 + edges.iter().map(|edge| edge.0.max(edge.1)).max().unwrap_or(0)];
         for &(from, to, cost) in edges {
             let label = vertices[from].edges.len() as i32;
-            vertices[from].edges.push(Edge { to, cost, label, chosen: true });
+            vertices[from].edges.push(ToyEdge { to, cost, label, chosen: true });
         }
         for &goal in goals {
             (vertices[goal].outcome, vertices[goal].bound) = (Outcome::Goal, 0);
@@ -93,7 +93,7 @@ impl Graph {
         states.windows(2).map(step).sum()
     }
 
-    pub fn assert_solves(&self, solution: &Solution) {
+    pub fn assert_solves(&self, solution: &FoundPath) {
         let last = &self.vertices[vertex_of(solution.states.last().unwrap())];
         let ending = if last.outcome == Outcome::Goal { 0 } else { self.finish(last).expect("the game is over") };
         assert_eq!(self.walk(&solution.states) + ending, solution.cost);
@@ -109,7 +109,7 @@ impl Graph {
     }
 
     /// Whether `second`, played first at `parent` and followed by the move called `first`, does the same.
-    fn commutes(&self, parent: usize, first: i32, second: &Edge) -> bool {
+    fn commutes(&self, parent: usize, first: i32, second: &ToyEdge) -> bool {
         let edge = |from: usize, label| self.vertices[from].edges.iter().find(|edge| edge.label == label);
         let (Some(played), Some(early)) = (edge(parent, first), edge(parent, second.label)) else { return false };
         second.label > first
@@ -123,7 +123,7 @@ fn vertex_of(state: &[u64]) -> usize {
     state[state.len() - 1] as usize
 }
 
-impl Problem for Graph {
+impl Problem for ToyGraph {
     fn traits(&self) -> &Traits {
         &self.traits
     }
@@ -134,13 +134,13 @@ impl Problem for Graph {
 }
 
 struct GraphModel<'a> {
-    graph: &'a Graph,
+    graph: &'a ToyGraph,
     purpose: Purpose,
     commuted: u64,
 }
 
 impl GraphModel<'_> {
-    fn push(&self, nodes: &mut Nodes, from: usize, edge: &Edge) {
+    fn push(&self, nodes: &mut Nodes, from: usize, edge: &ToyEdge) {
         let vertex = &self.graph.vertices[edge.to];
         let order = if self.graph.traits.ordered || self.graph.traits.commutes { edge.label } else { 0 };
         let estimate = if vertex.outcome == Outcome::Goal { 0 } else { (edge.to * 7 % 5) as i32 };
@@ -157,7 +157,7 @@ impl GraphModel<'_> {
 
 impl Model for GraphModel<'_> {
     fn start(&mut self, nodes: &mut Nodes) -> Result<(), Halt> {
-        self.push(nodes, usize::MAX, &Edge { to: 0, cost: 0, label: 0, chosen: true });
+        self.push(nodes, usize::MAX, &ToyEdge { to: 0, cost: 0, label: 0, chosen: true });
         Ok(())
     }
 

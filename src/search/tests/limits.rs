@@ -2,21 +2,21 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::graph::Graph;
-use super::tiles::Tiles;
+use super::graph::ToyGraph;
+use super::tiles::ToyTiles;
 use crate::model::{Interrupt, Stop, StopReason, UNREACHABLE};
-use crate::search::{Algorithm, Progress, Report, Settings, count, solve};
+use crate::search::{Algorithm, SearchProgress, SearchReport, Settings, count, solve};
 
 /// One of the two hardest boards of 3x3, at 31 moves.
-fn hardest() -> Tiles {
-    Tiles::new(3, &[8, 0, 6, 5, 4, 7, 2, 3, 1], true)
+fn hardest() -> ToyTiles {
+    ToyTiles::new(3, &[8, 0, 6, 5, 4, 7, 2, 3, 1], true)
 }
 
-fn vast() -> Tiles {
-    Tiles::new(4, &[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0], true)
+fn vast() -> ToyTiles {
+    ToyTiles::new(4, &[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0], true)
 }
 
-fn run(problem: &Tiles, settings: Settings) -> Report {
+fn run(problem: &ToyTiles, settings: Settings) -> SearchReport {
     solve(problem, &settings, &Stop::default()).unwrap()
 }
 
@@ -50,14 +50,14 @@ fn auto_deepens_where_passes_grow_and_turns_to_a_star_where_they_do_not() {
     assert!(report.stats.passes.iter().map(|pass| pass.expanded).sum::<u64>() > 180_000);
     assert!(report.stats.table.probes < 100_000, "probes near the leaves do not pay here");
 
-    let report = run(&Tiles::new(4, &[3, 2, 1, 0, 7, 6, 5, 4], false), Settings::default());
+    let report = run(&ToyTiles::new(4, &[3, 2, 1, 0, 7, 6, 5, 4], false), Settings::default());
     assert_eq!((report.algorithm, report.stopped_by), (Algorithm::AStar, None));
     assert!(report.stats.expanded < 30_000, "{} expansions for 20,160 states", report.stats.expanded);
 }
 
 #[test]
 fn auto_comes_back_to_deepening_when_memory_runs_short() {
-    let board = Tiles::new(4, &[3, 2, 1, 0, 7, 6, 4, 5], false);
+    let board = ToyTiles::new(4, &[3, 2, 1, 0, 7, 6, 4, 5], false);
     let roomy = run(&board, Settings::default());
     let tight = run(&board, Settings { memory: 256 << 10, ..Settings::default() });
     assert_eq!((roomy.algorithm, tight.algorithm), (Algorithm::AStar, Algorithm::Ida));
@@ -66,7 +66,7 @@ fn auto_comes_back_to_deepening_when_memory_runs_short() {
 
 #[test]
 fn deepening_alone_proves_a_cyclic_level_unsolvable() {
-    let swapped = Tiles::new(4, &[0, 2, 1, 3, 4, 5, 6, 7], true);
+    let swapped = ToyTiles::new(4, &[0, 2, 1, 3, 4, 5, 6, 7], true);
     assert_eq!(run(&swapped, Settings { algorithm: Algorithm::Ida, ..Settings::default() }).bound, UNREACHABLE);
 }
 
@@ -87,7 +87,7 @@ fn running_out_of_memory_keeps_the_bound_and_the_finished_depths() {
 fn an_interrupt_stops_every_algorithm_within_a_few_nodes() {
     for &algorithm in Algorithm::ALL {
         let (interrupt, triggered_at) = (Interrupt::new(), AtomicU64::new(u64::MAX));
-        let progress = |progress: Progress| {
+        let progress = |progress: SearchProgress| {
             interrupt.trigger();
             triggered_at.fetch_min(progress.expanded, Relaxed);
         };
@@ -100,7 +100,7 @@ fn an_interrupt_stops_every_algorithm_within_a_few_nodes() {
 
 #[test]
 fn a_maximising_search_has_a_game_to_show_under_any_node_limit() {
-    let graph = Graph::new(&[(0, 1, -1), (1, 2, -1), (2, 3, -1), (0, 3, -2)], &[3]);
+    let graph = ToyGraph::new(&[(0, 1, -1), (1, 2, -1), (2, 3, -1), (0, 3, -2)], &[3]);
     for &algorithm in Algorithm::ALL {
         let settings = Settings { algorithm, node_limit: Some(0), ..Settings::default() };
         let report = solve(&graph, &settings, &Stop::default()).unwrap();

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use super::graph::{Edge, Graph};
+use super::graph::{ToyEdge, ToyGraph};
 use super::solve_finely;
 use crate::model::{Cost, Outcome, Stop, StopReason, UNREACHABLE};
-use crate::search::{Algorithm, Failure, Replacement, Settings, count, count_sequences};
+use crate::search::{Algorithm, Replacement, SearchFailure, Settings, count, count_sequences};
 
 /// A product of small graphs, whose moves commute, less some edges and plus some others.
-fn skeleton(random: &mut Rng, acyclic: bool, cost: &dyn Fn(&mut Rng) -> Cost) -> Vec<Vec<Edge>> {
+fn skeleton(random: &mut Rng, acyclic: bool, cost: &dyn Fn(&mut Rng) -> Cost) -> Vec<Vec<ToyEdge>> {
     let factors = random.usize(1..=3);
     let sizes: Vec<usize> = (0..factors).map(|_| random.usize(2..=[40, 8, 4][factors - 1])).collect();
     let mut edges = vec![Vec::new(); sizes.iter().product()];
@@ -25,7 +25,7 @@ fn skeleton(random: &mut Rng, acyclic: bool, cost: &dyn Fn(&mut Rng) -> Cost) ->
             for (way, (from, to)) in [(from, to), (to, from)].into_iter().enumerate().take(1 + usize::from(two_way)) {
                 let (cost, label) = (cost(random), (random.usize(..8) << 16 | factor << 12 | number << 1 | way) as i32);
                 for vertex in (0..edges.len()).filter(|vertex| vertex / stride % size == from && random.u8(..16) > 0) {
-                    edges[vertex].push(Edge { to: vertex + to * stride - from * stride, cost, label, chosen: true });
+                    edges[vertex].push(ToyEdge { to: vertex + to * stride - from * stride, cost, label, chosen: true });
                 }
             }
         }
@@ -34,17 +34,17 @@ fn skeleton(random: &mut Rng, acyclic: bool, cost: &dyn Fn(&mut Rng) -> Cost) ->
     for number in 0..random.i32(0..4) {
         let (from, to) = (random.usize(..edges.len()), random.usize(..edges.len()));
         if from < to || !acyclic && from != to {
-            edges[from].push(Edge { to, cost: cost(random), label: -1 - number, chosen: true });
+            edges[from].push(ToyEdge { to, cost: cost(random), label: -1 - number, chosen: true });
         }
     }
     edges
 }
 
-fn random_graph(random: &mut Rng, maximising: bool, acyclic: bool) -> Graph {
+fn random_graph(random: &mut Rng, maximising: bool, acyclic: bool) -> ToyGraph {
     let costs = if maximising { [-9..=0, -30..=10, -2..=-1, -900..=0] } else { [1..=1, 0..=2, 0..=9, 1..=900] };
     let costs = costs[random.usize(..4)].clone();
     let edges = skeleton(random, acyclic, &|random| random.i64(costs.clone()));
-    let mut graph = Graph::new(&[(0, edges.len() - 1, if maximising { -1 } else { 1 })], &[]);
+    let mut graph = ToyGraph::new(&[(0, edges.len() - 1, if maximising { -1 } else { 1 })], &[]);
     let traits = &mut graph.traits;
     (traits.unit_costs, traits.state_words) = (costs == (1..=1), random.usize(1..=6));
     traits.ends_when_stuck = maximising && random.u8(..3) > 0;
@@ -67,7 +67,7 @@ fn random_graph(random: &mut Rng, maximising: bool, acyclic: bool) -> Graph {
     graph
 }
 
-fn mirror(graph: &mut Graph, random: &mut Rng) {
+fn mirror(graph: &mut ToyGraph, random: &mut Rng) {
     graph.traits.symmetric = true;
     let crossing = random.u64(..);
     for vertex in std::mem::take(&mut graph.vertices) {
@@ -84,7 +84,7 @@ fn mirror(graph: &mut Graph, random: &mut Rng) {
 }
 
 /// True hints, as inconsistent and lopsided as they may be.
-fn add_hints(graph: &mut Graph, random: &mut Rng) {
+fn add_hints(graph: &mut ToyGraph, random: &mut Rng) {
     let values = graph.values();
     graph.traits.bounded = random.u8(..4) > 0;
     let (restricts, looseness) = (random.u8(..3) == 0, [2, 10, 1000][random.usize(..3)]);
@@ -96,7 +96,7 @@ fn add_hints(graph: &mut Graph, random: &mut Rng) {
             vertex.bound = if graph.traits.maximising { bound } else { bound.max(0) };
         }
         if restricts && random.u8(..3) == 0 {
-            let optimal = |edge: &Edge| (edge.cost + values[edge.to].0, values[edge.to].1 + 1) == (value, moves);
+            let optimal = |edge: &ToyEdge| (edge.cost + values[edge.to].0, values[edge.to].1 + 1) == (value, moves);
             let kept = vertex.edges.iter().position(optimal);
             vertex
                 .edges
@@ -193,12 +193,12 @@ fn a_maximising_search_shows_only_real_cycles() {
             let settings = Settings { node_limit: Some(3000), ..random_settings(&mut random, algorithm) };
             match solve_finely(&graph, &settings) {
                 Ok(report) => report.best.iter().for_each(|best| graph.assert_solves(best)),
-                Err(Failure::Cycle(states)) => {
+                Err(SearchFailure::Cycle(states)) => {
                     graph.walk(&states);
                     assert!(states[..states.len() - 1].contains(&states[states.len() - 1]), "seed {seed}, {algorithm}");
                     cycles += 1;
                 }
-                Err(Failure::Failed(error)) => panic!("seed {seed}, {algorithm}: {error}"),
+                Err(SearchFailure::Failed(error)) => panic!("seed {seed}, {algorithm}: {error}"),
             }
         }
     }

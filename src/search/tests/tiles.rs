@@ -3,14 +3,14 @@
 use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Problem, Purpose, Request, Stop, Traits};
 
 /// Four bits a cell. The goal has tile `n` in cell `n`, 0 being the gap.
-pub struct Tiles {
+pub struct ToyTiles {
     traits: Traits,
     width: usize,
     cells: usize,
     start: u64,
 }
 
-impl Tiles {
+impl ToyTiles {
     pub fn new(width: usize, tiles: &[u64], bounded: bool) -> Self {
         let traits = Traits { state_words: 1, unit_costs: true, bounded, ..Traits::default() };
         Self { traits, width, cells: tiles.len(), start: tiles.iter().rev().fold(0, |board, tile| board << 4 | tile) }
@@ -32,7 +32,7 @@ fn tile(board: u64, cell: usize) -> usize {
     (board >> (4 * cell) & 15) as usize
 }
 
-impl Problem for Tiles {
+impl Problem for ToyTiles {
     fn traits(&self) -> &Traits {
         &self.traits
     }
@@ -42,7 +42,7 @@ impl Problem for Tiles {
     }
 }
 
-impl Model for &Tiles {
+impl Model for &ToyTiles {
     fn start(&mut self, nodes: &mut Nodes) -> Result<(), Halt> {
         nodes.push(self.head(0, self.start), &[self.start]);
         Ok(())
