@@ -3,7 +3,7 @@
 use super::layout::{Field, Layout, Storage};
 use crate::bits::Mask;
 use crate::ir::{DirectionId, Script, Type};
-use crate::reference::{CellSet, Ending, State, Value};
+use crate::reference::{CellSet, ForcedEnd, State, Value};
 
 impl Layout {
     /// The word for a value that is not a set, a list, a text or a grid.
@@ -58,12 +58,12 @@ impl Layout {
             field.set(&mut words, left.into());
         }
         if let Some((field, ending)) = self.ended.zip(state.ended) {
-            field.set(&mut words, if ending == Ending::Won { 1 } else { 2 });
+            field.set(&mut words, if ending == ForcedEnd::Won { 1 } else { 2 });
         }
-        for (tally, field) in &self.tallies {
-            let planes = self.palette(tally.layer).planes;
-            let sum: i64 = codes(tally.layer.index()).map(|(bit, code)| tally.terms[bit << planes | code]).sum();
-            field.set(&mut words, (sum - tally.least) as u64);
+        for (cell_sum, field) in &self.sums {
+            let planes = self.palette(cell_sum.layer).planes;
+            let sum: i64 = codes(cell_sum.layer.index()).map(|(bit, code)| cell_sum.terms[bit << planes | code]).sum();
+            field.set(&mut words, (sum - cell_sum.least) as u64);
         }
         words
     }
@@ -85,7 +85,7 @@ impl Layout {
             moves_left: self.moves_left.map(|field| field.get(words) as u32),
             ended: self
                 .ended
-                .and_then(|field| [None, Some(Ending::Won), Some(Ending::Lost)][field.get(words) as usize]),
+                .and_then(|field| [None, Some(ForcedEnd::Won), Some(ForcedEnd::Lost)][field.get(words) as usize]),
         }
     }
 

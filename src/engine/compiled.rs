@@ -1,13 +1,14 @@
 //! The model that runs a lowered program, on whichever back end is ready.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::interpreter::Interpreter;
+use super::interpreter::{Fence, Interpreter, region};
 use super::lower::RESTRICTION_SHIFT;
-use super::native::{Entry, Native};
-use super::plain::PlainModel;
+use super::native::{EntryPoint, MachineCode};
 use super::program::{Exit, Program, frame};
+use super::reference_model::ReferenceModel;
 use super::{Engine, Evaluator, Tuning};
 use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Purpose, Request, Stop, StopReason, UNREACHABLE};
 
@@ -18,7 +19,7 @@ const COMPILING_COST: u64 = 2000;
 pub(super) struct Routine {
     program: Program,
     interpreter: Interpreter,
-    native: OnceLock<Option<Native>>,
+    native: OnceLock<Option<MachineCode>>,
     /// Instructions interpreted so far, by all threads on all levels.
     steps: AtomicU64,
     /// The steps after which native code is made.
@@ -37,11 +38,11 @@ impl Routine {
     }
 
     /// Counts interpreted steps, and gives the native code if it is due.
-    fn after(&self, steps: u64, tuning: &Tuning) -> Option<Entry> {
+    fn after(&self, steps: u64, tuning: &Tuning) -> Option<EntryPoint> {
         let is_due = self.steps.fetch_add(steps, Ordering::Relaxed) + steps >= self.threshold;
         is_due
-            .then(|| self.native.get_or_init(|| Native::compile(&self.program, tuning.cpu())).as_ref())?
-            .map(Native::entry)
+            .then(|| self.native.get_or_init(|| MachineCode::compile(&self.program, tuning.cpu())).as_ref())?
+            .map(MachineCode::entry)
     }
 }
 
@@ -49,7 +50,7 @@ pub(super) struct CompiledModel<'a> {
     engine: &'a Engine,
     routine: &'a Routine,
     stop: &'a Stop,
-    native: Option<Entry>,
+    native: Option<EntryPoint>,
     frame: Vec<u64>,
     registers: Vec<u64>,
     /// Interpreted steps that the routine has not been told of.
@@ -59,7 +60,7 @@ pub(super) struct CompiledModel<'a> {
     stride: usize,
     /// The high word of a product with this is the quotient by a record's bytes, which is quicker than dividing.
     reciprocal: u64,
-    plain: PlainModel<'a>,
+    reference: ReferenceModel<'a>,
 }
 
 impl<'a> CompiledModel<'a> {
@@ -80,7 +81,7 @@ impl<'a> CompiledModel<'a> {
             restricts: if purpose == Purpose::Proof { shape.restricts.len() as u64 } else { 0 },
             stride,
             reciprocal: u64::MAX / (stride as u64 * 8) + 1,
-            plain: PlainModel::new(engine, purpose, stop),
+            reference: ReferenceModel::new(engine, purpose, stop),
         }
     }
 
@@ -103,16 +104,18 @@ impl<'a> CompiledModel<'a> {
         let exit = match self.native {
             // SAFETY: the frame is this routine's and holds a valid request; the routine owns the code.
             Some(entry) => unsafe { entry(self.frame.as_mut_ptr()) },
-            None => self.interpret(),
+            None => self.interpret(region(buffer)),
         };
         let written = u128::from(self.frame[frame::CURSOR] - first);
         (exit, ((written * u128::from(self.reciprocal)) >> 64) as usize)
     }
 
     #[inline(never)]
-    fn interpret(&mut self) -> Exit {
+    fn interpret(&mut self, nodes: Range<usize>) -> Exit {
+        let fence = Fence { writable: [region(&self.frame), nodes], tables: &self.routine.program.tables };
         // SAFETY: the frame and the registers are this routine's, and `run` has put a valid request in the frame.
-        let (exit, steps) = unsafe { self.routine.interpreter.run(&mut self.registers, self.frame.as_mut_ptr()) };
+        let (exit, steps) =
+            unsafe { self.routine.interpreter.run(&mut self.registers, self.frame.as_mut_ptr(), &fence) };
         self.steps += steps;
         // In batches, so that threads seldom touch the shared count.
         if self.steps > 1 << 14 {
@@ -137,7 +140,7 @@ impl<'a> CompiledModel<'a> {
         }
         #[cfg(test)]
         super::tests::DECLINED.set(super::tests::DECLINED.get() + 1);
-        self.plain.expand(nodes, request)
+        self.reference.expand(nodes, request)
     }
 
     /// Runs a rollout's program. See [`frame::WANTED`].
@@ -166,7 +169,7 @@ impl<'a> CompiledModel<'a> {
 
 impl Model for CompiledModel<'_> {
     fn start(&mut self, nodes: &mut Nodes) -> Result<(), Halt> {
-        self.plain.start(nodes)
+        self.reference.start(nodes)
     }
 
     fn expand(&mut self, nodes: &mut Nodes, request: Request) -> Result<Expansion, Halt> {
@@ -200,11 +203,11 @@ impl Model for CompiledModel<'_> {
     }
 
     fn canonical(&mut self, state: &mut [u64]) {
-        self.plain.canonical(state);
+        self.reference.canonical(state);
     }
 
     fn drain_cuts(&mut self, cuts: &mut Vec<u64>) {
-        self.plain.drain_cuts(cuts);
+        self.reference.drain_cuts(cuts);
         let counters = &mut self.frame[frame::CUTS..][..self.engine.game.script.hints.len()];
         cuts.iter_mut().zip(counters).for_each(|(total, counted)| *total += std::mem::take(counted));
     }

@@ -1,12 +1,12 @@
 //! Where each part of a state lies among its words.
 
 use super::analysis::Analysis;
+use super::cell_sum::CellSum;
 use super::palette::{Contents, Palette};
-use super::tally::Tally;
 use super::{Optimisation, Tuning};
 use crate::bits::{Geometry, Mask, low_bits};
 use crate::ir::{ColourId, Expr, ExprKind, HintKind, Hints, LayerId, MAX_INT, Part, Type};
-use crate::reference::Game;
+use crate::reference::{Allowance, Game};
 
 /// Some bits of one word.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +60,7 @@ pub(super) struct Layout {
     pub ended: Option<Field>,
     /// Sums kept in the state, less their least value. They follow from the layers, so equal states still have
     /// equal words.
-    pub tallies: Vec<(Tally, Field)>,
+    pub sums: Vec<(CellSum, Field)>,
     /// The bits in use in each word.
     pub used: Vec<usize>,
     directions: usize,
@@ -81,7 +81,7 @@ impl Layout {
             variables: Vec::new(),
             moves_left: None,
             ended: None,
-            tallies: Vec::new(),
+            sums: Vec::new(),
             used: Vec::new(),
             directions: script.directions.len(),
         };
@@ -98,7 +98,7 @@ impl Layout {
         layout.ended = analysis.usage.ends.then(|| layout.add_number(2));
         // A symmetry would have to work the sums out again.
         if tuning.allows(Optimisation::IncrementalSums) && !hints.has(HintKind::Symmetry) {
-            layout.add_tallies(game, analysis, hints);
+            layout.add_sums(game, analysis, hints);
         }
         if layout.used.is_empty() {
             layout.used.push(0);
@@ -173,19 +173,20 @@ impl Layout {
         }
     }
 
-    fn add_tallies(&mut self, game: &Game, analysis: Analysis<'_>, hints: Hints) {
+    fn add_sums(&mut self, game: &Game, analysis: Analysis<'_>, hints: Hints) {
+        let mut allowance = Allowance::default();
         let claims = hints.iter().filter(|(_, hint)| hint.kind().cuts_no_optimum()).filter_map(|(_, hint)| hint.expr());
         for verdict in game.script.loss.iter().chain(&game.script.goal).chain(claims) {
             Part::Expr(verdict).walk(analysis.script, &mut |part| {
                 if let Part::Expr(Expr { kind: ExprKind::Aggregate(sum), .. }) = part
-                    && let Some(layer) = Tally::layer_of(analysis, sum)
+                    && let Some(layer) = CellSum::layer_of(analysis, sum)
                     && !analysis.usage.layers[layer.index()].rewritten
-                    && self.tallies.iter().all(|(tally, _)| tally.item != sum.item)
-                    && let Some(tally) =
-                        Tally::new(game, &self.geometry, self.palette(layer), layer, sum, &super::brief_stop())
+                    && self.sums.iter().all(|(cell_sum, _)| cell_sum.item != sum.item)
+                    && let Some(cell_sum) =
+                        CellSum::new(game, &self.geometry, self.palette(layer), layer, sum, &mut allowance)
                 {
-                    let field = self.add_number(tally.most - tally.least);
-                    self.tallies.push((tally, field));
+                    let field = self.add_number(cell_sum.most - cell_sum.least);
+                    self.sums.push((cell_sum, field));
                 }
                 true
             });

@@ -1,6 +1,7 @@
 //! The bitboard engine: a level's states as words, and its moves as a program specialised to the level's shape.
 
 mod analysis;
+mod cell_sum;
 mod codec;
 mod compiled;
 mod interpreter;
@@ -10,11 +11,10 @@ mod lower;
 #[cfg_attr(not(all(feature = "native", target_arch = "x86_64", unix)), path = "no_native.rs")]
 mod native;
 mod palette;
-mod plain;
 mod program;
+mod reference_model;
 mod shape;
 mod symmetry;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod tuning;
@@ -24,20 +24,19 @@ pub(crate) use tuning::Tuning;
 pub use tuning::{Evaluator, Optimisation};
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::ir::{HintId, Objective, Script};
-use crate::model::{Cost, Interrupt, Model, Problem, Purpose, Stop, Traits, UNBOUNDED};
+use crate::model::{Cost, Model, Problem, Purpose, Stop, Traits, UNBOUNDED};
 use crate::reference::{Cell, Game, State};
 use compiled::CompiledModel;
-use plain::PlainModel;
-use shape::Shape;
+use reference_model::ReferenceModel;
+use shape::LevelShape;
 
 /// One level, ready to be searched.
 #[derive(Clone)]
 pub(crate) struct Engine {
     game: Arc<Game>,
-    shape: Arc<Shape>,
+    shape: Arc<LevelShape>,
     start: State,
 }
 
@@ -79,7 +78,7 @@ impl Problem for Engine {
     fn model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a> {
         match self.shape.routine(purpose) {
             Some(routine) => Box::new(CompiledModel::new(self, routine, purpose, stop)),
-            None => Box::new(PlainModel::new(self, purpose, stop)),
+            None => Box::new(ReferenceModel::new(self, purpose, stop)),
         }
     }
 }
@@ -91,10 +90,4 @@ fn unhinted_bound(script: &Script) -> Cost {
         Objective::FewestMoves if !script.ends_when_stuck => 1,
         Objective::FewestMoves | Objective::LeastCost => 0,
     }
-}
-
-/// Limits work that is done in advance, so that a time limit or an interrupt is still heeded promptly. Whatever is
-/// not ready by then is computed during the search.
-fn brief_stop() -> Stop {
-    Stop::new(Some(Duration::from_millis(250)), Interrupt::new())
 }

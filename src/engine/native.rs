@@ -14,14 +14,14 @@ use super::program::{Binary, End, Exit, Op, Program, Value};
 use crate::bits::Cpu;
 
 /// Takes the frame.
-pub(super) type Entry = unsafe extern "C" fn(*mut u64) -> Exit;
+pub(super) type EntryPoint = unsafe extern "C" fn(*mut u64) -> Exit;
 
 /// Larger programs take so long to compile that a time limit would be overrun.
 const MOST_VALUES: usize = 40_000;
 
-pub(super) struct Native(Mmap);
+pub(super) struct MachineCode(Mmap);
 
-impl Native {
+impl MachineCode {
     /// `None` for a wide board, whose time goes to whole-set loops that the interpreter runs as well, and wherever the
     /// system will not run generated code.
     pub fn compile(program: &Program, cpu: Cpu) -> Option<Self> {
@@ -48,9 +48,9 @@ impl Native {
     }
 
     /// Valid while `self` lives.
-    pub fn entry(&self) -> Entry {
+    pub fn entry(&self) -> EntryPoint {
         // SAFETY: the mapping starts with a function of this signature.
-        unsafe { std::mem::transmute::<*const u8, Entry>(self.0.as_ptr()) }
+        unsafe { std::mem::transmute::<*const u8, EntryPoint>(self.0.as_ptr()) }
     }
 }
 

@@ -3,16 +3,16 @@
 use super::program::{Exit, Program};
 use crate::bits::Cpu;
 
-pub(super) type Entry = unsafe extern "C" fn(*mut u64) -> Exit;
+pub(super) type EntryPoint = unsafe extern "C" fn(*mut u64) -> Exit;
 
-pub(super) enum Native {}
+pub(super) enum MachineCode {}
 
-impl Native {
+impl MachineCode {
     pub fn compile(_: &Program, _: Cpu) -> Option<Self> {
         None
     }
 
-    pub fn entry(&self) -> Entry {
+    pub fn entry(&self) -> EntryPoint {
         match *self {}
     }
 }

@@ -25,7 +25,7 @@ pub(crate) struct Compiler {
 struct Cache {
     script: Arc<Script>,
     usage: Arc<Usage>,
-    shapes: HashMap<Key, Arc<OnceLock<Arc<Shape>>>>,
+    shapes: HashMap<Key, Arc<OnceLock<Arc<LevelShape>>>>,
 }
 
 type RangeAndCapacity = (Option<(i64, i64)>, Option<usize>);
@@ -44,7 +44,7 @@ struct Key {
     tuning: Tuning,
 }
 
-pub(super) struct Shape {
+pub(super) struct LevelShape {
     /// The first level of this shape.
     pub game: Arc<Game>,
     pub usage: Arc<Usage>,
@@ -94,12 +94,12 @@ impl Compiler {
         }
         let entry = cache.shapes.entry(key).or_default().clone();
         drop(guard);
-        let shape = entry.get_or_init(|| Arc::new(Shape::new(&game, usage, &contents, hints, tuning))).clone();
+        let shape = entry.get_or_init(|| Arc::new(LevelShape::new(&game, usage, &contents, hints, tuning))).clone();
         Engine { start: game.start.clone(), game, shape }
     }
 }
 
-impl Shape {
+impl LevelShape {
     fn new(
         game: &Arc<Game>,
         usage: Arc<Usage>,

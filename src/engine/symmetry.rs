@@ -9,14 +9,14 @@ use crate::reference::{Cell, Game};
 const TABULATED_WORDS: usize = 2;
 
 pub(super) struct Symmetries {
-    transforms: Vec<Transform>,
+    transforms: Vec<BitPermutation>,
     /// By byte of a state and its value: its share of the image under each transform in turn.
     by_byte: Vec<u64>,
     cells: Vec<CellField>,
     interchanges: Vec<Interchange>,
 }
 
-struct Transform {
+struct BitPermutation {
     hint: HintId,
     /// Where each bit of a state goes.
     bits: Vec<u32>,
@@ -67,7 +67,7 @@ impl Symmetries {
         }
         let transforms: Vec<_> = transforms(game, layout, hints)
             .iter()
-            .map(|(hint, map)| Transform::new(layout, &sets, *hint, map))
+            .map(|(hint, map)| BitPermutation::new(layout, &sets, *hint, map))
             .collect();
         let interchanges = game.interchangeable(hints).into_iter().map(|(hint, tile)| {
             let tile = &game.script.tiles[tile.index()];
@@ -134,7 +134,7 @@ impl Symmetries {
     }
 }
 
-impl Transform {
+impl BitPermutation {
     fn new(layout: &Layout, sets: &[&[Field]], hint: HintId, map: &[Cell]) -> Self {
         let geometry = layout.geometry;
         let cells: Vec<_> = (0..=geometry.nowhere())
@@ -149,7 +149,7 @@ impl Transform {
     }
 }
 
-fn tabulate(layout: &Layout, transforms: &[Transform]) -> Vec<u64> {
+fn tabulate(layout: &Layout, transforms: &[BitPermutation]) -> Vec<u64> {
     let words = layout.state_words();
     let row = transforms.len() * words;
     let mut table = vec![0; if words <= TABULATED_WORDS { words * 8 * 256 * row } else { 0 }];

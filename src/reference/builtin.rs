@@ -1,15 +1,20 @@
 //! Operators and built-in functions, applied to their arguments' values.
 
+use super::evaluation::{Escape, Evaluation, fault, in_range};
 use super::expression::{MAX_ARGUMENTS, list};
-use super::machine::{Exit, Machine, fault, in_range};
 use super::text::letters;
 use super::{Cell, Text, Value};
 use crate::diagnostic::Span;
 use crate::ir::{Builtin, ColourId, FAR};
 
-impl Machine<'_> {
+impl Evaluation<'_> {
     #[inline(never)]
-    pub fn builtin(&mut self, builtin: Builtin, arguments: &[Value; MAX_ARGUMENTS], span: Span) -> Result<Value, Exit> {
+    pub fn builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Value; MAX_ARGUMENTS],
+        span: Span,
+    ) -> Result<Value, Escape> {
         let game = self.game;
         let [a, b, c, d] = arguments;
         let int = |result: Option<i64>| in_range(result, span).map(Value::Int);

@@ -1,6 +1,6 @@
 //! Expressions, folds and the items that they run over.
 
-use super::machine::{Exit, Machine, fault, in_range};
+use super::evaluation::{Escape, Evaluation, fault, in_range};
 use super::statement::Flow;
 use super::{Text, Value};
 use crate::diagnostic::Span;
@@ -9,8 +9,8 @@ use crate::ir::{Aggregate, Builtin, Expr, ExprKind, Fold, FunctionId, Generator,
 /// The most arguments of a built-in function.
 pub(super) const MAX_ARGUMENTS: usize = 4;
 
-impl Machine<'_> {
-    pub fn value(&mut self, expr: &Expr) -> Result<Value, Exit> {
+impl Evaluation<'_> {
+    pub fn value(&mut self, expr: &Expr) -> Result<Value, Escape> {
         Ok(match &expr.kind {
             ExprKind::Int(number) => Value::Int(*number),
             ExprKind::Bool(truth) => Value::Bool(*truth),
@@ -39,14 +39,14 @@ impl Machine<'_> {
         })
     }
 
-    fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Value>, Exit> {
+    fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Value>, Escape> {
         self.spend(exprs.len())?;
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
     // The arms of `value` that hold much on the stack stay out of its frame, which deep scripts pile up.
     #[inline(never)]
-    fn apply(&mut self, builtin: Builtin, arguments: &[Expr], span: Span) -> Result<Value, Exit> {
+    fn apply(&mut self, builtin: Builtin, arguments: &[Expr], span: Span) -> Result<Value, Escape> {
         let mut values = [Value::UNSET; MAX_ARGUMENTS];
         for (value, argument) in values.iter_mut().zip(arguments) {
             *value = self.value(argument)?;
@@ -55,7 +55,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn join(&mut self, parts: &[Expr], span: Span) -> Result<Value, Exit> {
+    fn join(&mut self, parts: &[Expr], span: Span) -> Result<Value, Escape> {
         let mut text = Text::default();
         for part in parts {
             let value = self.value(part)?;
@@ -65,7 +65,7 @@ impl Machine<'_> {
         Ok(Value::Text(text))
     }
 
-    pub fn call(&mut self, function: FunctionId, arguments: &[Expr]) -> Result<Option<Value>, Exit> {
+    pub fn call(&mut self, function: FunctionId, arguments: &[Expr]) -> Result<Option<Value>, Escape> {
         let function = &self.game.script.functions[function.index()];
         // An argument may call the same function, so none is bound until all are known.
         for (parameter, value) in function.parameters.iter().zip(self.values(arguments)?) {
@@ -78,7 +78,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn fold(&mut self, aggregate: &Aggregate, span: Span) -> Result<Value, Exit> {
+    fn fold(&mut self, aggregate: &Aggregate, span: Span) -> Result<Value, Escape> {
         let mut number: Option<i64> = None;
         let mut cells = None;
         let mut items = Vec::new();
@@ -122,7 +122,7 @@ impl Machine<'_> {
 
     /// A snapshot of a generator's items.
     #[inline(never)]
-    pub fn items(&mut self, generator: &Generator) -> Result<Box<dyn Iterator<Item = Value>>, Exit> {
+    pub fn items(&mut self, generator: &Generator) -> Result<Box<dyn Iterator<Item = Value>>, Escape> {
         let game = self.game;
         self.spend(game.area())?;
         Ok(match generator {
@@ -158,10 +158,10 @@ impl Machine<'_> {
     }
 }
 
-pub(super) fn list(items: Vec<Value>, span: Span) -> Result<Value, Exit> {
+pub(super) fn list(items: Vec<Value>, span: Span) -> Result<Value, Escape> {
     if items.len() > MAX_LIST { long_list(span) } else { Ok(Value::List(items)) }
 }
 
-fn long_list(span: Span) -> Result<Value, Exit> {
+fn long_list(span: Span) -> Result<Value, Escape> {
     fault(span, format!("a list holds at most {MAX_LIST} items"))
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::evaluation::{Escape, Evaluation};
 use super::geometry::{Map, Steps};
-use super::machine::{Exit, Machine};
 use super::setting::{Given, MOVES_LEFT};
 use super::{CellSet, Game, Grid, Limits, State, Value};
 use crate::diagnostic::{Error, ErrorKind};
@@ -164,11 +164,11 @@ impl Loader<'_> {
 
     fn direction(&mut self, from: LocalId, to: &Expr) -> Result<(), Halt> {
         let game = &self.game;
-        let mut machine = Machine::new(game, &game.start, self.stop);
+        let mut evaluation = Evaluation::new(game, &game.start, self.stop);
         let mut map: Map = vec![None; game.area()];
         for cell in game.board.iter_ones() {
-            machine.locals[from.index()] = Value::Cell(Some(cell));
-            map[cell] = machine.value(to).map_err(|exit| machine.halt(exit))?.cell().map(|to| to as u16);
+            evaluation.locals[from.index()] = Value::Cell(Some(cell));
+            map[cell] = evaluation.value(to).map_err(|exit| evaluation.halt(exit))?.cell().map(|to| to as u16);
         }
         self.game.steps.push(Steps::declared(map));
         Ok(())
@@ -190,18 +190,18 @@ impl Loader<'_> {
         if game.start.ended.is_some() {
             return Ok(());
         }
-        let mut machine = Machine::new(game, &game.start, self.stop);
-        machine.explains = true;
-        match machine.run(statements) {
-            Ok(_) | Err(Exit::Ended) => self.game.start = machine.state.into_owned(),
-            Err(Exit::Refused(span, reason)) => {
+        let mut evaluation = Evaluation::new(game, &game.start, self.stop);
+        evaluation.explains = true;
+        match evaluation.run(statements) {
+            Ok(_) | Err(Escape::Ended) => self.game.start = evaluation.state.into_owned(),
+            Err(Escape::Refused(span, reason)) => {
                 let (statement, line) = (game.script_text(span), game.script_line(span));
-                return Err(Halt::Failed(match machine.message {
+                return Err(Halt::Failed(match evaluation.message {
                     Some(message) => self.invalid(message).with_note(format!("required at {line}")),
                     None => self.invalid(format!("the level is refused by `{statement}` at {line}: {reason}")),
                 }));
             }
-            Err(exit) => return Err(machine.halt(exit)),
+            Err(exit) => return Err(evaluation.halt(exit)),
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! The plain evaluator: cell by cell, sharing no kernel with the engine. It defines what a script means.
 
 mod builtin;
+mod evaluation;
 mod expression;
 mod geometry;
 mod load;
-mod machine;
 mod moves;
 mod picture;
 mod reading;
@@ -23,12 +23,12 @@ use std::sync::Arc;
 pub(crate) use moves::{Move, TraceStep};
 pub(crate) use reading::Reading;
 pub(crate) use text::is_separator;
-pub(crate) use value::{Cell, CellSet, Ending, Grid, State, Text, TextPart, Value};
+pub(crate) use value::{Cell, CellSet, ForcedEnd, Grid, State, Text, TextPart, Value};
 
 use crate::ir::{ConstantId, Expr, LocalId, Script};
 use crate::model::{Halt, Stop};
+use evaluation::Evaluation;
 use geometry::Steps;
-use machine::Machine;
 
 /// A script with one level loaded.
 #[derive(Debug)]
@@ -67,6 +67,17 @@ pub(crate) enum Status {
     Lost,
 }
 
+/// Limits work that is done in advance, so that a time limit or an interrupt is still heeded promptly. It counts cell
+/// visits and not time, so that what is ready is the same in every run.
+pub(crate) struct Allowance(u64);
+
+impl Default for Allowance {
+    /// About a tenth of a second.
+    fn default() -> Self {
+        Self(40_000_000)
+    }
+}
+
 impl Game {
     pub fn evaluate(
         &self,
@@ -75,11 +86,24 @@ impl Game {
         bindings: &[(LocalId, Value)],
         stop: &Stop,
     ) -> Result<Value, Halt> {
-        let mut machine = Machine::new(self, state, stop);
-        for (local, value) in bindings {
-            machine.locals[local.index()] = value.clone();
-        }
-        machine.value(expr).map_err(|exit| machine.halt(exit))
+        let mut evaluation = Evaluation::new(self, state, stop).with_locals(bindings);
+        evaluation.value(expr).map_err(|exit| evaluation.halt(exit))
+    }
+
+    /// The value, unless it is an error or takes more than `allowance`, which pays for it.
+    pub fn evaluate_ahead(
+        &self,
+        expr: &Expr,
+        state: &State,
+        bindings: &[(LocalId, Value)],
+        allowance: &mut Allowance,
+    ) -> Option<Value> {
+        let stop = Stop::default();
+        let mut evaluation = Evaluation::new(self, state, &stop).with_locals(bindings);
+        evaluation.allowance = allowance.0;
+        let value = (allowance.0 > 0).then(|| evaluation.value(expr).ok())?;
+        allowance.0 = allowance.0.saturating_sub(evaluation.work + evaluation.locals.len() as u64);
+        value
     }
 
     pub fn status(&self, state: &State, stop: &Stop) -> Result<Status, Halt> {
@@ -88,8 +112,8 @@ impl Game {
             None => Ok(false),
         };
         Ok(match state.ended {
-            Some(Ending::Won) => Status::Won,
-            Some(Ending::Lost) => Status::Lost,
+            Some(ForcedEnd::Won) => Status::Won,
+            Some(ForcedEnd::Lost) => Status::Lost,
             None if holds(&self.script.loss)? => Status::Lost,
             None if holds(&self.script.goal)? => Status::Won,
             None => Status::Open,

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::machine::{Exit, Machine, in_range};
+use super::evaluation::{Escape, Evaluation, in_range};
 use super::statement::Flow;
 use super::{CellSet, Game, State, Text, Value};
 use crate::diagnostic::Span;
@@ -35,11 +35,11 @@ pub(super) struct Attempt<'a> {
     /// Those made so far.
     pub choices: &'a [Value],
     pub text: Option<&'a Text>,
-    pub verdict: Verdict<'a>,
+    pub legality: Legality<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Verdict<'a> {
+pub(super) enum Legality<'a> {
     Legal {
         gain: i64,
         state: &'a State,
@@ -52,7 +52,7 @@ pub(super) enum Verdict<'a> {
 
 impl Attempt<'_> {
     pub fn to_move(&self) -> Option<Move> {
-        let Verdict::Legal { gain, state } = self.verdict else { return None };
+        let Legality::Legal { gain, state } = self.legality else { return None };
         let text = self.text.cloned();
         Some(Move { rule: self.rule, choices: self.choices.to_vec(), text, gain, state: state.clone() })
     }
@@ -62,8 +62,8 @@ impl Attempt<'_> {
 pub(super) type Screen<'a> = dyn Fn(RuleId, &[Value], Option<&Text>, &State) -> bool + 'a;
 
 /// A depth-first walk through the choices of the rules.
-struct Walk<'a, Visit> {
-    machine: Machine<'a>,
+struct Chooser<'a, Visit> {
+    evaluation: Evaluation<'a>,
     before: &'a State,
     rule: RuleId,
     choices: Vec<Value>,
@@ -101,24 +101,24 @@ fn misses(choice: &Value, cells: &CellSet) -> bool {
     }
 }
 
-impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
+impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Chooser<'a, Visit> {
     fn new(game: &'a Game, before: &'a State, wanted: &'a [Value], stop: &'a Stop, visit: Visit) -> Self {
-        let machine = Machine::new(game, before, stop);
-        Self { machine, before, rule: RuleId(0), choices: Vec::new(), wanted, screen: None, near: None, visit }
+        let evaluation = Evaluation::new(game, before, stop);
+        Self { evaluation, before, rule: RuleId(0), choices: Vec::new(), wanted, screen: None, near: None, visit }
     }
 
     fn try_rule(&mut self, rule: RuleId) -> Result<ControlFlow<()>, Halt> {
-        let game = self.machine.game;
+        let game = self.evaluation.game;
         self.rule = rule;
-        self.machine.state = std::borrow::Cow::Borrowed(self.before);
-        self.machine.gain = 0;
-        self.machine.notation = None;
-        self.resume(&game.script.rules[rule.index()].body, 0).map_err(|exit| match self.machine.halt(exit) {
+        self.evaluation.state = std::borrow::Cow::Borrowed(self.before);
+        self.evaluation.gain = 0;
+        self.evaluation.notation = None;
+        self.resume(&game.script.rules[rule.index()].body, 0).map_err(|exit| match self.evaluation.halt(exit) {
             Halt::Failed(error) => {
                 let name = &game.script.rules[rule.index()].name;
                 let choices: Vec<_> = self.choices.iter().map(|choice| game.value_text(choice)).collect();
                 let mut note = format!("in the move `{name}({})`", choices.join(", "));
-                if self.machine.state.layers != self.before.layers {
+                if self.evaluation.state.layers != self.before.layers {
                     note = format!("{note}, which began on this board:{}", game.board_note(self.before));
                 }
                 Halt::Failed(error.with_note(note))
@@ -128,7 +128,7 @@ impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
     }
 
     fn try_rules(&mut self) -> Result<(), Halt> {
-        for rule in 0..self.machine.game.script.rules.len() {
+        for rule in 0..self.evaluation.game.script.rules.len() {
             if self.before.is_final() || self.try_rule(RuleId(rule as u32))?.is_break() {
                 break;
             }
@@ -137,30 +137,30 @@ impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
     }
 
     /// Runs the rule's body from the statement at `from`.
-    fn resume(&mut self, body: &[Statement], from: usize) -> Result<ControlFlow<()>, Exit> {
+    fn resume(&mut self, body: &[Statement], from: usize) -> Result<ControlFlow<()>, Escape> {
         let is_choice = |&index: &usize| matches!(body[index].kind, StatementKind::Choose(..));
         let until = (from..body.len()).find(is_choice).unwrap_or(body.len());
         let (mut head, mut tail) = (&body[from..until], &body[..0]);
         if self.screen.is_some() && until == body.len() {
             (head, tail) = head.split_at(head.iter().rposition(|last| !keeps_census(last)).map_or(0, |last| last + 1));
         }
-        let mut outcome = self.machine.run(head);
+        let mut outcome = self.evaluation.run(head);
         if matches!(outcome, Ok(Flow::Next)) && !tail.is_empty() {
             // Falling and packing are most of a replay's work, and cannot mend the wrong tiles or the wrong notation.
-            let Machine { notation, state, .. } = &self.machine;
+            let Evaluation { notation, state, .. } = &self.evaluation;
             if self.screen.is_some_and(|screen| !screen(self.rule, &self.choices, notation.as_ref(), state)) {
                 return Ok(ControlFlow::Continue(()));
             }
-            outcome = self.machine.run(tail);
+            outcome = self.evaluation.run(tail);
         }
         match (outcome, body.get(until).map(|statement| &statement.kind)) {
             (Ok(Flow::Next), Some(StatementKind::Choose(local, generator))) => {
-                let items = self.machine.items(generator)?;
-                let machine = &self.machine;
-                let (state, gain, notation) = (machine.state.clone(), machine.gain, machine.notation.clone());
+                let items = self.evaluation.items(generator)?;
+                let evaluation = &self.evaluation;
+                let (state, gain, notation) = (evaluation.state.clone(), evaluation.gain, evaluation.notation.clone());
                 // What follows may assign to the locals that are in scope.
                 let in_scope = body[..until].iter().filter_map(|statement| match statement.kind {
-                    StatementKind::Let(local, _) => Some((local.index(), machine.locals[local.index()].clone())),
+                    StatementKind::Let(local, _) => Some((local.index(), evaluation.locals[local.index()].clone())),
                     _ => None,
                 });
                 let saved: Vec<_> = in_scope.collect();
@@ -170,10 +170,10 @@ impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
                     {
                         continue;
                     }
-                    let machine = &mut self.machine;
-                    (machine.state, machine.gain, machine.notation) = (state.clone(), gain, notation.clone());
-                    saved.iter().for_each(|(index, value)| machine.locals[*index] = value.clone());
-                    machine.locals[local.index()] = item.clone();
+                    let evaluation = &mut self.evaluation;
+                    (evaluation.state, evaluation.gain, evaluation.notation) = (state.clone(), gain, notation.clone());
+                    saved.iter().for_each(|(index, value)| evaluation.locals[*index] = value.clone());
+                    evaluation.locals[local.index()] = item.clone();
                     self.choices.push(item);
                     let flow = self.resume(body, until + 1)?;
                     self.choices.pop();
@@ -183,29 +183,36 @@ impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Walk<'a, Visit> {
                 }
                 Ok(ControlFlow::Continue(()))
             }
-            (Ok(_) | Err(Exit::Ended), _) => self.conclude(None),
-            (Err(Exit::Refused(span, reason)), _) => match self.machine.message.take() {
-                Some(message) => self.conclude(Some(Verdict::Explained(span, &message))),
-                None => self.conclude(Some(Verdict::Refused(span, reason))),
+            (Ok(_) | Err(Escape::Ended), _) => self.conclude(None),
+            (Err(Escape::Refused(span, reason)), _) => match self.evaluation.message.take() {
+                Some(message) => self.conclude(Some(Legality::Explained(span, &message))),
+                None => self.conclude(Some(Legality::Refused(span, reason))),
             },
             (Err(exit), _) => Err(exit),
         }
     }
 
-    fn conclude(&mut self, refusal: Option<Verdict>) -> Result<ControlFlow<()>, Exit> {
-        let machine = &mut self.machine;
-        let verdict = match refusal {
+    fn conclude(&mut self, refusal: Option<Legality>) -> Result<ControlFlow<()>, Escape> {
+        let evaluation = &mut self.evaluation;
+        let legality = match refusal {
             Some(refusal) => refusal,
-            None if machine.state.ended.is_none() && machine.state.same_position(self.before) => Verdict::Unchanged,
+            None if evaluation.state.ended.is_none() && evaluation.state.same_position(self.before) => {
+                Legality::Unchanged
+            }
             None => {
-                let script = &machine.game.script;
-                let gain = if script.objective == Objective::FewestMoves { 1 } else { machine.gain };
+                let script = &evaluation.game.script;
+                let gain = if script.objective == Objective::FewestMoves { 1 } else { evaluation.gain };
                 let gain = in_range(Some(gain), script.rules[self.rule.index()].span)?;
-                machine.state.to_mut().moves_left = self.before.moves_left.map(|left| left.saturating_sub(1));
-                Verdict::Legal { gain, state: &machine.state }
+                evaluation.state.to_mut().moves_left = self.before.moves_left.map(|left| left.saturating_sub(1));
+                Legality::Legal { gain, state: &evaluation.state }
             }
         };
-        Ok((self.visit)(Attempt { rule: self.rule, choices: &self.choices, text: machine.notation.as_ref(), verdict }))
+        Ok((self.visit)(Attempt {
+            rule: self.rule,
+            choices: &self.choices,
+            text: evaluation.notation.as_ref(),
+            legality,
+        }))
     }
 }
 
@@ -225,9 +232,9 @@ impl Game {
         stop: &Stop,
         visit: impl FnMut(Attempt) -> ControlFlow<()>,
     ) -> Result<(), Halt> {
-        let mut walk = Walk::new(self, state, &[], stop, visit);
+        let mut walk = Chooser::new(self, state, &[], stop, visit);
         walk.screen = screen;
-        walk.machine.explains = true;
+        walk.evaluation.explains = true;
         walk.try_rules()
     }
 
@@ -239,7 +246,7 @@ impl Game {
     /// The same, up to `most` of them, which is at least one.
     pub fn first_moves(&self, state: &State, most: usize, stop: &Stop) -> Result<Vec<Move>, Halt> {
         let mut moves = Vec::new();
-        Walk::new(self, state, &[], stop, |attempt| {
+        Chooser::new(self, state, &[], stop, |attempt| {
             moves.extend(attempt.to_move());
             if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })
@@ -253,7 +260,7 @@ impl Game {
         let is_better = |gain, than| if objective == Objective::BestScore { gain > than } else { gain < than };
         let mut best: Option<Move> = None;
         self.attempts(state, Some(&same_tiles_as(next)), stop, |attempt| {
-            if let Verdict::Legal { gain, state } = attempt.verdict
+            if let Legality::Legal { gain, state } = attempt.legality
                 && state == next
                 && best.as_ref().is_none_or(|best| is_better(gain, best.gain))
             {
@@ -271,8 +278,8 @@ impl Game {
     /// quicker than [`find_move`](Self::find_move), but it may miss a move, or find one with a worse gain.
     pub fn guess_move(&self, state: &State, next: &State, stop: &Stop) -> Result<Option<Move>, Halt> {
         let (mut found, screen) = (None, same_tiles_as(next));
-        let mut walk = Walk::new(self, state, &[], stop, |attempt| {
-            if !matches!(attempt.verdict, Verdict::Legal { state, .. } if state == next) {
+        let mut walk = Chooser::new(self, state, &[], stop, |attempt| {
+            if !matches!(attempt.legality, Legality::Legal { state, .. } if state == next) {
                 return ControlFlow::Continue(());
             }
             found = attempt.to_move();
@@ -290,9 +297,9 @@ impl Game {
     /// The state after each statement that changed it, up to the move's end or its refusal.
     #[cfg(any(feature = "cli", test))]
     pub fn trace(&self, state: &State, rule: RuleId, choices: &[Value], stop: &Stop) -> Result<Vec<TraceStep>, Halt> {
-        let mut walk = Walk::new(self, state, choices, stop, |_| ControlFlow::Break(()));
-        walk.machine.trace = Some(Vec::new());
+        let mut walk = Chooser::new(self, state, choices, stop, |_| ControlFlow::Break(()));
+        walk.evaluation.trace = Some(Vec::new());
         let _ = walk.try_rule(rule)?;
-        Ok(walk.machine.trace.unwrap_or_default())
+        Ok(walk.evaluation.trace.unwrap_or_default())
     }
 }

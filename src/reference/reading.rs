@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use super::moves::{Attempt, Screen, Verdict};
+use super::moves::{Attempt, Legality, Screen};
 use super::text::is_separator;
 use super::{Game, Move, State, Text, TextPart, Value};
 use crate::ir::{Objective, RuleId};
@@ -90,7 +90,7 @@ impl Game {
     fn matches(&self, state: &State, text: &str, screen: Option<&Screen>, stop: &Stop) -> Result<Matches, Halt> {
         let mut matches = Matches::default();
         self.attempts(state, screen, stop, |attempt| {
-            let is_legal = matches!(attempt.verdict, Verdict::Legal { .. });
+            let is_legal = matches!(attempt.legality, Legality::Legal { .. });
             let all_chosen = attempt.choices.len() == self.script.rules[attempt.rule.index()].choices.len();
             if !is_legal && !all_chosen && attempt.text.is_none() {
                 return ControlFlow::Continue(());
@@ -114,12 +114,12 @@ impl Game {
     }
 
     fn refusal(&self, attempt: &Attempt, written: &str) -> Refusal {
-        let reason = match attempt.verdict {
-            Verdict::Refused(span, reason) => {
+        let reason = match attempt.legality {
+            Legality::Refused(span, reason) => {
                 let (statement, line) = (self.script_text(span), self.script_line(span));
                 format!("`{written}` is refused by `{statement}` at {line}: {reason}")
             }
-            Verdict::Explained(span, message) => {
+            Legality::Explained(span, message) => {
                 format!("`{written}` is refused at {}: {message}", self.script_line(span))
             }
             _ => format!("`{written}` changes nothing"),

@@ -1,7 +1,7 @@
 //! Statements and loops.
 
-use super::machine::{Exit, Machine, fault};
-use super::{Ending, State, Text, Value};
+use super::evaluation::{Escape, Evaluation, fault};
+use super::{ForcedEnd, State, Text, Value};
 use crate::diagnostic::Span;
 use crate::ir::{Expr, Generator, LocalId, MAX_ROUNDS, Objective, Statement, StatementKind, VariableId};
 
@@ -24,14 +24,14 @@ impl Flow {
 }
 
 /// Finds an endless loop by Brent's method: each round is compared with the last whose number was a power of two.
-struct Watch {
+struct LoopWatch {
     keyword: &'static str,
     span: Span,
     rounds: i64,
     saved: Option<(State, Vec<Value>)>,
 }
 
-impl Watch {
+impl LoopWatch {
     /// Nearly all loops end before this round, and so copy nothing.
     const FIRST_SAVED: i64 = 64;
 
@@ -39,7 +39,7 @@ impl Watch {
         Self { keyword, span, rounds: 0, saved: None }
     }
 
-    fn begin_round(&mut self, state: &State, locals: &[Value]) -> Result<(), Exit> {
+    fn begin_round(&mut self, state: &State, locals: &[Value]) -> Result<(), Escape> {
         let keyword = self.keyword;
         self.rounds += 1;
         if self.saved.as_ref().is_some_and(|saved| saved.1 == locals && saved.0.same_position(state)) {
@@ -55,8 +55,8 @@ impl Watch {
     }
 }
 
-impl Machine<'_> {
-    pub fn run(&mut self, statements: &[Statement]) -> Result<Flow, Exit> {
+impl Evaluation<'_> {
+    pub fn run(&mut self, statements: &[Statement]) -> Result<Flow, Escape> {
         self.spend(16)?;
         for statement in statements {
             match self.execute(statement)? {
@@ -67,7 +67,7 @@ impl Machine<'_> {
         Ok(Flow::Next)
     }
 
-    fn execute(&mut self, statement: &Statement) -> Result<Flow, Exit> {
+    fn execute(&mut self, statement: &Statement) -> Result<Flow, Escape> {
         let span = statement.span;
         match &statement.kind {
             StatementKind::Let(local, value) | StatementKind::Assign(local, value) => {
@@ -79,7 +79,7 @@ impl Machine<'_> {
                     if let Some(message) = message.as_ref().filter(|_| self.explains) {
                         self.explain(message)?;
                     }
-                    return Err(Exit::Refused(span, "the condition does not hold"));
+                    return Err(Escape::Refused(span, "the condition does not hold"));
                 }
             }
             StatementKind::If(condition, then, otherwise) => {
@@ -101,8 +101,8 @@ impl Machine<'_> {
             StatementKind::Fall { tile, direction } => self.fall(*tile, direction, span)?,
             StatementKind::Pack(side) => self.pack(*side, span)?,
             StatementKind::Gain(amount) => self.add_gain(amount, span)?,
-            StatementKind::Win => return self.end(Ending::Won),
-            StatementKind::Lose => return self.end(Ending::Lost),
+            StatementKind::Win => return self.end(ForcedEnd::Won),
+            StatementKind::Lose => return self.end(ForcedEnd::Lost),
             StatementKind::Notation(text) => {
                 let value = self.value(text)?;
                 self.game.append_text(self.notation.insert(Text::default()), &value);
@@ -113,16 +113,16 @@ impl Machine<'_> {
 
     /// A message that fails is no fault of the rules, and must not keep other moves from being read.
     #[inline(never)]
-    fn explain(&mut self, message: &Expr) -> Result<(), Exit> {
+    fn explain(&mut self, message: &Expr) -> Result<(), Escape> {
         self.message = Some(match self.value(message) {
             Ok(text) => self.game.value_text(&text),
-            Err(Exit::Fault(_, fault)) => format!("its message has an error: {fault}"),
+            Err(Escape::Fault(_, fault)) => format!("its message has an error: {fault}"),
             Err(exit) => return Err(exit),
         });
         Ok(())
     }
 
-    fn store(&mut self, variable: VariableId, value: &Expr, span: Span) -> Result<(), Exit> {
+    fn store(&mut self, variable: VariableId, value: &Expr, span: Span) -> Result<(), Escape> {
         let (value, index) = (self.value(value)?, variable.index());
         let name = &self.game.script.variables[index].name;
         self.game.limits[index].check(name, &value).or_else(|message| fault(span, message))?;
@@ -133,7 +133,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn add_gain(&mut self, amount: &Expr, span: Span) -> Result<(), Exit> {
+    fn add_gain(&mut self, amount: &Expr, span: Span) -> Result<(), Escape> {
         let amount = self.value(amount)?.int();
         if amount < 0 && self.game.script.objective != Objective::BestScore {
             return fault(span, format!("a cost cannot be negative, but this one is {amount}"));
@@ -142,13 +142,13 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn end(&mut self, ending: Ending) -> Result<Flow, Exit> {
+    fn end(&mut self, ending: ForcedEnd) -> Result<Flow, Escape> {
         self.state.to_mut().ended = Some(ending);
-        Err(Exit::Ended)
+        Err(Escape::Ended)
     }
 
     #[inline(never)]
-    fn run_for(&mut self, local: LocalId, generator: &Generator, body: &[Statement]) -> Result<Flow, Exit> {
+    fn run_for(&mut self, local: LocalId, generator: &Generator, body: &[Statement]) -> Result<Flow, Escape> {
         for item in self.items(generator)? {
             self.locals[local.index()] = item;
             if let Some(flow) = self.run(body)?.after_loop() {
@@ -159,8 +159,8 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn run_while(&mut self, condition: &Expr, body: &[Statement], span: Span) -> Result<Flow, Exit> {
-        let mut watch = Watch::new("while", span);
+    fn run_while(&mut self, condition: &Expr, body: &[Statement], span: Span) -> Result<Flow, Escape> {
+        let mut watch = LoopWatch::new("while", span);
         while self.value(condition)?.truth() {
             watch.begin_round(&self.state, &self.locals)?;
             if let Some(flow) = self.run(body)?.after_loop() {
@@ -171,8 +171,8 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn settle(&mut self, body: &[Statement], span: Span) -> Result<Flow, Exit> {
-        let mut watch = Watch::new("settle", span);
+    fn settle(&mut self, body: &[Statement], span: Span) -> Result<Flow, Escape> {
+        let mut watch = LoopWatch::new("settle", span);
         loop {
             watch.begin_round(&self.state, &[])?;
             self.spend(self.game.area())?;

@@ -1,6 +1,6 @@
 //! Values and moves as text.
 
-use super::machine::{Exit, fault};
+use super::evaluation::{Escape, fault};
 use super::{Cell, Game, Move, Text, TextPart, Value};
 use crate::diagnostic::Span;
 use crate::ir::RuleId;
@@ -23,7 +23,7 @@ impl Text {
     }
 
     /// The most bytes that it can take to write, if that is within the limit.
-    pub(super) fn check_length(&self, span: Span) -> Result<usize, Exit> {
+    pub(super) fn check_length(&self, span: Span) -> Result<usize, Escape> {
         let length = |part: &TextPart| match part {
             TextPart::Literal(literal) => literal.len(),
             TextPart::AnyOf(_) => "nowhere".len(),

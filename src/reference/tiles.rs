@@ -1,12 +1,12 @@
 //! The statements that change a layer. Each works out its writes first, so one that fails has changed nothing.
 
 use super::Cell;
+use super::evaluation::{Escape, Evaluation, fault};
 use super::geometry::walk;
-use super::machine::{Exit, Machine, fault};
 use crate::diagnostic::Span;
 use crate::ir::{ColourId, DirectionId, Expr, LayerId, TileId};
 
-impl Machine<'_> {
+impl Evaluation<'_> {
     fn is_fixed(&self, colour: ColourId) -> bool {
         self.game.script.colours[colour.index()].fixed
     }
@@ -16,7 +16,7 @@ impl Machine<'_> {
     }
 
     /// Gives a layer new contents, if they differ.
-    fn replace(&mut self, layer: LayerId, contents: Vec<ColourId>, span: Span) -> Result<(), Exit> {
+    fn replace(&mut self, layer: LayerId, contents: Vec<ColourId>, span: Span) -> Result<(), Escape> {
         if self.layer(layer) != contents {
             self.state.to_mut().layers[layer.index()] = contents;
             self.record(span);
@@ -24,12 +24,12 @@ impl Machine<'_> {
         self.spend(self.game.area())
     }
 
-    fn direction_fault(&self, direction: DirectionId, verb: &str, flaw: &str, span: Span) -> Result<(), Exit> {
+    fn direction_fault(&self, direction: DirectionId, verb: &str, flaw: &str, span: Span) -> Result<(), Escape> {
         let name = &self.game.script.directions[direction.index()].name;
         fault(span, format!("tiles cannot {verb} in the direction `{name}`, which {flaw}"))
     }
 
-    pub fn put(&mut self, layer: LayerId, colour: &Expr, cells: &Expr, span: Span) -> Result<(), Exit> {
+    pub fn put(&mut self, layer: LayerId, colour: &Expr, cells: &Expr, span: Span) -> Result<(), Escape> {
         let (colour, cells) = (self.value(colour)?.colour(), self.value(cells)?);
         let mut contents = self.layer(layer).to_vec();
         for cell in cells.set().iter_ones() {
@@ -40,19 +40,19 @@ impl Machine<'_> {
         self.replace(layer, contents, span)
     }
 
-    pub fn exchange(&mut self, layer: LayerId, a: &Expr, b: &Expr, span: Span) -> Result<(), Exit> {
+    pub fn exchange(&mut self, layer: LayerId, a: &Expr, b: &Expr, span: Span) -> Result<(), Escape> {
         let (Some(a), Some(b)) = (self.value(a)?.cell(), self.value(b)?.cell()) else {
-            return Err(Exit::Refused(span, "one of the cells is not on the board"));
+            return Err(Escape::Refused(span, "one of the cells is not on the board"));
         };
         let mut contents = self.layer(layer).to_vec();
         if self.is_fixed(contents[a]) || self.is_fixed(contents[b]) {
-            return Err(Exit::Refused(span, "one of the cells holds a fixed tile"));
+            return Err(Escape::Refused(span, "one of the cells holds a fixed tile"));
         }
         contents.swap(a, b);
         self.replace(layer, contents, span)
     }
 
-    pub fn shift(&mut self, layer: LayerId, cells: &Expr, direction: &Expr, span: Span) -> Result<(), Exit> {
+    pub fn shift(&mut self, layer: LayerId, cells: &Expr, direction: &Expr, span: Span) -> Result<(), Escape> {
         let (cells, direction) = (self.value(cells)?, self.value(direction)?.direction());
         if self.game.steps[direction.index()].backward.is_none() {
             return self.direction_fault(direction, "shift", "leads two cells to one", span);
@@ -63,10 +63,10 @@ impl Machine<'_> {
         moving.iter().for_each(|&cell| contents[cell] = ColourId::EMPTY);
         for cell in moving {
             match self.game.step(cell, direction) {
-                _ if self.is_fixed(before[cell]) => return Err(Exit::Refused(span, "a fixed tile cannot move")),
-                None => return Err(Exit::Refused(span, "a tile has no cell to go to")),
+                _ if self.is_fixed(before[cell]) => return Err(Escape::Refused(span, "a fixed tile cannot move")),
+                None => return Err(Escape::Refused(span, "a tile has no cell to go to")),
                 Some(next) if contents[next] != ColourId::EMPTY => {
-                    return Err(Exit::Refused(span, "another tile is in the way"));
+                    return Err(Escape::Refused(span, "another tile is in the way"));
                 }
                 Some(next) => contents[next] = before[cell],
             }
@@ -74,7 +74,7 @@ impl Machine<'_> {
         self.replace(layer, contents, span)
     }
 
-    pub fn fall(&mut self, tile: TileId, direction: &Expr, span: Span) -> Result<(), Exit> {
+    pub fn fall(&mut self, tile: TileId, direction: &Expr, span: Span) -> Result<(), Escape> {
         let (game, direction) = (self.game, self.value(direction)?.direction());
         let steps = &game.steps[direction.index()];
         let Some(backward) = &steps.backward else {
@@ -103,7 +103,7 @@ impl Machine<'_> {
         self.replace(layer, contents, span)
     }
 
-    pub fn pack(&mut self, side: DirectionId, span: Span) -> Result<(), Exit> {
+    pub fn pack(&mut self, side: DirectionId, span: Span) -> Result<(), Escape> {
         let (game, before) = (self.game, self.layer(LayerId::MAIN));
         if !game.board.all() {
             return fault(span, "`pack` needs a board that is a full rectangle");

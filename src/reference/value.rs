@@ -53,11 +53,11 @@ pub(crate) struct State {
     /// Present under `within`.
     pub moves_left: Option<u32>,
     /// Set by a `win` or `lose` statement; no move follows.
-    pub ended: Option<Ending>,
+    pub ended: Option<ForcedEnd>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Ending {
+pub(crate) enum ForcedEnd {
     Won,
     Lost,
 }

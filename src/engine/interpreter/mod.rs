@@ -1,11 +1,14 @@
 //! The back end that needs no compiling: a loop over a flat list of register instructions.
 
 mod assembler;
+mod fence;
+
+pub(super) use fence::{Fence, region};
 
 use std::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
 
 use super::program::{Binary, Exit};
-use crate::bits::{Cpu, Geometry};
+use crate::bits::{Cpu, Geometry, Kernel};
 
 const VECTOR: usize = Geometry::VECTOR_WORDS;
 
@@ -87,24 +90,24 @@ impl Interpreter {
     /// # Safety
     /// `registers` must come from [`registers`](Self::registers), the program must still be alive, and `frame` must
     /// be a frame for it that holds a valid request.
-    pub unsafe fn run(&self, registers: &mut [u64], frame: *mut u64) -> (Exit, u64) {
+    pub unsafe fn run(&self, registers: &mut [u64], frame: *mut u64, fence: &Fence) -> (Exit, u64) {
         registers[0] = frame.expose_provenance() as u64;
         #[cfg(target_arch = "x86_64")]
         if self.cpu.is_tuned() {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            unsafe fn tuned(interpreter: &Interpreter, registers: *mut u64) -> (Exit, u64) {
+            unsafe fn tuned(interpreter: &Interpreter, registers: *mut u64, fence: &Fence) -> (Exit, u64) {
                 // SAFETY: as for `run`.
-                unsafe { interpreter.execute(registers) }
+                unsafe { interpreter.execute(registers, fence) }
             }
             // SAFETY: the processor has those features.
-            return unsafe { tuned(self, registers.as_mut_ptr()) };
+            return unsafe { tuned(self, registers.as_mut_ptr(), fence) };
         }
         // SAFETY: the caller's promise.
-        unsafe { self.execute(registers.as_mut_ptr()) }
+        unsafe { self.execute(registers.as_mut_ptr(), fence) }
     }
 
     #[inline(always)]
-    unsafe fn execute(&self, registers: *mut u64) -> (Exit, u64) {
+    unsafe fn execute(&self, registers: *mut u64, fence: &Fence) -> (Exit, u64) {
         let (start, words) = (self.instructions.as_ptr(), self.wide_words);
         let (mut next, mut steps) = (start, 0);
         // SAFETY: the assembler made every register and jump lie within its list, every path ends in a return, and
@@ -115,7 +118,13 @@ impl Interpreter {
                 (next, steps) = (next.add(1), steps + 1);
                 let (to, a, b) = (registers.add(to as usize), registers.add(a as usize), registers.add(b as usize));
                 let set = |first: *mut u64| std::slice::from_raw_parts(first, words);
-                let address = || with_exposed_provenance_mut::<u64>(*a as usize).add(extra as usize);
+                let memory = |base: *mut u64, offset: i32, words: usize, writes: bool| {
+                    let first = with_exposed_provenance_mut::<u64>(*base as usize).wrapping_add(offset as usize);
+                    if cfg!(debug_assertions) {
+                        fence.check(first, words, writes);
+                    }
+                    first
+                };
                 match code {
                     Code::Add => *to = Binary::Add.apply(*a, *b),
                     Code::Subtract => *to = Binary::Subtract.apply(*a, *b),
@@ -136,12 +145,13 @@ impl Interpreter {
                     Code::CountOnes => *to = (*a).count_ones().into(),
                     Code::TrailingZeros => *to = (*a).trailing_zeros().into(),
                     Code::LeadingZeros => *to = (*a).leading_zeros().into(),
-                    Code::Load => *to = *address(),
-                    Code::Store => *address() = *b,
+                    Code::Load => *to = *memory(a, extra, 1, false),
+                    Code::Store => *memory(a, extra, 1, true) = *b,
                     Code::Call => {
                         let kernel = with_exposed_provenance::<()>(*registers.add(extra as usize) as usize);
-                        let kernel = std::mem::transmute::<*const (), unsafe extern "C" fn(u64, u64) -> u64>(kernel);
-                        *to = kernel(*a, *b);
+                        // References to all jobs are passed alike.
+                        let kernel = std::mem::transmute::<*const (), Kernel<()>>(kernel);
+                        *to = kernel(&*with_exposed_provenance(*a as usize), memory(b, 0, 1, true));
                     }
                     Code::WideAnd => combine(Binary::And, to, a, b, words),
                     Code::WideOr => combine(Binary::Or, to, a, b, words),
@@ -166,8 +176,11 @@ impl Interpreter {
                     Code::WideCount => *to = set(a).iter().map(|word| u64::from(word.count_ones())).sum(),
                     Code::WideAny => *to = (set(a).iter().fold(0, |any, word| any | word) != 0).into(),
                     Code::WideLowest => *to = crate::bits::set_bits(set(a)).next().unwrap_or(words * 64) as u64,
-                    Code::WideLoad => fill(to, words, |word| vector(address(), word)),
-                    Code::WideStore => fill(address(), words, |word| vector(b, word)),
+                    Code::WideLoad => {
+                        let source = memory(a, extra, words, false);
+                        fill(to, words, |word| vector(source, word));
+                    }
+                    Code::WideStore => fill(memory(a, extra, words, true), words, |word| vector(b, word)),
                     Code::JumpIf if *a == 0 => {}
                     Code::JumpUnless if *a != 0 => {}
                     Code::Jump | Code::JumpIf | Code::JumpUnless => next = start.add(extra as usize),

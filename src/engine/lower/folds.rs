@@ -6,8 +6,8 @@ use super::generators::{Items, Needs};
 use super::layers::Tiles;
 use super::symbol::{List, Symbol};
 use crate::engine::Optimisation;
+use crate::engine::cell_sum::CellSum;
 use crate::engine::program::{Known, Value};
-use crate::engine::tally::Tally;
 use crate::ir::{Aggregate, Builtin, Fold, Generator, MAX_INT, Part, Type};
 
 /// What `min` starts from; no integer is as large.
@@ -15,7 +15,7 @@ const BEYOND: i64 = MAX_INT + 1;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn fold(&mut self, fold: &'a Aggregate, ty: &Type) -> Symbol {
-        if let Some(sum) = self.tally(fold) {
+        if let Some(sum) = self.cell_sum(fold) {
             return Symbol::Word(sum);
         }
         let parts = || fold.filter.iter().chain([&fold.body]);
@@ -157,26 +157,32 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The sum, if the state keeps it or its terms can come from a table.
-    fn tally(&mut self, sum: &'a Aggregate) -> Option<Value> {
-        let layer = Tally::layer_of(self.analysis, sum)?;
+    fn cell_sum(&mut self, sum: &'a Aggregate) -> Option<Value> {
+        let layer = CellSum::layer_of(self.analysis, sum)?;
         let (layout, tiles) = (self.layout, self.tiles(layer));
-        let kept = layout.tallies.iter().position(|(tally, _)| tally.item == sum.item);
-        if let Some(&(_, value)) = tiles.tallies.iter().find(|&&(index, _)| Some(index) == kept) {
+        let kept = layout.sums.iter().position(|(cell_sum, _)| cell_sum.item == sum.item);
+        if let Some(&(_, value)) = tiles.sums.iter().find(|&&(index, _)| Some(index) == kept) {
             return Some(value);
         }
         self.tuning.allows(Optimisation::Tables).then_some(())?;
-        let tally = Tally::new(self.game, &layout.geometry, layout.palette(layer), layer, sum, &self.patience)?;
-        Some(self.add_up(&tally, &tiles))
+        let cell_sum =
+            CellSum::new(self.game, &layout.geometry, layout.palette(layer), layer, sum, &mut self.allowance)?;
+        Some(self.add_up(&cell_sum, &tiles))
     }
 
-    pub(super) fn add_up(&mut self, tally: &Tally, tiles: &Tiles) -> Value {
+    pub(super) fn add_up(&mut self, cell_sum: &CellSum, tiles: &Tiles) -> Value {
         let code = self.code;
         let total = self.counter(code.value(0), -MAX_INT * MAX_INT, MAX_INT * MAX_INT);
-        self.each(&Items::Cells { cells: self.sets.board(), ordered: false }, tally.item, &[total], &mut |this, _| {
-            let cell = this.env[&Slot::Local(tally.item)].word();
-            let term = this.term(tally, cell, this.plane_code(tiles, cell));
-            this.set_word(total, code.add(this.env[&total].word(), term));
-        });
-        code.assume(self.take(total).word(), tally.least, tally.most)
+        self.each(
+            &Items::Cells { cells: self.sets.board(), ordered: false },
+            cell_sum.item,
+            &[total],
+            &mut |this, _| {
+                let cell = this.env[&Slot::Local(cell_sum.item)].word();
+                let term = this.term(cell_sum, cell, this.plane_code(tiles, cell));
+                this.set_word(total, code.add(this.env[&total].word(), term));
+            },
+        );
+        code.assume(self.take(total).word(), cell_sum.least, cell_sum.most)
     }
 }

@@ -3,7 +3,7 @@
 use super::control::{Label, Slot};
 use super::layers::Tiles;
 use super::sets::Set;
-use super::shapes::Found;
+use super::spatial::Found;
 use super::symbol::{List, Symbol};
 use super::{LARGE_PROGRAM, Lowerer};
 use crate::engine::Optimisation;

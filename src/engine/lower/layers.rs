@@ -5,21 +5,21 @@ use super::control::Slot;
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::bits::low_bits;
+use crate::engine::cell_sum::CellSum;
 use crate::engine::program::Value;
-use crate::engine::tally::Tally;
 use crate::ir::{ColourId, LayerId, TileId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Tiles {
     pub layer: LayerId,
-    pub form: Form,
+    pub form: Packing,
     /// The sums that the state keeps, by their index in the layout, where they are up to date.
-    pub tallies: Vec<(usize, Value)>,
-    pub census: Census,
+    pub sums: Vec<(usize, Value)>,
+    pub tile_count: TileCount,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Form {
+pub(super) enum Packing {
     Planes(Vec<Set>),
     /// Planes of which only the cells in the set remain. Removing lazily lets all moves share the colours' sets,
     /// and costs a fall nothing.
@@ -30,7 +30,7 @@ pub(super) enum Form {
 
 /// The number of tiles, against that before the move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Census {
+pub(super) enum TileCount {
     AtMost,
     Fewer,
     Unknown,
@@ -38,7 +38,7 @@ pub(super) enum Census {
 
 impl Tiles {
     pub fn unknown(layer: LayerId, planes: Vec<Set>) -> Self {
-        Self { layer, form: Form::Planes(planes), tallies: Vec::new(), census: Census::Unknown }
+        Self { layer, form: Packing::Planes(planes), sums: Vec::new(), tile_count: TileCount::Unknown }
     }
 }
 
@@ -56,7 +56,7 @@ impl Lowerer<'_> {
 
     /// Replaces a layer by the same tiles in other places.
     pub(super) fn rearrange(&mut self, tiles: &Tiles, planes: Vec<Set>) {
-        self.set_tiles(Tiles { census: tiles.census, ..Tiles::unknown(tiles.layer, planes) });
+        self.set_tiles(Tiles { tile_count: tiles.tile_count, ..Tiles::unknown(tiles.layer, planes) });
     }
 
     pub(super) fn open_cells(&self, layer: LayerId) -> Set {
@@ -66,8 +66,8 @@ impl Lowerer<'_> {
     /// The planes, which may still show removed tiles.
     pub(super) fn raw_planes(&self, tiles: &Tiles) -> Vec<Set> {
         match &tiles.form {
-            Form::Planes(planes) | Form::Masked(planes, _) => planes.clone(),
-            Form::Stacked(word) => {
+            Packing::Planes(planes) | Packing::Masked(planes, _) => planes.clone(),
+            Packing::Stacked(word) => {
                 let (code, layer) = (self.code, &self.layout.layers[tiles.layer.index()]);
                 let plane =
                     |index| code.and(code.shift_right(*word, index * self.layout.geometry.span()), layer.open[0]);
@@ -78,7 +78,7 @@ impl Lowerer<'_> {
 
     /// Those of the cells that have not been emptied since the raw planes were right.
     fn remaining(&self, tiles: &Tiles, cells: Set) -> Set {
-        if let Form::Masked(_, stay) = tiles.form { self.sets.and(cells, stay) } else { cells }
+        if let Packing::Masked(_, stay) = tiles.form { self.sets.and(cells, stay) } else { cells }
     }
 
     pub(super) fn planes(&self, tiles: &Tiles) -> Vec<Set> {
@@ -87,7 +87,7 @@ impl Lowerer<'_> {
 
     /// The cells with moving tiles.
     pub(super) fn occupied(&self, tiles: &Tiles) -> Set {
-        if let Form::Masked(_, stay) = tiles.form { stay } else { self.sets.union(self.raw_planes(tiles)) }
+        if let Packing::Masked(_, stay) = tiles.form { stay } else { self.sets.union(self.raw_planes(tiles)) }
     }
 
     pub(super) fn vacant(&self, tiles: &Tiles) -> Set {
@@ -95,7 +95,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn same_tiles(&self, a: &Tiles, b: &Tiles) -> Value {
-        if let (Form::Stacked(a), Form::Stacked(b)) = (&a.form, &b.form) {
+        if let (Packing::Stacked(a), Packing::Stacked(b)) = (&a.form, &b.form) {
             return self.code.equal(*a, *b);
         }
         let sets = self.sets;
@@ -183,7 +183,7 @@ impl Lowerer<'_> {
     /// The code that the planes hold for a cell.
     pub(super) fn plane_code(&self, tiles: &Tiles, cell: Value) -> Value {
         let (code, span, planes) = (self.code, self.layout.geometry.span(), self.layout.palette(tiles.layer).planes);
-        let Form::Stacked(word) = tiles.form else {
+        let Packing::Stacked(word) = tiles.form else {
             let bits = self
                 .planes(tiles)
                 .into_iter()
@@ -208,10 +208,10 @@ impl Lowerer<'_> {
     pub(super) fn put(&mut self, layer: LayerId, colour: Value, cells: Set) {
         let (code, sets, tiles) = (self.code, self.sets, self.tiles(layer));
         if code.constant(colour) == Some(0) {
-            let takes_tiles = tiles.census != Census::Unknown && self.groups.contains(&(cells, tiles.clone()));
-            let form = Form::Masked(self.raw_planes(&tiles), sets.minus(self.occupied(&tiles), cells));
-            let census = if takes_tiles { Census::Fewer } else { tiles.census };
-            return self.set_tiles(Tiles { layer, form, tallies: Vec::new(), census });
+            let takes_tiles = tiles.tile_count != TileCount::Unknown && self.groups.contains(&(cells, tiles.clone()));
+            let form = Packing::Masked(self.raw_planes(&tiles), sets.minus(self.occupied(&tiles), cells));
+            let tile_count = if takes_tiles { TileCount::Fewer } else { tiles.tile_count };
+            return self.set_tiles(Tiles { layer, form, sums: Vec::new(), tile_count });
         }
         // Any other colour that can be put is fixed, and putting that does nothing.
         let is_moving = code.less(colour, 1usize << self.layout.palette(layer).planes);
@@ -226,10 +226,10 @@ impl Lowerer<'_> {
         self.set_tiles(Tiles::unknown(layer, self.planes(&tiles).into_iter().enumerate().map(paint).collect()));
     }
 
-    /// The term of a tally for a cell that holds this code.
-    pub(super) fn term(&self, tally: &Tally, cell: Value, colour: Value) -> Value {
-        let planes = self.layout.palette(tally.layer).planes;
-        self.look_up(&tally.terms, self.code.add(self.code.shift_left(cell, planes), colour))
+    /// The term of a sum for a cell that holds this code.
+    pub(super) fn term(&self, cell_sum: &CellSum, cell: Value, colour: Value) -> Value {
+        let planes = self.layout.palette(cell_sum.layer).planes;
+        self.look_up(&cell_sum.terms, self.code.add(self.code.shift_left(cell, planes), colour))
     }
 
     pub(super) fn exchange(&mut self, layer: LayerId, a: Value, b: Value) {
@@ -241,23 +241,23 @@ impl Lowerer<'_> {
             }
         }
         let (at_a, at_b) = (self.plane_code(&tiles, a), self.plane_code(&tiles, b));
-        let tallies = tiles.tallies.iter().map(|&(index, sum)| {
-            let tally = &self.layout.tallies[index].0;
-            let before = code.add(self.term(tally, a, at_a), self.term(tally, b, at_b));
-            let after = code.add(self.term(tally, a, at_b), self.term(tally, b, at_a));
-            (index, code.assume(code.add(sum, code.subtract(after, before)), tally.least, tally.most))
+        let sums = tiles.sums.iter().map(|&(index, sum)| {
+            let cell_sum = &self.layout.sums[index].0;
+            let before = code.add(self.term(cell_sum, a, at_a), self.term(cell_sum, b, at_b));
+            let after = code.add(self.term(cell_sum, a, at_b), self.term(cell_sum, b, at_a));
+            (index, code.assume(code.add(sum, code.subtract(after, before)), cell_sum.least, cell_sum.most))
         });
-        let tallies = tallies.collect();
-        let form = if let Form::Stacked(word) = tiles.form {
+        let sums = sums.collect();
+        let form = if let Packing::Stacked(word) = tiles.form {
             let differ =
                 code.and(code.xor(code.shift_right(word, a), code.shift_right(word, b)), self.stack_feet(layer));
-            Form::Stacked(code.xor(word, code.or(code.shift_left(differ, a), code.shift_left(differ, b))))
+            Packing::Stacked(code.xor(word, code.or(code.shift_left(differ, a), code.shift_left(differ, b))))
         } else {
             let both = sets.and(sets.or(sets.single(a), sets.single(b)), self.open_cells(layer));
             let swap =
                 |plane| sets.xor(plane, sets.and(both, sets.all_if(code.xor(sets.has(plane, a), sets.has(plane, b)))));
-            Form::Planes(self.planes(&tiles).into_iter().map(swap).collect())
+            Packing::Planes(self.planes(&tiles).into_iter().map(swap).collect())
         };
-        self.set_tiles(Tiles { form, tallies, ..tiles });
+        self.set_tiles(Tiles { form, sums, ..tiles });
     }
 }

@@ -8,6 +8,7 @@ mod control;
 mod expressions;
 mod folds;
 mod generators;
+mod judging;
 mod layers;
 mod lists;
 mod motion;
@@ -16,12 +17,11 @@ mod record;
 mod rollout;
 mod rules;
 mod sets;
-mod shapes;
+mod spatial;
 mod statements;
 mod steps;
 mod symbol;
 mod tables;
-mod verdict;
 
 pub(super) use move_hints::context_words;
 pub(super) use record::RESTRICTION_SHIFT;
@@ -32,10 +32,10 @@ use std::rc::Rc;
 use super::analysis::Analysis;
 use super::layout::{Layout, Storage};
 use super::program::{BlockId, Builder, Program, Value, frame};
-use super::{Shape, Tuning};
+use super::{LevelShape, Tuning};
 use crate::ir::{DirectionId, Hints, Script};
-use crate::model::{Purpose, Stop};
-use crate::reference::Game;
+use crate::model::Purpose;
+use crate::reference::{Allowance, Game};
 use control::{Env, Label, Slot};
 use layers::Tiles;
 use sets::{Set, Sets};
@@ -46,7 +46,7 @@ const LARGE_PROGRAM: usize = 20_000;
 const HUGE_PROGRAM: usize = 100_000;
 
 /// `None` where the whole job is better left to the reference evaluator.
-pub(super) fn lower(shape: &Shape, purpose: Purpose) -> Option<Program> {
+pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Option<Program> {
     let (script, layout) = (&*shape.game.script, &shape.layout);
     if layout
         .variables
@@ -68,7 +68,7 @@ pub(super) fn lower(shape: &Shape, purpose: Purpose) -> Option<Program> {
         shape,
         purpose,
         hints: script.select(&hints),
-        patience: super::brief_stop(),
+        allowance: Allowance::default(),
         env: Env::new(),
         labels: Vec::new(),
         temporaries: Vec::new(),
@@ -94,11 +94,11 @@ struct Lowerer<'a> {
     layout: &'a Layout,
     analysis: Analysis<'a>,
     tuning: &'a Tuning,
-    shape: &'a Shape,
+    shape: &'a LevelShape,
     purpose: Purpose,
     hints: Hints<'a>,
-    /// Limits the work of filling tables.
-    patience: Stop,
+    /// For filling tables.
+    allowance: Allowance,
 
     env: Env,
     /// For each label, the blocks that jump to it.
@@ -113,8 +113,8 @@ struct Lowerer<'a> {
 
     /// Sets known to be groups of these tiles, and so not empty.
     groups: Vec<(Set, Tiles)>,
-    steps: HashMap<DirectionId, Rc<steps::Steps>>,
-    floods: HashMap<shapes::FloodKey, (BlockId, Set)>,
+    steps: HashMap<DirectionId, Rc<steps::DirectionShifts>>,
+    floods: HashMap<spatial::FloodKey, (BlockId, Set)>,
     tabulated: HashMap<tables::TableKey, Option<tables::Table>>,
 }
 

@@ -57,7 +57,7 @@ impl Lowerer<'_> {
         self.rearrange(&tiles, (1..=planes.len()).map(|index| sets.load(code.frame(), area + index * words)).collect());
     }
 
-    /// Steps the tiles that `movers` picks until it picks none.
+    /// DirectionShifts the tiles that `movers` picks until it picks none.
     fn drift(&mut self, layer: LayerId, direction: Value, movers: impl FnOnce(&mut Self, &Tiles) -> Set) {
         let before = self.tiles(layer);
         self.repeat(&[Slot::Layer(layer)], |this, done| {

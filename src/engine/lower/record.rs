@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::control::{Env, Slot};
-use super::layers::{Census, Form, Tiles};
+use super::layers::{Packing, TileCount, Tiles};
 use super::sets::Set;
 use super::symbol::{List, Symbol};
 use crate::bits::low_bits;
@@ -61,17 +61,18 @@ impl Lowerer<'_> {
         for (index, layout) in self.layout.layers.iter().enumerate() {
             let layer = LayerId(index as u16);
             let form = match layout.stack {
-                Some(field) => Form::Stacked(self.read_field(record, field, Known::bits(low_bits(field.bits)))),
-                None => Form::Planes(
+                Some(field) => Packing::Stacked(self.read_field(record, field, Known::bits(low_bits(field.bits)))),
+                None => Packing::Planes(
                     layout.planes.iter().map(|fields| self.read_set(record, fields, &layout.open)).collect(),
                 ),
             };
-            let kept = self.layout.tallies.iter().enumerate().filter(|(_, (tally, _))| tally.layer == layer);
-            let tallies =
-                kept.map(|(index, (tally, field))| (index, self.read_number(record, *field, tally.least, tally.most)));
+            let kept = self.layout.sums.iter().enumerate().filter(|(_, (cell_sum, _))| cell_sum.layer == layer);
+            let sums = kept.map(|(index, (cell_sum, field))| {
+                (index, self.read_number(record, *field, cell_sum.least, cell_sum.most))
+            });
             env.insert(
                 Slot::Layer(layer),
-                Symbol::Layer(Tiles { layer, form, tallies: tallies.collect(), census: Census::AtMost }),
+                Symbol::Layer(Tiles { layer, form, sums: sums.collect(), tile_count: TileCount::AtMost }),
             );
         }
         for (index, (storage, variable)) in self.layout.variables.iter().zip(&self.script.variables).enumerate() {
@@ -122,10 +123,10 @@ impl Lowerer<'_> {
     /// Writes the current state and `head` at the cursor, and returns the address.
     pub(super) fn write_record(&mut self, head: [Value; Head::WORDS], moves_left: Value) -> Value {
         let (code, layout) = (self.code, self.layout);
-        let sums = layout.tallies.iter().enumerate().map(|(index, (tally, field))| {
-            let tiles = self.tiles(tally.layer);
-            let kept = tiles.tallies.iter().find(|kept| kept.0 == index).map(|kept| kept.1);
-            (*field, code.subtract(kept.unwrap_or_else(|| self.add_up(tally, &tiles)), tally.least))
+        let sums = layout.sums.iter().enumerate().map(|(index, (cell_sum, field))| {
+            let tiles = self.tiles(cell_sum.layer);
+            let kept = tiles.sums.iter().find(|kept| kept.0 == index).map(|kept| kept.1);
+            (*field, code.subtract(kept.unwrap_or_else(|| self.add_up(cell_sum, &tiles)), cell_sum.least))
         });
         let mut numbers: Vec<_> = sums.collect();
         numbers.extend(layout.moves_left.map(|field| (field, moves_left)));
@@ -136,7 +137,7 @@ impl Lowerer<'_> {
         for (index, layer) in layout.layers.iter().enumerate() {
             let tiles = self.tiles(LayerId(index as u16));
             match (&tiles.form, layer.stack) {
-                (Form::Stacked(word), Some(field)) => self.write_field(&mut writer, field, *word),
+                (Packing::Stacked(word), Some(field)) => self.write_field(&mut writer, field, *word),
                 _ => layer
                     .planes
                     .iter()

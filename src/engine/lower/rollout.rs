@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::generators::{Items, Needs};
 use super::rules::Origin;
-use super::shapes::Found;
+use super::spatial::Found;
 use super::symbol::Symbol;
 use crate::engine::program::{Known, Value, frame};
 use crate::ir::{Generator, RuleId, Statement, StatementKind};

@@ -2,7 +2,7 @@
 
 use super::control::{Env, Slot};
 use super::generators::Needs;
-use super::layers::Census;
+use super::layers::TileCount;
 use super::record::RESTRICTION_SHIFT;
 use super::symbol::Symbol;
 use super::{Exits, Lowerer};
@@ -159,7 +159,9 @@ impl<'a> Lowerer<'a> {
         let (head, mut tail) = self.split_tail(body);
         self.statements(head);
         let is_smaller = |this: &Self| {
-            this.env.values().any(|symbol| matches!(symbol, Symbol::Layer(tiles) if tiles.census == Census::Fewer))
+            this.env
+                .values()
+                .any(|symbol| matches!(symbol, Symbol::Layer(tiles) if tiles.tile_count == TileCount::Fewer))
         };
         let ending =
             script.loss.iter().chain(&script.goal).chain(script.bonus.iter().filter(|_| !script.ends_when_stuck));
@@ -189,9 +191,9 @@ impl<'a> Lowerer<'a> {
             Objective::LeastCost => gain,
             Objective::BestScore => code.subtract(0, gain),
         };
-        let verdict = self.judge_early(origin, cost, &tail);
+        let judged = self.judge_early(origin, cost, &tail);
         self.statements(tail.statements.iter().copied());
-        let (cost, bound, outcome) = self.judge_late(origin, verdict, &tail);
+        let (cost, bound, outcome) = self.judge_late(origin, judged, &tail);
         if self.purpose != Purpose::Plain && !is_smaller && origin.moves_left.is_none() {
             self.when(code.and(goes_on, self.same_state(&self.read_state(origin.parent))), |this| {
                 code.update(frame::UNDO, |least| code.min(least, cost));

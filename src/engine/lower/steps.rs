@@ -14,7 +14,7 @@ use crate::reference::Cell;
 /// Pairs of cells by the distance between their bits, each with the mask of the cells at the end.
 pub(super) type Shifts = BTreeMap<isize, Mask>;
 
-pub(super) struct Steps {
+pub(super) struct DirectionShifts {
     pub forward: Shifts,
     pub backward: Shifts,
     /// Two cells lead to one.
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
         shifts
     }
 
-    pub(super) fn steps(&mut self, direction: DirectionId) -> Rc<Steps> {
+    pub(super) fn steps(&mut self, direction: DirectionId) -> Rc<DirectionShifts> {
         if let Some(steps) = self.steps.get(&direction) {
             return steps.clone();
         }
@@ -49,7 +49,7 @@ impl Lowerer<'_> {
             && game.board.iter_ones().filter(|&cell| arrivals[cell] == 0).map(path).sum::<usize>()
                 < game.board.count_ones();
         let (forward, backward) = (self.shifts(pairs()), self.shifts(pairs().map(|(from, to)| (to, from))));
-        self.steps.entry(direction).or_insert(Rc::new(Steps { forward, backward, merges, rings })).clone()
+        self.steps.entry(direction).or_insert(Rc::new(DirectionShifts { forward, backward, merges, rings })).clone()
     }
 
     pub(super) fn apply_shifts(&self, set: Set, shifts: &Shifts) -> Set {
@@ -90,7 +90,7 @@ impl Lowerer<'_> {
         self.take(result)
     }
 
-    fn stepped(&mut self, set: Set, direction: Value, shifts: fn(&Steps) -> &Shifts) -> Set {
+    fn stepped(&mut self, set: Set, direction: Value, shifts: fn(&DirectionShifts) -> &Shifts) -> Set {
         let moved = self.by_direction(direction, &Type::Set, |this, direction| {
             let steps = this.steps(direction);
             Symbol::Set(this.apply_shifts(set, shifts(&steps)))

@@ -55,7 +55,6 @@ impl Lowerer<'_> {
             return None;
         }
         let entry = |word: i64| {
-            self.patience.check().ok()?;
             let argument = match self.layout.value(word, index_type) {
                 reference::Value::Cell(Some(cell)) if !self.game.board[cell] => reference::Value::Cell(None),
                 value => value,
@@ -64,7 +63,7 @@ impl Lowerer<'_> {
                 .iter()
                 .zip(&given)
                 .map(|((local, _), value)| (*local, value.clone().unwrap_or(argument.clone())));
-            self.game.evaluate(expr, &self.game.start, &bindings.collect::<Vec<_>>(), &self.patience).ok()
+            self.game.evaluate_ahead(expr, &self.game.start, &bindings.collect::<Vec<_>>(), &mut self.allowance)
         };
         let key = (identity, given.clone(), (least, most));
         let table = self.tabulated.get(&key).cloned().unwrap_or_else(|| (least..=most).map(entry).collect());

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::{Binary, Block, BlockId, Definition, End, Exit, Known, Op, Program, Value, cleanup};
 use crate::bits::Kernel;
+use crate::engine::interpreter::region;
 use crate::engine::{Optimisation, Tuning};
 
 /// Its methods take `&self`, so that calls nest like the expressions they build.
@@ -102,8 +103,10 @@ impl Builder {
     }
 
     pub fn finish(self, wide_words: usize) -> Program {
-        let Draft { values, blocks, frame_words, owned, .. } = self.draft.into_inner();
-        let mut program = Program { values, blocks, order: Vec::new(), frame_words, wide_words, _owned: owned };
+        let Draft { values, blocks, frame_words, tables, owned, .. } = self.draft.into_inner();
+        let mut tables: Vec<_> = tables.iter().map(|table| region(table)).collect();
+        tables.sort_by_key(|table| table.start);
+        let mut program = Program { values, blocks, order: Vec::new(), frame_words, wide_words, tables, _owned: owned };
         cleanup::run(&mut program);
         program
     }

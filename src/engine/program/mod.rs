@@ -11,6 +11,7 @@ pub(super) use arithmetic::Known;
 pub(super) use builder::Builder;
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -163,6 +164,8 @@ pub(super) struct Program {
     pub frame_words: usize,
     /// The words of a wide value, or 0 if there are none.
     pub wide_words: usize,
+    /// Where its tables lie, in order.
+    pub tables: Vec<Range<usize>>,
     /// Tables and jobs whose addresses the program holds.
     _owned: Vec<Arc<dyn Any + Send + Sync>>,
 }

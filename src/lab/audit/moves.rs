@@ -208,7 +208,7 @@ impl<'a> Moves<'a> {
         let same = |from, step: Step| self.from(from).iter().find(|other| other.label == step.label);
         let Some(early) = same(index, second) else { return Some("the second is not a legal move before the first") };
         if matches!(space.kinds[early.to], Kind::Won | Kind::Dead) {
-            // Ending the game a move sooner loses nothing if that is no worse.
+            // ForcedEnd the game a move sooner loses nothing if that is no worse.
             let (ending, going_on) = (extend(space.ends[early.to], early.cost), extend(space.most[second.to], total));
             return (going_on < ending.min(UNREACHABLE)).then_some("the second alone ends the game, and for the worse");
         }

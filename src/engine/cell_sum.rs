@@ -4,14 +4,13 @@ use super::analysis::{Analysis, applies};
 use super::palette::Palette;
 use crate::bits::Geometry;
 use crate::ir::{Aggregate, Builtin, ColourId, ExprKind, Fold, Generator, LayerId, LocalId, MAX_INT, Part};
-use crate::model::Stop;
-use crate::reference::{Game, Value};
+use crate::reference::{Allowance, Game, Value};
 
 /// More terms than this take longer to work out than most searches last.
 const MOST_TERMS: usize = 1 << 14;
 
 #[derive(Debug)]
-pub(super) struct Tally {
+pub(super) struct CellSum {
     /// The item of the sum, which identifies it.
     pub item: LocalId,
     pub layer: LayerId,
@@ -21,7 +20,7 @@ pub(super) struct Tally {
     pub most: i64,
 }
 
-impl Tally {
+impl CellSum {
     /// The layer whose colours the terms depend on, if `sum` has the right form.
     pub fn layer_of(analysis: Analysis<'_>, sum: &Aggregate) -> Option<LayerId> {
         let script = analysis.script;
@@ -47,7 +46,7 @@ impl Tally {
         palette: &Palette,
         layer: LayerId,
         sum: &Aggregate,
-        stop: &Stop,
+        allowance: &mut Allowance,
     ) -> Option<Self> {
         if geometry.cells() * (palette.moving + 1) > MOST_TERMS {
             return None;
@@ -58,7 +57,7 @@ impl Tally {
             }
             _ => true,
         };
-        let mut tally = Self {
+        let mut cell_sum = Self {
             item: sum.item,
             layer,
             terms: vec![0; (geometry.nowhere() + 1) << palette.planes],
@@ -68,20 +67,21 @@ impl Tally {
         let mut state = game.start.clone();
         for cell in game.board.iter_ones() {
             let codes = if palette.still[cell] == ColourId::EMPTY { palette.moving + 1 } else { 1 };
-            let terms = &mut tally.terms[geometry.bit(cell) << palette.planes..][..codes];
+            let terms = &mut cell_sum.terms[geometry.bit(cell) << palette.planes..][..codes];
             for (code, term) in
                 terms.iter_mut().enumerate().filter(|&(code, _)| is_summed(palette.colour_at(cell, code)))
             {
                 state.layers[layer.index()][cell] = palette.colour_at(cell, code);
-                let evaluate = |expr| game.evaluate(expr, &state, &[(sum.item, Value::Cell(Some(cell)))], stop).ok();
-                if sum.filter.as_ref().map_or(Some(Value::Bool(true)), evaluate)? == Value::Bool(true) {
+                let mut evaluate =
+                    |expr| game.evaluate_ahead(expr, &state, &[(sum.item, Value::Cell(Some(cell)))], allowance);
+                if sum.filter.as_ref().map_or(Some(Value::Bool(true)), &mut evaluate)? == Value::Bool(true) {
                     let Value::Int(value) = evaluate(&sum.body)? else { return None };
                     *term = value;
                 }
             }
-            tally.least += terms.iter().min()?;
-            tally.most += terms.iter().max()?;
+            cell_sum.least += terms.iter().min()?;
+            cell_sum.most += terms.iter().max()?;
         }
-        (tally.least >= -MAX_INT && tally.most <= MAX_INT).then_some(tally)
+        (cell_sum.least >= -MAX_INT && cell_sum.most <= MAX_INT).then_some(cell_sum)
     }
 }

@@ -4,16 +4,16 @@ use std::borrow::Cow;
 
 use super::{Game, State, Text, TraceStep, Value};
 use crate::diagnostic::{Error, ErrorKind, Span};
-use crate::ir::MAX_INT;
+use crate::ir::{LocalId, MAX_INT};
 use crate::model::{Halt, Stop, StopReason};
 
 /// The cell visits between two readings of the clock: well under a millisecond's worth.
-const WORK_BETWEEN_CHECKS: usize = 1 << 15;
+const WORK_BETWEEN_CHECKS: u64 = 1 << 15;
 
 /// The most steps in a trace.
 const MAX_TRACE: usize = 2000;
 
-pub(super) struct Machine<'a> {
+pub(super) struct Evaluation<'a> {
     pub game: &'a Game,
     /// Borrowed until a statement changes it.
     pub state: Cow<'a, State>,
@@ -26,12 +26,16 @@ pub(super) struct Machine<'a> {
     pub explains: bool,
     pub message: Option<String>,
     stop: &'a Stop,
-    work: usize,
+    /// The cell visits so far, and the number at which the stop is next heeded.
+    pub work: u64,
+    next_check: u64,
+    /// The work after which it gives up.
+    pub allowance: u64,
 }
 
 /// Why a statement or an expression did not come to its end.
 #[derive(Debug)]
-pub(super) enum Exit {
+pub(super) enum Escape {
     /// The statement here refused the move, for this reason.
     Refused(Span, &'static str),
     /// By `win` or `lose`.
@@ -41,19 +45,19 @@ pub(super) enum Exit {
     Stopped(StopReason),
 }
 
-pub(super) fn fault<T>(span: Span, message: impl Into<String>) -> Result<T, Exit> {
-    Err(Exit::Fault(span, message.into()))
+pub(super) fn fault<T>(span: Span, message: impl Into<String>) -> Result<T, Escape> {
+    Err(Escape::Fault(span, message.into()))
 }
 
 /// Passes a result that is within the range of integers.
-pub(super) fn in_range(result: Option<i64>, span: Span) -> Result<i64, Exit> {
+pub(super) fn in_range(result: Option<i64>, span: Span) -> Result<i64, Escape> {
     match result {
         Some(number) if (-MAX_INT..=MAX_INT).contains(&number) => Ok(number),
         _ => fault(span, format!("overflow: integers run from -{MAX_INT} to {MAX_INT}")),
     }
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Evaluation<'a> {
     pub fn new(game: &'a Game, state: &'a State, stop: &'a Stop) -> Self {
         let locals = vec![Value::UNSET; game.script.locals.len()];
         Self {
@@ -67,15 +71,25 @@ impl<'a> Machine<'a> {
             message: None,
             stop,
             work: 0,
+            next_check: WORK_BETWEEN_CHECKS,
+            allowance: u64::MAX,
         }
     }
 
+    pub fn with_locals(mut self, bindings: &[(LocalId, Value)]) -> Self {
+        bindings.iter().for_each(|(local, value)| self.locals[local.index()] = value.clone());
+        self
+    }
+
     /// Accounts for about `amount` cell visits, and heeds the stop now and then.
-    pub fn spend(&mut self, amount: usize) -> Result<(), Exit> {
-        self.work += amount;
-        if self.work >= WORK_BETWEEN_CHECKS {
-            self.work = 0;
-            self.stop.check().map_err(Exit::Stopped)?;
+    pub fn spend(&mut self, amount: usize) -> Result<(), Escape> {
+        self.work += amount as u64;
+        if self.work >= self.next_check {
+            self.next_check = self.work + WORK_BETWEEN_CHECKS;
+            if self.work > self.allowance {
+                return Err(Escape::Stopped(StopReason::Nodes));
+            }
+            self.stop.check().map_err(Escape::Stopped)?;
         }
         Ok(())
     }
@@ -89,11 +103,11 @@ impl<'a> Machine<'a> {
     }
 
     /// Words an exit that nothing has caught.
-    pub fn halt(&self, exit: Exit) -> Halt {
+    pub fn halt(&self, exit: Escape) -> Halt {
         match exit {
-            Exit::Stopped(reason) => Halt::Stopped(reason),
-            Exit::Fault(span, message) => self.game.rule_error(span, message, &self.state).into(),
-            Exit::Refused(..) | Exit::Ended => Error::new(ErrorKind::Internal, "an expression ended a move").into(),
+            Escape::Stopped(reason) => Halt::Stopped(reason),
+            Escape::Fault(span, message) => self.game.rule_error(span, message, &self.state).into(),
+            Escape::Refused(..) | Escape::Ended => Error::new(ErrorKind::Internal, "an expression ended a move").into(),
         }
     }
 }

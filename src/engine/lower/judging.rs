@@ -9,7 +9,7 @@ use crate::model::{Outcome, Purpose};
 
 /// Temporaries that hold a child's head while it is judged.
 #[derive(Clone, Copy)]
-pub(super) struct Verdict {
+pub(super) struct HeadSlots {
     cost: Slot,
     bound: Slot,
     outcome: Slot,
@@ -48,7 +48,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Applies the prunes, then the bounds, that `is_due` picks.
-    fn apply_hints(&mut self, origin: &Origin, verdict: Verdict, is_due: impl Fn(&Self, &Expr) -> bool) {
+    fn apply_hints(&mut self, origin: &Origin, head: HeadSlots, is_due: impl Fn(&Self, &Expr) -> bool) {
         let code = self.code;
         for (id, claim) in self.hints.prunes() {
             if is_due(self, claim) {
@@ -63,17 +63,17 @@ impl<'a> Lowerer<'a> {
                 if let Some(left) = origin.moves_left.filter(|_| self.script.objective == Objective::FewestMoves) {
                     self.drop_if(code.less(left, bound), id);
                 }
-                self.reject_over_budget(origin, code.add(self.env[&verdict.cost].word(), bound), Some(id));
-                self.set_word(verdict.bound, code.max(self.env[&verdict.bound].word(), bound));
+                self.reject_over_budget(origin, code.add(self.env[&head.cost].word(), bound), Some(id));
+                self.set_word(head.bound, code.max(self.env[&head.bound].word(), bound));
             }
         }
     }
 
     /// Decides whether the game is over, and applies the hints that need not wait for the tail.
-    pub(super) fn judge_early(&mut self, origin: &Origin, cost: Value, tail: &Tail<'a>) -> Verdict {
+    pub(super) fn judge_early(&mut self, origin: &Origin, cost: Value, tail: &Tail<'a>) -> HeadSlots {
         let (code, script) = (self.code, self.script);
         let mut slot = |start: Value| self.counter(start, i64::MIN, i64::MAX);
-        let verdict = Verdict {
+        let head = HeadSlots {
             cost: slot(cost),
             bound: slot(code.value(crate::engine::unhinted_bound(script))),
             outcome: slot(code.value(0)),
@@ -93,30 +93,30 @@ impl<'a> Lowerer<'a> {
         if let Some(left) = origin.moves_left.filter(|_| !script.ends_when_stuck) {
             self.jump_if(code.equal(left, 0), dead);
         }
-        self.apply_hints(origin, verdict, |this, claim| this.precedes(claim, tail));
+        self.apply_hints(origin, head, |this, claim| this.precedes(claim, tail));
         self.jump(judged);
 
         self.bind(won);
         let bonus = self.bonus_cost();
-        self.set_word(verdict.cost, code.add(cost, bonus));
-        self.set_word(verdict.bound, code.value(0));
-        self.set_word(verdict.outcome, code.value(Outcome::Goal as u64));
+        self.set_word(head.cost, code.add(cost, bonus));
+        self.set_word(head.bound, code.value(0));
+        self.set_word(head.outcome, code.value(Outcome::Goal as u64));
         self.jump(judged);
 
         self.bind(dead);
         self.require(code.value(self.purpose == Purpose::Plain));
-        self.set_word(verdict.outcome, code.value(Outcome::Dead as u64));
+        self.set_word(head.outcome, code.value(Outcome::Dead as u64));
         self.bind(judged);
-        verdict
+        head
     }
 
     /// Applies the remaining hints, and gives the child's cost, bound and outcome.
-    pub(super) fn judge_late(&mut self, origin: &Origin, verdict: Verdict, tail: &Tail<'a>) -> (Value, Value, Value) {
+    pub(super) fn judge_late(&mut self, origin: &Origin, head: HeadSlots, tail: &Tail<'a>) -> (Value, Value, Value) {
         let code = self.code;
-        self.when(code.equal(self.env[&verdict.outcome].word(), Outcome::Open as u64), |this| {
-            this.apply_hints(origin, verdict, |this, claim| !this.precedes(claim, tail));
+        self.when(code.equal(self.env[&head.outcome].word(), Outcome::Open as u64), |this| {
+            this.apply_hints(origin, head, |this, claim| !this.precedes(claim, tail));
         });
-        let [cost, bound, outcome] = [verdict.cost, verdict.bound, verdict.outcome].map(|slot| self.take(slot).word());
+        let [cost, bound, outcome] = [head.cost, head.bound, head.outcome].map(|slot| self.take(slot).word());
         self.reject_over_budget(origin, code.add(cost, bound), None);
         (cost, bound, outcome)
     }

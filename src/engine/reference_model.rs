@@ -8,7 +8,7 @@ use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Purpose, 
 use crate::reference::{Move, State, Status, Value};
 
 /// It never skips a commuting move, and leaves its children's context empty, so that none is skipped after them.
-pub(super) struct PlainModel<'a> {
+pub(super) struct ReferenceModel<'a> {
     engine: &'a Engine,
     purpose: Purpose,
     stop: &'a Stop,
@@ -17,7 +17,7 @@ pub(super) struct PlainModel<'a> {
     images: Vec<u64>,
 }
 
-impl<'a> PlainModel<'a> {
+impl<'a> ReferenceModel<'a> {
     pub fn new(engine: &'a Engine, purpose: Purpose, stop: &'a Stop) -> Self {
         Self { engine, purpose, stop, cuts: vec![0; engine.game.script.hints.len()], images: Vec::new() }
     }
@@ -103,7 +103,7 @@ fn tag(what: impl Hash) -> u32 {
     ahash::RandomState::with_seeds(1, 2, 3, 4).hash_one(what) as u32
 }
 
-impl Model for PlainModel<'_> {
+impl Model for ReferenceModel<'_> {
     fn start(&mut self, nodes: &mut Nodes) -> Result<(), Halt> {
         let head = self.judge(&self.engine.start, 0, crate::model::UNREACHABLE)?;
         nodes.push(head, &self.engine.encode(&self.engine.start));
