@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use serde::{Serialize, Serializer};
 
 /// A script's text and the name that errors call it by.
 #[derive(Debug)]
@@ -56,7 +57,8 @@ pub enum ErrorKind {
 }
 
 /// Whether an [`Error`] stops the work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Severity {
     /// It does.
@@ -67,6 +69,9 @@ pub enum Severity {
 
 /// Anything that can go wrong, or a warning of it. Displaying it gives the whole message, from `error: ` or `warning: `
 /// on, with its place as `FILE:LINE`.
+///
+/// A script may have several mistakes. Its error displays them all, lists them in [`all`](Self::all), and otherwise
+/// speaks of the first.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -80,12 +85,24 @@ struct Details {
     excerpt: Option<(Arc<Source>, Span)>,
     notes: Vec<String>,
     help: Option<String>,
+    /// Empty unless there are several.
+    all: Vec<Error>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let (severity, message, notes) = (Severity::Error, message.into(), Vec::new());
-        Self(Box::new(Details { kind, severity, message, file: None, line: None, excerpt: None, notes, help: None }))
+        let (severity, message, notes, all) = (Severity::Error, message.into(), Vec::new(), Vec::new());
+        let (file, line, excerpt, help) = (None, None, None, None);
+        Self(Box::new(Details { kind, severity, message, file, line, excerpt, notes, help, all }))
+    }
+
+    /// One error that stands for all of these, if there are any.
+    pub(crate) fn gather(all: Vec<Self>) -> Option<Self> {
+        let mut first = all.first()?.clone();
+        if all.len() > 1 {
+            first.0.all = all;
+        }
+        Some(first)
     }
 
     pub(crate) fn into_warning(mut self) -> Self {
@@ -117,6 +134,19 @@ impl Error {
         self
     }
 
+    /// Each mistake by itself, in the script's order. None follows from another.
+    ///
+    /// ```
+    /// let script = "tile gem = \"o\"\nmove take(c in gem) { remove d }\ngoal none(gemm)\n";
+    /// let error = gridply::Puzzle::compile("gems.puzzle", script).unwrap_err();
+    /// let [first, second] = error.all() else { panic!("{error}") };
+    /// assert_eq!((first.line(), first.message()), (Some(2), "unknown name `d`"));
+    /// assert_eq!((&script[second.span().unwrap()], second.help()), ("gemm", Some("did you mean `gem`?")));
+    /// ```
+    pub fn all(&self) -> &[Self] {
+        if self.0.all.is_empty() { std::slice::from_ref(self) } else { &self.0.all }
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -142,7 +172,7 @@ impl Error {
         self.0.line
     }
 
-    /// The bytes at fault, if it points into a script.
+    /// The bytes at fault, if it points into a script. A byte-order mark does not count.
     pub fn span(&self) -> Option<Range<usize>> {
         self.0.excerpt.as_ref().map(|(_, span)| span.start as usize..span.end as usize)
     }
@@ -161,6 +191,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [_, _, ..] = self.all() {
+            return out.write_str(&self.all().iter().map(Self::to_string).collect::<Vec<_>>().join("\n\n"));
+        }
         let (label, level) = match self.severity() {
             Severity::Error => ("error", Level::ERROR),
             Severity::Warning => ("warning", Level::WARNING),
@@ -180,6 +213,18 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// As in the `diagnostics` of `gridply check --json`.
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Details { severity, message, file, line, notes, help, .. } = &*self.0;
+        let fields = serde_json::json!({
+            "severity": severity, "message": message, "file": file, "line": line, "span": self.span(), "notes": notes,
+            "help": help,
+        });
+        fields.serialize(serializer)
+    }
+}
 
 /// The most bytes shown of a message, which may quote its input.
 const MAX_MESSAGE: usize = 600;

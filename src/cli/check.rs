@@ -68,7 +68,11 @@ struct Checker<'a> {
 impl Check {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let InputArgs { puzzle: script, levels: file, level: selection, set } = &self.input;
-        let puzzle = &open_puzzle(script, &self.work.hints.add)?;
+        let puzzle = open_puzzle(script, &self.work.hints.add);
+        if let (Err(error), true, None) = (&puzzle, self.output.json, &self.output.output) {
+            Output::standard().write(json_line(&serde_json::json!({"diagnostics": error.all()})))?;
+        }
+        let puzzle = &puzzle?;
         let options = Options { set: set.clone(), ..self.work.options() };
         options.hints(&puzzle.script)?;
         let output = open_output(self.output.output.as_deref(), [Some(script.as_path()), file.as_deref()])?;

@@ -1,27 +1,27 @@
 //! Builds declarations.
 
-use super::parts::{Pair, Parts};
+use super::children::{Children, Pair};
 use super::tree::{
-    Claim, Declaration, DeclarationKind, Function, GlyphRange, LevelLine, Measure, MovePattern, Statement,
-    StatementKind, TileOrGlyph, Word,
+    Claim, Declaration, DeclarationKind, GlyphRange, LevelLine, Measure, StatementForm, TileOrGlyph, Word,
+    WrittenFunction, WrittenMove, WrittenStatement,
 };
-use super::{Builder, Outcome, Problem, Rule};
+use super::{Checked, Mistake, Rule, TreeBuilder};
 
-impl Builder {
-    pub(super) fn declaration(&mut self, pair: Pair) -> Outcome<Declaration> {
+impl TreeBuilder {
+    pub(super) fn declaration(&mut self, pair: Pair) -> Checked<Declaration> {
         let span = self.span(&pair);
-        let pair = Parts::of(pair).first();
+        let pair = Children::of(pair).first();
         let rule = pair.as_rule();
-        let mut parts = Parts::of(pair);
+        let mut parts = Children::of(pair);
         let keyword = parts.first();
         let kind = self.after_keyword(rule, &keyword, parts)?;
-        if let DeclarationKind::Function(Function { is_procedure: true, name, .. }) = &kind {
+        if let DeclarationKind::Function(WrittenFunction { is_procedure: true, name, .. }) = &kind {
             self.procedures.insert(name.text.clone());
         }
         Ok(Declaration { kind, keyword: self.word(keyword), span })
     }
 
-    fn after_keyword(&self, rule: Rule, keyword: &Pair, mut rest: Parts) -> Outcome<DeclarationKind> {
+    fn after_keyword(&self, rule: Rule, keyword: &Pair, mut rest: Children) -> Checked<DeclarationKind> {
         let parts = &mut rest;
         Ok(match rule {
             Rule::title => DeclarationKind::Title(self.plain_text(parts.first())?),
@@ -35,7 +35,7 @@ impl Builder {
             Rule::glyph => {
                 let glyph = self.plain_text(parts.first())?;
                 let parts = rest.filter(|part| matches!(part.as_rule(), Rule::name | Rule::text));
-                let parts = parts.map(|part| self.tile_or_glyph(part)).collect::<Outcome<_>>()?;
+                let parts = parts.map(|part| self.tile_or_glyph(part)).collect::<Checked<_>>()?;
                 DeclarationKind::Glyph { glyph, parts }
             }
             Rule::paint => DeclarationKind::Paint {
@@ -95,13 +95,13 @@ impl Builder {
             Rule::hint => self.hint(keyword, rest)?,
             Rule::level => DeclarationKind::Level {
                 title: parts.accept(Rule::text).map(|pair| self.plain_text(pair)).transpose()?,
-                lines: rest.filter_map(|part| self.level_line(part).transpose()).collect::<Outcome<_>>()?,
+                lines: rest.filter_map(|part| self.level_line(part).transpose()).collect::<Checked<_>>()?,
             },
             other => unreachable!("{other:?} is no declaration"),
         })
     }
 
-    fn tile(&self, keyword: &Pair, mut parts: Parts) -> Outcome<DeclarationKind> {
+    fn tile(&self, keyword: &Pair, mut parts: Children) -> Checked<DeclarationKind> {
         let fixed = keyword.as_rule() == Rule::word_fixed;
         let name = self.name(&mut parts);
         parts.get(Rule::equals);
@@ -110,30 +110,30 @@ impl Builder {
                 let layer = self.name_after(Rule::word_on, &mut parts);
                 Ok(DeclarationKind::Tile { name, fixed, glyphs: self.glyphs(glyphs)?, layer })
             }
-            None if fixed => Err(Problem::new(self.span(keyword), "only a tile with glyphs of its own can be `fixed`")),
+            None if fixed => Err(Mistake::new(self.span(keyword), "only a tile with glyphs of its own can be `fixed`")),
             None => Ok(DeclarationKind::TileUnion { name, parts: self.names(parts) }),
         }
     }
 
-    fn glyphs(&self, pair: Pair) -> Outcome<Vec<GlyphRange>> {
+    fn glyphs(&self, pair: Pair) -> Checked<Vec<GlyphRange>> {
         let range = |range| {
-            let mut parts = Parts::of(range);
+            let mut parts = Children::of(range);
             let first = self.plain_text(parts.first())?;
             Ok(GlyphRange { first, last: parts.seek(Rule::text).map(|pair| self.plain_text(pair)).transpose()? })
         };
-        Parts::of(pair).map(range).collect()
+        Children::of(pair).map(range).collect()
     }
 
-    fn tile_or_glyph(&self, pair: Pair) -> Outcome<TileOrGlyph> {
+    fn tile_or_glyph(&self, pair: Pair) -> Checked<TileOrGlyph> {
         match pair.as_rule() {
             Rule::name => Ok(TileOrGlyph::Tile(self.word(pair))),
             _ => self.plain_text(pair).map(TileOrGlyph::Glyph),
         }
     }
 
-    fn function(&self, is_procedure: bool, parts: &mut Parts) -> Outcome<Function> {
+    fn function(&self, is_procedure: bool, parts: &mut Children) -> Checked<WrittenFunction> {
         let name = self.name(parts);
-        let (mut list, mut parameters) = (Parts::of(parts.first()), Vec::new());
+        let (mut list, mut parameters) = (Children::of(parts.first()), Vec::new());
         while let Some(parameter) = list.seek(Rule::name) {
             parameters.push((self.word(parameter), self.type_name(list.get(Rule::type_name))?));
         }
@@ -142,13 +142,13 @@ impl Builder {
             Some(block) => self.statements(block)?,
             None => {
                 let value = self.next_expression(parts)?;
-                vec![Statement { span: value.span, kind: StatementKind::Return(Some(value)) }]
+                vec![WrittenStatement { span: value.span, kind: StatementForm::Return(Some(value)) }]
             }
         };
-        Ok(Function { name, is_procedure, parameters, result, body })
+        Ok(WrittenFunction { name, is_procedure, parameters, result, body })
     }
 
-    fn hint(&self, keyword: &Pair, mut rest: Parts) -> Outcome<DeclarationKind> {
+    fn hint(&self, keyword: &Pair, mut rest: Children) -> Checked<DeclarationKind> {
         let parts = &mut rest;
         let optional = keyword.as_rule() == Rule::word_optional;
         let kind = if optional { parts.first().as_rule() } else { keyword.as_rule() };
@@ -171,14 +171,14 @@ impl Builder {
         Ok(DeclarationKind::Hint { name, optional, claim })
     }
 
-    fn move_pattern(&self, parts: &mut Parts) -> MovePattern {
-        let mut parts = Parts::of(parts.get(Rule::move_pattern));
-        MovePattern { name: self.name(&mut parts), bindings: self.names(parts) }
+    fn move_pattern(&self, parts: &mut Children) -> WrittenMove {
+        let mut parts = Children::of(parts.get(Rule::move_pattern));
+        WrittenMove { name: self.name(&mut parts), bindings: self.names(parts) }
     }
 
-    fn level_line(&self, pair: Pair) -> Outcome<Option<LevelLine>> {
+    fn level_line(&self, pair: Pair) -> Checked<Option<LevelLine>> {
         let (rule, span, text) = (pair.as_rule(), self.span(&pair), pair.as_str());
-        let parts = &mut Parts::of(pair);
+        let parts = &mut Children::of(pair);
         Ok(match rule {
             Rule::row => Some(LevelLine::Row(Word { text: text[1..].to_owned(), span })),
             Rule::setting => Some(LevelLine::Setting {

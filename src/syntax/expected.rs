@@ -2,7 +2,7 @@
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::{Problem, Rule, alternatives};
+use super::{Mistake, Rule, alternatives};
 use crate::diagnostic::Span;
 
 pub(super) const DECLARATIONS: &str = "puzzle tile fixed layer empty outside glyph paint header format param input let \
@@ -11,17 +11,17 @@ pub(super) const DECLARATIONS: &str = "puzzle tile fixed layer empty outside gly
 pub(super) const STATEMENTS: &str = "let var require choose if while for break return settle put remove exchange \
     shift fall pack along rewrite score cost win lose notation";
 
-pub(super) fn explain(error: &Error<Rule>, text: &str, offset: u32) -> Box<Problem> {
+pub(super) fn explain(error: &Error<Rule>, text: &str, offset: u32, ending: &str) -> Box<Mistake> {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     let rules = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
         ErrorVariant::CustomError { message } => {
-            return Problem::new(Span { start: offset + at as u32, end: offset + at as u32 }, message);
+            return Mistake::new(Span { start: offset + at as u32, end: offset + at as u32 }, message);
         }
     };
     let token = token(&text[at..]);
     let (start, found) = match token {
-        "" => (text.trim_end().len(), "the end of the script".to_owned()),
+        "" => (text.trim_end().len(), format!("the end of the {ending}")),
         "\n" => (text[..at].trim_end().len(), "the end of the line".to_owned()),
         "\"" => (at, "a text".to_owned()),
         "\\" | "'" => (at, format!("`{token}`")),
@@ -30,7 +30,7 @@ pub(super) fn explain(error: &Error<Rule>, text: &str, offset: u32) -> Box<Probl
     let span = Span { start: offset + start as u32, end: offset + (start + token.trim_end().len()) as u32 };
 
     let phrases = phrases(rules);
-    let problem = Problem::new(span, format!("expected {}, found {found}", alternatives(&phrases)));
+    let mistake = Mistake::new(span, format!("expected {}, found {found}", alternatives(&phrases)));
     let words: Vec<&str> = if rules.contains(&Rule::declaration) {
         DECLARATIONS.split(' ').collect()
     } else if rules.contains(&Rule::statement) {
@@ -39,8 +39,8 @@ pub(super) fn explain(error: &Error<Rule>, text: &str, offset: u32) -> Box<Probl
         phrases.iter().filter_map(|phrase| phrase.strip_prefix('`')?.strip_suffix('`')).collect()
     };
     match advice(rules, token, &text[..at]) {
-        Some(help) => problem.help(help),
-        None => problem.suggest(token, words),
+        Some(help) => mistake.help(help),
+        None => mistake.suggest(token, words),
     }
 }
 

@@ -1,9 +1,10 @@
 //! From a script's text to a tree of what was written. Nothing here knows what a name means.
 
+mod children;
 mod declaration;
 mod expected;
 mod expression;
-mod parts;
+mod recovery;
 mod scan;
 mod statement;
 pub(crate) mod tree;
@@ -26,20 +27,27 @@ mod grammar {
 pub(crate) const MAX_SCRIPT: usize = 1 << 20;
 /// The deepest nesting of brackets, operators, blocks and calls. It bounds the stack of all that reads a script.
 pub(crate) const MAX_NESTING: usize = 100;
+/// The most mistakes that are reported of one script.
+pub(crate) const MAX_MISTAKES: usize = 50;
 
 /// A mistake in a script, not yet tied to its source.
 #[derive(Debug)]
-pub(crate) struct Problem {
+pub(crate) struct Mistake {
     pub span: Span,
-    pub message: String,
+    /// `None` if it follows from a mistake that has been reported.
+    pub message: Option<String>,
     pub help: Option<String>,
 }
 
-pub(crate) type Outcome<T> = Result<T, Box<Problem>>;
+pub(crate) type Checked<T> = Result<T, Box<Mistake>>;
 
-impl Problem {
+impl Mistake {
     pub fn new(span: Span, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { span, message: message.into(), help: None })
+        Box::new(Self { span, message: Some(message.into()), help: None })
+    }
+
+    pub fn follow_on() -> Box<Self> {
+        Box::new(Self { span: Span::default(), message: None, help: None })
     }
 
     pub fn too_deep(span: Span) -> Box<Self> {
@@ -63,16 +71,21 @@ impl Problem {
 }
 
 /// Parses a source whose spans start at `offset`.
-pub(crate) fn parse(text: &str, offset: u32) -> Outcome<Vec<Declaration>> {
+pub(crate) fn parse(text: &str, offset: u32) -> Result<Vec<Declaration>, Vec<Mistake>> {
+    parse_piece(text, offset, "script").map_err(|first| recovery::mistakes(text, offset, first))
+}
+
+/// `ending` names what ends with the text.
+fn parse_piece(text: &str, offset: u32, ending: &str) -> Checked<Vec<Declaration>> {
     let prepared = scan::prepare(text, offset)?;
-    let pairs =
-        Grammar::parse(Rule::script, &prepared).map_err(|error| expected::explain(&error, &prepared, offset))?;
-    let mut builder = Builder { offset, procedures: HashSet::new() };
+    let pairs = Grammar::parse(Rule::script, &prepared)
+        .map_err(|error| expected::explain(&error, &prepared, offset, ending))?;
+    let mut builder = TreeBuilder { offset, procedures: HashSet::new() };
     pairs.filter(|pair| pair.as_rule() == Rule::declaration).map(|pair| builder.declaration(pair)).collect()
 }
 
 /// Turns pest's pairs into the tree.
-struct Builder {
+struct TreeBuilder {
     offset: u32,
     /// The procedures declared so far, which win over keywords.
     procedures: HashSet<String>,

@@ -1,6 +1,6 @@
 //! One pass before pest: it bounds the nesting, which pest does not, and finds what was left open.
 
-use super::{MAX_NESTING, Outcome, Problem};
+use super::{Checked, MAX_NESTING, Mistake};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,7 +14,7 @@ enum Open {
 }
 
 /// The text with spaces in place of comments and of line ends inside brackets. Every byte keeps its place.
-pub(super) fn prepare(text: &str, offset: u32) -> Outcome<String> {
+pub(super) fn prepare(text: &str, offset: u32) -> Checked<String> {
     let mut bytes = text.as_bytes().to_vec();
     let mut open: Vec<(Open, usize)> = Vec::new();
     let span = |at: usize| Span { start: offset + at as u32, end: offset + at as u32 + 1 };
@@ -27,7 +27,7 @@ pub(super) fn prepare(text: &str, offset: u32) -> Outcome<String> {
             (Some(Open::Text | Open::Hole), b'\n') => break,
             (Some(Open::Text), b'\\') if matches!(following, Some(b'"' | b'\\' | b'{' | b'}')) => at += 1,
             (Some(Open::Text), b'\\') => {
-                return Err(Problem::new(span(at), "this `\\` escapes nothing")
+                return Err(Mistake::new(span(at), "this `\\` escapes nothing")
                     .help("a text knows `\\\"`, `\\\\`, `\\{` and `\\}`"));
             }
             (Some(Open::Text), b'{') if following != Some(b'"') => open.push((Open::Hole, at)),
@@ -56,14 +56,14 @@ pub(super) fn prepare(text: &str, offset: u32) -> Outcome<String> {
             _ => {}
         }
         if open.len() > MAX_NESTING {
-            return Err(Problem::too_deep(span(at)));
+            return Err(Mistake::too_deep(span(at)));
         }
         at += 1;
     }
     match open[..] {
         [] => Ok(String::from_utf8(bytes).expect("only whole characters became spaces")),
         [.., (Open::Hole, at)] | [.., (Open::Hole, at), (Open::Text, _)] => {
-            Err(Problem::new(span(at), "this `{` is never closed").help("write `\\{` for the character itself"))
+            Err(Mistake::new(span(at), "this `{` is never closed").help("write `\\{` for the character itself"))
         }
         [.., (Open::Text, at)] => {
             let line = text[..line_end(at)].rsplit('\n').next().unwrap_or_default();
@@ -71,9 +71,9 @@ pub(super) fn prepare(text: &str, offset: u32) -> Outcome<String> {
                 true => r#"`\"` is a quote within a text; write a backslash as `"\\"`"#,
                 false => "end it with `\"`",
             };
-            Err(Problem::new(span(at), "this text is never closed").help(help))
+            Err(Mistake::new(span(at), "this text is never closed").help(help))
         }
-        [.., (_, at)] => Err(Problem::new(span(at), format!("this `{}` is never closed", &text[at..=at]))),
+        [.., (_, at)] => Err(Mistake::new(span(at), format!("this `{}` is never closed", &text[at..=at]))),
     }
 }
 

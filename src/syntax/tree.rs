@@ -29,21 +29,37 @@ pub(crate) enum DeclarationKind {
     Paint { target: TileOrGlyph, paint: Word },
     Header(Vec<Word>),
     Format(Vec<Word>),
-    Parameter { name: Word, value: Expr },
-    Input { name: Word, ty: TypeName, default: Option<Expr> },
+    Parameter { name: Word, value: WrittenExpr },
+    Input { name: Word, ty: TypeName, default: Option<WrittenExpr> },
     Binder(Binder),
-    Direction { name: Word, from: Word, to: Expr },
-    Require { condition: Expr, message: Option<Expr> },
-    Start(Vec<Statement>),
-    Function(Function),
-    Move { name: Word, choices: Vec<Binding>, body: Vec<Statement> },
-    Goal(Expr),
-    Loss(Expr),
-    Bonus(Expr),
-    Objective { measure: Measure, within: Option<Expr> },
-    Answer(Expr),
+    Direction { name: Word, from: Word, to: WrittenExpr },
+    Require { condition: WrittenExpr, message: Option<WrittenExpr> },
+    Start(Vec<WrittenStatement>),
+    Function(WrittenFunction),
+    Move { name: Word, choices: Vec<Binding>, body: Vec<WrittenStatement> },
+    Goal(WrittenExpr),
+    Loss(WrittenExpr),
+    Bonus(WrittenExpr),
+    Objective { measure: Measure, within: Option<WrittenExpr> },
+    Answer(WrittenExpr),
     Hint { name: Word, optional: bool, claim: Claim },
     Level { title: Option<Word>, lines: Vec<LevelLine> },
+}
+
+impl DeclarationKind {
+    /// The name that it declares, if that names a value.
+    pub fn value_name(&self) -> Option<&Word> {
+        match self {
+            Self::Tile { name, .. }
+            | Self::TileUnion { name, .. }
+            | Self::Parameter { name, .. }
+            | Self::Input { name, .. }
+            | Self::Direction { name, .. }
+            | Self::Binder(Binder { name, .. }) => Some(name),
+            Self::Empty { name, .. } => name.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -71,7 +87,7 @@ pub(crate) struct Binder {
     pub mutable: bool,
     pub name: Word,
     pub ty: Option<TypeName>,
-    pub value: Expr,
+    pub value: WrittenExpr,
 }
 
 #[derive(Debug)]
@@ -80,42 +96,42 @@ pub(crate) struct TypeName {
     /// The type itself, or that of a list's items.
     pub item: Word,
     pub layer: Option<Word>,
-    pub range: Option<Box<Expr>>,
-    pub capacity: Option<Box<Expr>>,
+    pub range: Option<Box<WrittenExpr>>,
+    pub capacity: Option<Box<WrittenExpr>>,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub(crate) struct Function {
+pub(crate) struct WrittenFunction {
     pub name: Word,
     pub is_procedure: bool,
     pub parameters: Vec<(Word, TypeName)>,
     pub result: Option<TypeName>,
-    pub body: Vec<Statement>,
+    pub body: Vec<WrittenStatement>,
 }
 
 /// `NAME in ITEMS where FILTER`.
 #[derive(Debug)]
 pub(crate) struct Binding {
     pub name: Word,
-    pub items: Expr,
-    pub filter: Option<Expr>,
+    pub items: WrittenExpr,
+    pub filter: Option<WrittenExpr>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Claim {
-    Bound(Expr),
-    Prune(Expr),
-    Estimate(Expr),
-    Order(MovePattern, Expr),
-    Restrict(MovePattern, Expr),
-    Commute(MovePattern, MovePattern, Expr),
+    Bound(WrittenExpr),
+    Prune(WrittenExpr),
+    Estimate(WrittenExpr),
+    Order(WrittenMove, WrittenExpr),
+    Restrict(WrittenMove, WrittenExpr),
+    Commute(WrittenMove, WrittenMove, WrittenExpr),
     Geometric(Vec<Word>),
     Interchange(Word),
 }
 
 #[derive(Debug)]
-pub(crate) struct MovePattern {
+pub(crate) struct WrittenMove {
     pub name: Word,
     pub bindings: Vec<Word>,
 }
@@ -137,62 +153,62 @@ pub(crate) enum LevelLine {
 }
 
 #[derive(Debug)]
-pub(crate) struct Statement {
-    pub kind: StatementKind,
+pub(crate) struct WrittenStatement {
+    pub kind: StatementForm,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub(crate) enum StatementKind {
+pub(crate) enum StatementForm {
     Binder(Binder),
     Assign {
         name: Word,
         operator: Option<Operator>,
-        value: Expr,
+        value: WrittenExpr,
     },
-    Call(Word, Vec<Expr>),
+    Call(Word, Vec<WrittenExpr>),
     /// With the message for a refusal.
-    Require(Expr, Option<Expr>),
+    Require(WrittenExpr, Option<WrittenExpr>),
     Choose(Binding),
     If {
-        branches: Vec<(Expr, Vec<Statement>)>,
-        otherwise: Vec<Statement>,
+        branches: Vec<(WrittenExpr, Vec<WrittenStatement>)>,
+        otherwise: Vec<WrittenStatement>,
     },
-    While(Expr, Vec<Statement>),
-    For(Binding, Vec<Statement>),
-    Settle(Vec<Statement>),
+    While(WrittenExpr, Vec<WrittenStatement>),
+    For(Binding, Vec<WrittenStatement>),
+    Settle(Vec<WrittenStatement>),
     Break,
-    Return(Option<Expr>),
+    Return(Option<WrittenExpr>),
     Put {
-        colour: Expr,
-        cells: Expr,
+        colour: WrittenExpr,
+        cells: WrittenExpr,
     },
     Remove {
-        cells: Expr,
+        cells: WrittenExpr,
         layer: Option<Word>,
     },
     Exchange {
-        a: Expr,
-        b: Expr,
+        a: WrittenExpr,
+        b: WrittenExpr,
         layer: Option<Word>,
     },
     Shift {
-        cells: Expr,
-        direction: Expr,
+        cells: WrittenExpr,
+        direction: WrittenExpr,
         layer: Option<Word>,
     },
     Fall {
         tile: Word,
-        direction: Expr,
+        direction: WrittenExpr,
     },
     /// Toward the side with this name.
     Pack(Word),
     Rewrite(Rewrite),
-    Score(Expr),
-    Cost(Expr),
+    Score(WrittenExpr),
+    Cost(WrittenExpr),
     Win,
     Lose,
-    Notation(Expr),
+    Notation(WrittenExpr),
 }
 
 /// An `along` or a `rewrite`.
@@ -201,7 +217,7 @@ pub(crate) struct Rewrite {
     /// Each match is a move of its own.
     pub is_choice: bool,
     /// One, or two.
-    pub directions: Vec<Expr>,
+    pub directions: Vec<WrittenExpr>,
     pub from: Option<Word>,
     pub before: Pattern,
     pub after: Pattern,
@@ -209,42 +225,42 @@ pub(crate) struct Rewrite {
 
 #[derive(Debug)]
 pub(crate) struct Pattern {
-    pub rows: Vec<Vec<Expr>>,
+    pub rows: Vec<Vec<WrittenExpr>>,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub(crate) struct Expr {
-    pub kind: ExprKind,
+pub(crate) struct WrittenExpr {
+    pub kind: ExprForm,
     pub span: Span,
     /// The levels of the tree beneath it.
     pub(super) height: usize,
 }
 
 #[derive(Debug)]
-pub(crate) enum ExprKind {
+pub(crate) enum ExprForm {
     Int(i64),
     Text(String),
     /// A text with holes.
-    Template(Vec<Expr>),
+    Template(Vec<WrittenExpr>),
     Name(String),
-    List(Vec<Expr>),
-    Not(Box<Expr>),
-    Negate(Box<Expr>),
-    Binary(Operator, Box<[Expr; 2]>),
-    If(Box<[Expr; 3]>),
-    Call(Word, Vec<Expr>),
-    Fold(Box<Fold>),
+    List(Vec<WrittenExpr>),
+    Not(Box<WrittenExpr>),
+    Negate(Box<WrittenExpr>),
+    Binary(Operator, Box<[WrittenExpr; 2]>),
+    If(Box<[WrittenExpr; 3]>),
+    Call(Word, Vec<WrittenExpr>),
+    Fold(Box<WrittenFold>),
 }
 
 /// `NAME(x in ITEMS where FILTER, ...: BODY else OTHERWISE)`, with a filter or a body.
 #[derive(Debug)]
-pub(crate) struct Fold {
+pub(crate) struct WrittenFold {
     pub name: Word,
     /// One or more.
     pub bindings: Vec<Binding>,
-    pub body: Option<Expr>,
-    pub otherwise: Option<Expr>,
+    pub body: Option<WrittenExpr>,
+    pub otherwise: Option<WrittenExpr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,12 +5,12 @@ use super::names::Meaning;
 use super::{Checker, build};
 use crate::diagnostic::Span;
 use crate::ir::{Builtin, DirectionId, Expr, ExprKind, LayerId, Type};
-use crate::syntax::tree::{self, Word};
-use crate::syntax::{Outcome, Problem};
+use crate::syntax::tree::{ExprForm, Word, WrittenExpr};
+use crate::syntax::{Checked, Mistake};
 
 /// A type in a signature.
 #[derive(Clone, Copy)]
-enum Kind {
+enum FixedType {
     Int,
     Bool,
     Cell,
@@ -20,7 +20,7 @@ enum Kind {
     Text,
 }
 
-impl Kind {
+impl FixedType {
     fn ty(self) -> Type {
         match self {
             Self::Int => Type::Int,
@@ -35,11 +35,11 @@ impl Kind {
 }
 
 /// The name, the parameters in words, the operation, and the types of the parameters and of the result.
-type Signature = (&'static str, &'static str, Builtin, &'static [Kind], Kind);
+type Signature = (&'static str, &'static str, Builtin, &'static [FixedType], FixedType);
 
 /// The functions whose types never vary.
 const REGULAR: &[Signature] = {
-    use Kind::{Bool, Cell, Direction, Directions, Int, Set, Text};
+    use FixedType::{Bool, Cell, Direction, Directions, Int, Set, Text};
     &[
         ("size", "set", Builtin::Size, &[Set], Int),
         ("any", "set", Builtin::Any, &[Set], Bool),
@@ -80,17 +80,17 @@ pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
     REGULAR.iter().map(|signature| signature.0).chain(IRREGULAR.split(' ')).chain(FOLDS).chain(GENERATORS)
 }
 
-pub(super) fn wrong_count(name: &Word, given: usize, parameters: &str) -> Box<Problem> {
+pub(super) fn wrong_count(name: &Word, given: usize, parameters: &str) -> Box<Mistake> {
     let given = if given == 1 { "1 argument".to_owned() } else { format!("{given} arguments") };
-    Problem::new(name.span, format!("`{}` does not take {given}", name.text))
+    Mistake::new(name.span, format!("`{}` does not take {given}", name.text))
         .help(format!("write `{}({parameters})`", name.text))
 }
 
 pub(super) fn arity<'a, const N: usize>(
     name: &Word,
-    arguments: &'a [tree::Expr],
+    arguments: &'a [WrittenExpr],
     parameters: &str,
-) -> Outcome<&'a [tree::Expr; N]> {
+) -> Checked<&'a [WrittenExpr; N]> {
     arguments.try_into().map_err(|_| wrong_count(name, arguments.len(), parameters))
 }
 
@@ -98,20 +98,20 @@ impl<'a> Checker<'a> {
     pub(super) fn call(
         &mut self,
         name: &Word,
-        arguments: &'a [tree::Expr],
+        arguments: &'a [WrittenExpr],
         wanted_item: Option<&Type>,
         span: Span,
-    ) -> Outcome<Expr> {
+    ) -> Checked<Expr> {
         let text = name.text.as_str();
         if let Some(&function) = self.functions.get(text) {
-            return self.function_call(function, name, arguments, span);
+            return self.function_call(function.ok_or_else(Mistake::follow_on)?, name, arguments, span);
         }
         if let Some(&(_, words, builtin, parameters, result)) = REGULAR.iter().find(|signature| signature.0 == text) {
             if arguments.len() != parameters.len() {
                 return Err(wrong_count(name, arguments.len(), words));
             }
             let values = arguments.iter().zip(parameters).map(|(argument, kind)| self.check(argument, &kind.ty()));
-            return Ok(build::builtin(builtin, values.collect::<Outcome<Vec<_>>>()?, result.ty(), span));
+            return Ok(build::builtin(builtin, values.collect::<Checked<Vec<_>>>()?, result.ty(), span));
         }
         match text {
             "none" => {
@@ -136,25 +136,25 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn unknown_function(&self, name: &Word) -> Box<Problem> {
+    fn unknown_function(&self, name: &Word) -> Box<Mistake> {
         let text = name.text.as_str();
         if FOLDS.contains(&text) {
             return needs_body(name);
         }
         if GENERATORS.contains(&text) {
-            return Problem::new(name.span, format!("`{text}` gives items, not a value"))
+            return Mistake::new(name.span, format!("`{text}` gives items, not a value"))
                 .help(format!("it follows `in`, as in `count(x in {text}(...))`"));
         }
-        let problem = self.unknown("function", text, name.span);
+        let mistake = self.unknown("function", text, name.span);
         match self.meaning(text) {
-            Some(Meaning::Direction(_)) => problem.help(format!("a step in a direction is `next(c, {text})`")),
-            Some(_) => problem.help(format!("`{text}` is a value, and takes no `(...)`")),
-            None => problem.suggest(text, self.functions.keys().copied().chain(names())),
+            Some(Meaning::Direction(_)) => mistake.help(format!("a step in a direction is `next(c, {text})`")),
+            Some(_) => mistake.help(format!("`{text}` is a value, and takes no `(...)`")),
+            None => mistake.suggest(text, self.functions.keys().copied().chain(names())),
         }
     }
 
     /// `first` or `last`.
-    fn end(&mut self, name: &Word, arguments: &'a [tree::Expr], span: Span) -> Outcome<Expr> {
+    fn end(&mut self, name: &Word, arguments: &'a [WrittenExpr], span: Span) -> Checked<Expr> {
         let [whole] = arity(name, arguments, "set or list")?;
         let (whole, is_first) = (self.infer(whole)?, name.text == "first");
         match whole.ty.clone() {
@@ -172,7 +172,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn next(&mut self, name: &Word, arguments: &'a [tree::Expr], span: Span) -> Outcome<Expr> {
+    fn next(&mut self, name: &Word, arguments: &'a [WrittenExpr], span: Span) -> Checked<Expr> {
         let [from, direction] = arity(name, arguments, "cell or set, direction")?;
         let from = self.infer(from)?;
         let (builtin, ty) =
@@ -180,10 +180,12 @@ impl<'a> Checker<'a> {
         Ok(build::builtin(builtin, [self.coerce(from, &ty)?, self.check(direction, &Type::Direction)?], ty, span))
     }
 
-    fn at(&mut self, name: &Word, arguments: &'a [tree::Expr], span: Span) -> Outcome<Expr> {
+    fn at(&mut self, name: &Word, arguments: &'a [WrittenExpr], span: Span) -> Checked<Expr> {
         let (cell, grid, layer) = match arguments {
             [cell] => (cell, None, None),
-            [cell, grid] if self.grid(grid).is_ok() => (cell, Some(grid), None),
+            [cell, grid] if self.grid(grid).err().is_none_or(|mistake| mistake.message.is_none()) => {
+                (cell, Some(grid), None)
+            }
             [cell, layer] => (cell, None, Some(layer)),
             [cell, grid, layer] => (cell, Some(grid), Some(layer)),
             _ => return Err(wrong_count(name, arguments.len(), "cell")),
@@ -191,8 +193,8 @@ impl<'a> Checker<'a> {
         let cell = self.check(cell, &Type::Cell)?;
         let layer = match layer {
             None => LayerId::MAIN,
-            Some(tree::Expr { kind: tree::ExprKind::Name(name), span, .. }) => self.layer_named(name, *span)?,
-            Some(other) => return Err(Problem::new(other.span, "expected the name of a layer or of a grid")),
+            Some(WrittenExpr { kind: ExprForm::Name(name), span, .. }) => self.layer_named(name, *span)?,
+            Some(other) => return Err(Mistake::new(other.span, "expected the name of a layer or of a grid")),
         };
         Ok(match grid {
             Some(grid) => build::builtin(Builtin::GridAt(layer), [self.grid(grid)?, cell], Type::Colour(layer), span),
@@ -201,7 +203,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `runs` or `clusters`.
-    fn matches(&mut self, name: &Word, arguments: &'a [tree::Expr], span: Span) -> Outcome<Expr> {
+    fn matches(&mut self, name: &Word, arguments: &'a [WrittenExpr], span: Span) -> Checked<Expr> {
         let is_runs = name.text == "runs";
         let (tile, least, directions) = match arguments {
             [tile, least] if is_runs => (tile, least, None),
@@ -209,14 +211,14 @@ impl<'a> Checker<'a> {
             _ => return Err(wrong_count(name, arguments.len(), "tile, size, directions")),
         };
         let (tile, least) = (self.tile_argument(tile)?, self.check(least, &Type::Int)?);
-        let directions = self.check_optional(directions, &Kind::Directions.ty())?;
+        let directions = self.check_optional(directions, &FixedType::Directions.ty())?;
         let directions =
             directions.unwrap_or_else(|| build::directions(&[DirectionId::RIGHT, DirectionId::DOWN], span));
         let builtin = if is_runs { Builtin::Runs(tile) } else { Builtin::Clusters(tile) };
         Ok(build::builtin(builtin, [least, directions], Type::Set, span))
     }
 
-    fn colour_call(&mut self, name: &Word, arguments: &'a [tree::Expr], span: Span) -> Outcome<Expr> {
+    fn colour_call(&mut self, name: &Word, arguments: &'a [WrittenExpr], span: Span) -> Checked<Expr> {
         if name.text == "palette" {
             let [tile] = arity(name, arguments, "tile")?;
             let tile = &self.script.tiles[self.tile_argument(tile)?.index()];
@@ -234,18 +236,19 @@ impl<'a> Checker<'a> {
         Ok(if name.text == "number" { build::builtin(Builtin::Number, [colour], Type::Int, span) } else { colour })
     }
 
-    fn grid(&self, expr: &tree::Expr) -> Outcome<Expr> {
+    fn grid(&self, expr: &WrittenExpr) -> Checked<Expr> {
         match self.bare(expr) {
             Some(Meaning::Constant(id)) if self.script.constants[id.index()].ty == Type::Grid => {
                 Ok(Expr { kind: ExprKind::Constant(id), ty: Type::Grid, span: expr.span })
             }
+            Some(Meaning::Broken) => Err(Mistake::follow_on()),
             _ => {
-                Err(Problem::new(expr.span, "expected the name of a grid").help("declare one with `input NAME: grid`"))
+                Err(Mistake::new(expr.span, "expected the name of a grid").help("declare one with `input NAME: grid`"))
             }
         }
     }
 
-    fn grid_call(&mut self, name: &Word, arguments: &'a [tree::Expr], span: Span) -> Outcome<Expr> {
+    fn grid_call(&mut self, name: &Word, arguments: &'a [WrittenExpr], span: Span) -> Checked<Expr> {
         if name.text == "places" {
             let [grid] = arity(name, arguments, "grid")?;
             return Ok(build::builtin(Builtin::Places, [self.grid(grid)?], Type::Set, span));
@@ -258,10 +261,10 @@ impl<'a> Checker<'a> {
     fn list_call(
         &mut self,
         name: &Word,
-        arguments: &'a [tree::Expr],
+        arguments: &'a [WrittenExpr],
         wanted_item: Option<&Type>,
         span: Span,
-    ) -> Outcome<Expr> {
+    ) -> Checked<Expr> {
         let builtin = match name.text.as_str() {
             "length" => Builtin::Length,
             "prepend" => Builtin::Prepend,

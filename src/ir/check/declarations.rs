@@ -3,21 +3,23 @@
 use std::collections::HashSet;
 
 use super::names::{Meaning, duplicate};
-use super::{Checker, Place, next_id};
+use super::{BodyKind, Checker, next_id};
 use crate::diagnostic::Span;
 use crate::ir::{
     Answer, Constant, ConstantId, Direction, DirectionId, Expr, Objective, Rule, RuleId, Setup, StatementKind, Type,
     Variable, VariableId,
 };
 use crate::level::{Dialect, SettingName};
-use crate::syntax::tree::{self, Declaration, DeclarationKind, Measure, Operator, Word};
-use crate::syntax::{Outcome, Problem, one_of};
+use crate::syntax::tree::{
+    self, Declaration, DeclarationKind, ExprForm, Measure, Operator, Word, WrittenExpr, WrittenStatement,
+};
+use crate::syntax::{Checked, Mistake, one_of};
 
 /// The setting through which a level gives the moves left under `within`.
 const MOVES_LEFT: &str = "moves_left";
 
 impl<'a> Checker<'a> {
-    pub(super) fn forbid_repeats(&self) -> Outcome<()> {
+    pub(super) fn forbid_repeats(&mut self) {
         let mut seen = HashSet::new();
         for Declaration { kind, keyword, .. } in self.declarations {
             let (what, help) = match kind {
@@ -33,14 +35,14 @@ impl<'a> Checker<'a> {
                 _ => continue,
             };
             if !seen.insert(what) {
+                self.damage.objective |= what == "objective";
                 let what = if what == "objective" { what.to_owned() } else { format!("`{what}`") };
-                return Err(Problem::new(keyword.span, format!("a script has only one {what}")).help(help));
+                self.report(Mistake::new(keyword.span, format!("a script has only one {what}")).help(help));
             }
         }
-        Ok(())
     }
 
-    pub(super) fn declare_rules(&mut self) -> Outcome<()> {
+    pub(super) fn declare_rules(&mut self) {
         let declarations = self.declarations;
         for declaration in declarations {
             if let DeclarationKind::Objective { measure, .. } = declaration.kind {
@@ -51,19 +53,18 @@ impl<'a> Checker<'a> {
                 };
             }
         }
-        declarations.iter().try_for_each(|declaration| self.declaration(declaration))?;
-        if self.script.rules.is_empty() {
-            return Err(Problem::new(
-                declarations[declarations.len() - 1].keyword.span,
-                "the script ends without a move",
-            )
-            .help("declare one, as in `move take(c in cells(board)) { remove c }`"));
+        for declaration in declarations {
+            self.attempt_declaration(declaration, |this| this.declaration(declaration));
+        }
+        if let (true, Some(last)) = (self.moves.is_empty(), declarations.last()) {
+            let mistake = Mistake::new(last.keyword.span, "the script ends without a move");
+            self.report(mistake.help("declare one, as in `move take(c in cells(board)) { remove c }`"));
         }
         self.script.ends_when_stuck = self.script.goal.is_none() && !self.body.summary.can_win;
-        self.finish_format()
+        self.attempt(Self::finish_format);
     }
 
-    pub(super) fn declaration(&mut self, declaration: &'a Declaration) -> Outcome<()> {
+    pub(super) fn declaration(&mut self, declaration: &'a Declaration) -> Checked<()> {
         match &declaration.kind {
             DeclarationKind::Title(title) => self.script.title = title.text.clone(),
             DeclarationKind::Format(names) => names.iter().try_for_each(|name| self.dialect(name))?,
@@ -94,9 +95,9 @@ impl<'a> Checker<'a> {
                 self.script.setup.push(Setup::Require { condition, message });
             }
             DeclarationKind::Start(body) => {
-                self.body.place = Place::Start;
-                let body = self.block(body)?;
-                self.body.place = Place::Move;
+                self.body.place = BodyKind::Start;
+                let body = self.block(body);
+                self.body.place = BodyKind::Move;
                 self.script.setup.push(Setup::Run(body));
             }
             DeclarationKind::Function(function) => self.function(function)?,
@@ -104,8 +105,8 @@ impl<'a> Checker<'a> {
             DeclarationKind::Goal(goal) => self.script.goal = Some(self.check(goal, &Type::Bool)?),
             DeclarationKind::Loss(loss) => self.script.loss = Some(self.check(loss, &Type::Bool)?),
             DeclarationKind::Bonus(_) if self.script.objective != Objective::BestScore => {
-                return Err(Problem::new(declaration.keyword.span, "the objective does not count a `bonus`")
-                    .help("declare `maximize score`"));
+                let mistake = Mistake::new(declaration.keyword.span, "the objective does not count a `bonus`");
+                return Err(self.against_objective(mistake.help("declare `maximize score`")));
             }
             DeclarationKind::Bonus(bonus) => self.script.bonus = Some(self.check(bonus, &Type::Int)?),
             DeclarationKind::Objective { within, .. } => {
@@ -115,7 +116,7 @@ impl<'a> Checker<'a> {
                 self.script.answer = Some(self.scoped(|this| {
                     let (solved, value) =
                         (this.bind("solved", Type::Bool, false), this.bind("value", Type::Int, false));
-                    Ok(Answer { solved, value, text: this.check(text, &Type::Text)? })
+                    this.check(text, &Type::Text).map(|text| Answer { solved, value, text })
                 })?);
             }
             DeclarationKind::Hint { name, optional, claim } => self.hint(name, *optional, claim)?,
@@ -132,10 +133,10 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn dialect(&mut self, name: &Word) -> Outcome<()> {
+    fn dialect(&mut self, name: &Word) -> Checked<()> {
         let names = Dialect::NAMED.map(|(name, _)| name);
         let Some(&(_, dialect)) = Dialect::NAMED.iter().find(|(other, _)| *other == name.text) else {
-            return Err(Problem::new(name.span, format!("unknown format `{}`", name.text))
+            return Err(Mistake::new(name.span, format!("unknown format `{}`", name.text))
                 .suggest(&name.text, names)
                 .help(format!("a format is {}", one_of(names))));
         };
@@ -145,16 +146,16 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn setting(&mut self, name: &Word, is_grid: bool) -> Outcome<()> {
+    fn setting(&mut self, name: &Word, is_grid: bool) -> Checked<()> {
         if self.layers.contains_key(name.text.as_str()) {
-            return Err(Problem::new(name.span, format!("`{}` is already the name of a layer", name.text))
+            return Err(Mistake::new(name.span, format!("`{}` is already the name of a layer", name.text))
                 .help("a level could not tell the two apart"));
         }
         self.script.format.settings.push(SettingName { name: name.text.clone(), is_grid });
         Ok(())
     }
 
-    fn constant(&mut self, name: &'a Word, ty: Type, settable: bool, value: Option<Expr>) -> Outcome<()> {
+    fn constant(&mut self, name: &'a Word, ty: Type, settable: bool, value: Option<Expr>) -> Checked<()> {
         let id = ConstantId(self.script.constants.len() as u32);
         self.declare_global(name, Meaning::Constant(id))?;
         if settable {
@@ -165,17 +166,17 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn variable(&mut self, binder: &'a tree::Binder) -> Outcome<()> {
+    fn variable(&mut self, binder: &'a tree::Binder) -> Checked<()> {
         let name = &binder.name;
         let Some(written) = &binder.ty else {
-            return Err(Problem::new(name.span, "a variable of the state needs a type")
+            return Err(Mistake::new(name.span, "a variable of the state needs a type")
                 .help(format!("write one, as in `var {}: int 0..9 = 0`", name.text)));
         };
         let ty = self.resolve_type(written)?;
-        let refuse = |message: &str, help: &str| Err(Problem::new(written.span, message).help(help));
+        let refuse = |message: &str, help: &str| Err(Mistake::new(written.span, message).help(help));
         let range = match (written.range.as_deref(), written.item.text.as_str()) {
             (_, "text" | "grid") => return refuse("a variable cannot be a text or a grid", "an `input` can"),
-            (Some(tree::Expr { kind: tree::ExprKind::Binary(Operator::Range, ends), .. }), _) => {
+            (Some(WrittenExpr { kind: ExprForm::Binary(Operator::Range, ends), .. }), _) => {
                 Some((self.check(&ends[0], &Type::Int)?, self.check(&ends[1], &Type::Int)?))
             }
             (_, "int") => return refuse("an integer of the state needs a range", "write one, as in `int 0..9`"),
@@ -194,10 +195,10 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn direction(&mut self, name: &'a Word, from: &'a Word, to: &'a tree::Expr) -> Outcome<()> {
+    fn direction(&mut self, name: &'a Word, from: &'a Word, to: &'a WrittenExpr) -> Checked<()> {
         let id = DirectionId(next_id(self.script.directions.len(), "directions", name.span)?);
-        let (from, to) =
-            self.scoped(|this| Ok((this.declare_local(from, Type::Cell, false)?, this.check(to, &Type::Cell)?)))?;
+        let (from, to) = self
+            .scoped(|this| Checked::Ok((this.declare_local(from, Type::Cell, false)?, this.check(to, &Type::Cell)?)))?;
         self.declare_global(name, Meaning::Direction(id))?;
         self.script.directions.push(Direction { name: name.text.clone() });
         self.script.setup.push(Setup::Direction { id, from, to });
@@ -208,20 +209,20 @@ impl<'a> Checker<'a> {
         &mut self,
         name: &'a Word,
         parameters: &'a [tree::Binding],
-        written: &'a [tree::Statement],
+        written: &'a [WrittenStatement],
         span: Span,
-    ) -> Outcome<()> {
-        if self.moves.insert(&name.text, RuleId(self.script.rules.len() as u32)).is_some() {
+    ) -> Checked<()> {
+        if self.moves.insert(&name.text, Some(RuleId(self.script.rules.len() as u32))).is_some() {
             return Err(duplicate(name));
         }
         let mut body = Vec::new();
         self.scoped(|this| {
             for binding in parameters {
-                this.choice(binding, binding.name.span.to(binding.items.span), &mut body)?;
+                let span = binding.name.span.to(binding.items.span);
+                this.attempt_local(&binding.name, |this| this.choice(binding, span, &mut body));
             }
-            body.extend(this.block(written)?);
-            Ok(())
-        })?;
+            body.extend(this.block(written));
+        });
         self.body.depth = 0;
         let choices = body.iter().filter_map(|statement| match statement.kind {
             StatementKind::Choose(local, _) => Some(local),
@@ -231,13 +232,17 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn finish_format(&mut self) -> Outcome<()> {
+    fn finish_format(&mut self) -> Checked<()> {
+        let within = self.declarations.iter().find_map(|declaration| match &declaration.kind {
+            DeclarationKind::Objective { within, .. } => Some(within.as_ref()?.span),
+            _ => None,
+        });
         let script = &mut *self.script;
         let settings = &mut script.format.settings;
         settings.extend(script.layers.iter().map(|layer| SettingName { name: layer.name.clone(), is_grid: true }));
-        if let Some(within) = &script.within {
+        if let Some(span) = within {
             if settings.iter().any(|setting| setting.name == MOVES_LEFT) {
-                return Err(Problem::new(within.span, format!("`within` needs the name `{MOVES_LEFT}` for itself"))
+                return Err(Mistake::new(span, format!("`within` needs the name `{MOVES_LEFT}` for itself"))
                     .help(format!("rename the script's own `{MOVES_LEFT}`")));
             }
             settings.push(SettingName { name: MOVES_LEFT.into(), is_grid: false });
@@ -246,7 +251,7 @@ impl<'a> Checker<'a> {
         for declaration in self.declarations {
             if let DeclarationKind::Header(names) = &declaration.kind {
                 if let Some(grid) = names.iter().find(|name| grids.contains(name.text.as_str())) {
-                    return Err(Problem::new(grid.span, "a header holds numbers, but this is a grid or a layer"));
+                    return Err(Mistake::new(grid.span, "a header holds numbers, but this is a grid or a layer"));
                 }
                 script.format.header = names.iter().map(|name| name.text.clone()).collect();
             }

@@ -3,8 +3,8 @@
 use super::{Checker, build};
 use crate::diagnostic::Span;
 use crate::ir::{Builtin, ColourId, DirectionId, Expr, ExprKind, Fold, Generator, LayerId, MAX_LIST, TileId, Type};
-use crate::syntax::tree::{self, DeclarationKind, Word};
-use crate::syntax::{Outcome, Problem};
+use crate::syntax::tree::{DeclarationKind, Word, WrittenExpr};
+use crate::syntax::{Checked, Mistake};
 
 fn arithmetic(operation: Builtin, a: Expr, b: Expr) -> Expr {
     let span = a.span;
@@ -41,7 +41,7 @@ fn with_number(colours: &[(i64, ColourId)], layer: LayerId, number: &Expr) -> Ex
 
 impl<'a> Checker<'a> {
     /// `colour(TILE, n)`.
-    pub(super) fn numbered_colour(&mut self, tile: TileId, number: Expr, span: Span) -> Outcome<Expr> {
+    pub(super) fn numbered_colour(&mut self, tile: TileId, number: Expr, span: Span) -> Checked<Expr> {
         let tile = &self.script.tiles[tile.index()];
         let layer = tile.layer;
         let mut colours: Vec<_> = tile.colours.iter().map(|&id| (self.script.colours[id.index()].number, id)).collect();
@@ -52,7 +52,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `LIST + LIST`, both with items of type `item`.
-    pub(super) fn joined_lists(&mut self, a: Expr, b: Expr, item: Type, span: Span) -> Outcome<Expr> {
+    pub(super) fn joined_lists(&mut self, a: Expr, b: Expr, item: Type, span: Span) -> Checked<Expr> {
         if let (ExprKind::List(a), ExprKind::List(b)) = (&a.kind, &b.kind)
             && a.len() + b.len() <= MAX_LIST
         {
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `clockwise(d)` or `anticlockwise(d)`.
-    pub(super) fn quarter_turn(&mut self, name: &Word, direction: &'a tree::Expr, span: Span) -> Outcome<Expr> {
+    pub(super) fn quarter_turn(&mut self, name: &Word, direction: &'a WrittenExpr, span: Span) -> Checked<Expr> {
         let sense = if name.text == "clockwise" { 1 } else { -1 };
         self.by_direction(name, direction, span, |_, id| {
             let (down, right) = steps(id);
@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A list of all cells, from the side that a direction points to. It reads no state, so it is worked out once.
-    pub(super) fn front_first(&mut self, name: &Word, direction: &'a tree::Expr) -> Outcome<Expr> {
+    pub(super) fn front_first(&mut self, name: &Word, direction: &'a WrittenExpr) -> Checked<Expr> {
         use Builtin::{Add, Divide, Multiply, Remainder, Subtract};
         let span = direction.span;
         let int = |number| build::int(number, span);
@@ -128,14 +128,14 @@ impl<'a> Checker<'a> {
     fn by_direction(
         &mut self,
         name: &Word,
-        direction: &'a tree::Expr,
+        direction: &'a WrittenExpr,
         span: Span,
-        value: impl Fn(&mut Self, DirectionId) -> Outcome<Expr>,
-    ) -> Outcome<Expr> {
+        value: impl Fn(&mut Self, DirectionId) -> Checked<Expr>,
+    ) -> Checked<Expr> {
         let mut direction = self.check(direction, &Type::Direction)?;
         if let ExprKind::Direction(id) = direction.kind {
             if id.index() >= DirectionId::BUILT_IN.len() {
-                return Err(Problem::new(direction.span, format!("`{}` takes only a built-in direction", name.text)));
+                return Err(Mistake::new(direction.span, format!("`{}` takes only a built-in direction", name.text)));
             }
             return value(self, id);
         }
@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
         if self.declarations.iter().any(|declaration| matches!(declaration.kind, DeclarationKind::Direction { .. })) {
             direction = self.only_built_in(direction)?;
         }
-        let cases = built_in_directions().map(|id| Ok((id, value(self, id)?))).collect::<Outcome<Vec<_>>>()?;
+        let cases = built_in_directions().map(|id| Ok((id, value(self, id)?))).collect::<Checked<Vec<_>>>()?;
         self.sharing([direction], span, |[direction]| {
             let mut cases = cases.into_iter().rev();
             let (_, last) = cases.next().expect("there are built-in directions");
@@ -155,7 +155,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `[d][count(x in around where x == d)]`, which is `d`, or an error for a declared direction.
-    fn only_built_in(&mut self, direction: Expr) -> Outcome<Expr> {
+    fn only_built_in(&mut self, direction: Expr) -> Checked<Expr> {
         let span = direction.span;
         let item = self.hidden_local("direction", Type::Direction);
         let other = self.local(item, span);

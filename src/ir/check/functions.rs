@@ -2,17 +2,17 @@
 
 use super::calls::wrong_count;
 use super::names::duplicate;
-use super::{Body, Checker, Place, build};
+use super::{Body, BodyKind, Checker, build};
 use crate::diagnostic::Span;
 use crate::ir::{
     Builtin, Expr, ExprKind, Function, FunctionId, LayerId, LocalId, Part, Statement, StatementKind, Type,
 };
-use crate::syntax::tree::{self, Word};
-use crate::syntax::{Outcome, Problem};
+use crate::syntax::tree::{self, Word, WrittenExpr, WrittenFunction};
+use crate::syntax::{Checked, Mistake};
 
 /// What some code amounts to, with its calls written out.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Summary {
+pub(super) struct CodeSummary {
     pub size: usize,
     pub depth: usize,
     /// A keyword in it that makes sense only in a move.
@@ -51,45 +51,47 @@ fn collect_results<'a>(block: &'a mut [Statement], results: &mut Vec<&'a mut Exp
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn function(&mut self, written: &'a tree::Function) -> Outcome<()> {
+    pub(super) fn function(&mut self, written: &'a WrittenFunction) -> Checked<()> {
         let name = &written.name;
         if self.functions.contains_key(name.text.as_str()) {
             return Err(duplicate(name));
         }
         if !written.is_procedure && matches!(name.text.as_str(), "if" | "not") {
-            return Err(Problem::new(name.span, format!("`{}(...)` is always read as the operator", name.text))
+            return Err(Mistake::new(name.span, format!("`{}(...)` is always read as the operator", name.text))
                 .help("give the function another name"));
         }
         let result = written.result.as_ref().map(|ty| self.value_type(ty)).transpose()?;
-        let place = if written.is_procedure { Place::Procedure } else { Place::Function };
+        let place = if written.is_procedure { BodyKind::Procedure } else { BodyKind::Function };
         let outer = std::mem::replace(&mut self.body, Body { place, result, ..Body::default() });
+        let dropped = self.damage.dropped;
         let (parameters, mut body) = self.scoped(|this| {
             let declare = |(name, ty): &'a (Word, tree::TypeName)| {
-                let ty = this.value_type(ty)?;
-                this.declare_local(name, ty, false)
+                this.attempt_local(name, |this| this.value_type(ty).and_then(|ty| this.declare_local(name, ty, false)))
             };
-            let parameters = written.parameters.iter().map(declare).collect::<Outcome<_>>()?;
-            Ok((parameters, this.block(&written.body)?))
-        })?;
+            (written.parameters.iter().filter_map(declare).collect(), this.block(&written.body))
+        });
         let Body { mut summary, .. } = std::mem::replace(&mut self.body, outer);
+        if self.damage.dropped > dropped {
+            return Err(Mistake::follow_on());
+        }
         let result = if written.is_procedure { None } else { Some(self.unify_results(name, &mut body)?) };
         summary.reads_state = body.iter().any(|statement| self.state_read(Part::Statement(statement)).is_some());
         let id = self.add_function(Function { parameters, result, body }, summary);
-        self.functions.insert(&name.text, id);
+        self.functions.insert(&name.text, Some(id));
         Ok(())
     }
 
-    fn add_function(&mut self, function: Function, summary: Summary) -> FunctionId {
+    fn add_function(&mut self, function: Function, summary: CodeSummary) -> FunctionId {
         self.script.functions.push(function);
         self.summaries.push(summary);
         FunctionId(self.summaries.len() as u32 - 1)
     }
 
-    fn unify_results(&self, name: &Word, body: &mut [Statement]) -> Outcome<Type> {
+    fn unify_results(&self, name: &Word, body: &mut [Statement]) -> Checked<Type> {
         let (returns, mut results) = (always_returns(body), Vec::new());
         collect_results(body, &mut results);
         if !returns || results.is_empty() {
-            return Err(Problem::new(name.span, format!("`{}` can end without a result", name.text))
+            return Err(Mistake::new(name.span, format!("`{}` can end without a result", name.text))
                 .help("end it with `return VALUE`"));
         }
         let ty = self.common_type(&results.iter().map(|result| &**result).collect::<Vec<_>>())?;
@@ -99,7 +101,7 @@ impl<'a> Checker<'a> {
         Ok(ty)
     }
 
-    fn arguments(&mut self, id: FunctionId, name: &Word, written: &'a [tree::Expr]) -> Outcome<Vec<Expr>> {
+    fn arguments(&mut self, id: FunctionId, name: &Word, written: &'a [WrittenExpr]) -> Checked<Vec<Expr>> {
         let parameters = self.script.functions[id.index()].parameters.clone();
         if parameters.len() != written.len() {
             let names: Vec<&str> = parameters.iter().map(|id| self.script.locals[id.index()].name.as_str()).collect();
@@ -118,34 +120,35 @@ impl<'a> Checker<'a> {
         &mut self,
         id: FunctionId,
         name: &Word,
-        arguments: &'a [tree::Expr],
+        arguments: &'a [WrittenExpr],
         span: Span,
-    ) -> Outcome<Expr> {
+    ) -> Checked<Expr> {
         let Some(ty) = self.script.functions[id.index()].result.clone() else {
-            return Err(Problem::new(name.span, format!("`{}` is a procedure, which has no result", name.text))
+            return Err(Mistake::new(name.span, format!("`{}` is a procedure, which has no result", name.text))
                 .help("call it on a line of its own"));
         };
         Ok(Expr { kind: ExprKind::Call(id, self.arguments(id, name, arguments)?), ty, span })
     }
 
-    pub(super) fn procedure_call(&mut self, name: &Word, arguments: &'a [tree::Expr]) -> Outcome<StatementKind> {
+    pub(super) fn procedure_call(&mut self, name: &Word, arguments: &'a [WrittenExpr]) -> Checked<StatementKind> {
         let text = name.text.as_str();
         let is_procedure = |id: &FunctionId| self.script.functions[id.index()].result.is_none();
-        let Some(id) = self.functions.get(text).copied().filter(is_procedure) else {
+        let declared = self.functions.get(text).map(|id| id.ok_or_else(Mistake::follow_on)).transpose()?;
+        let Some(id) = declared.filter(is_procedure) else {
             if self.functions.contains_key(text) || super::calls::names().any(|other| other == text) {
-                return Err(Problem::new(name.span, format!("`{text}` is a function, so this line does nothing"))
+                return Err(Mistake::new(name.span, format!("`{text}` is a function, so this line does nothing"))
                     .help("keep its result with `let` or `=`"));
             }
-            let problem = self.unknown("procedure", text, name.span);
+            let mistake = self.unknown("procedure", text, name.span);
             if crate::syntax::is_statement(text) {
-                return Err(problem.help(format!("the statement `{text}` is written without brackets")));
+                return Err(mistake.help(format!("the statement `{text}` is written without brackets")));
             }
-            return Err(problem.suggest(text, self.functions.keys().copied()));
+            return Err(mistake.suggest(text, self.functions.keys().copied()));
         };
         self.forbid_in_function("call a procedure", name.span)?;
         let summary = self.summaries[id.index()];
         if let Some(keyword) = summary.needs_move {
-            self.needs_move(keyword, name.span).map_err(|problem| problem.help(format!("`{text}` uses it")))?;
+            self.needs_move(keyword, name.span).map_err(|mistake| mistake.help(format!("`{text}` uses it")))?;
         }
         self.body.summary.can_win |= summary.can_win;
         Ok(StatementKind::Call(id, self.arguments(id, name, arguments)?))
@@ -157,7 +160,7 @@ impl<'a> Checker<'a> {
         values: [Expr; N],
         span: Span,
         write: impl FnOnce([Expr; N]) -> Expr,
-    ) -> Outcome<Expr> {
+    ) -> Checked<Expr> {
         self.spend(2 * N, 1, span)?;
         if values.iter().all(build::is_plain) {
             return Ok(write(values));
@@ -167,7 +170,7 @@ impl<'a> Checker<'a> {
         let ty = result.ty.clone();
         let body = vec![Statement { kind: StatementKind::Return(Some(result)), span }];
         let function = Function { parameters: parameters.into(), result: Some(ty.clone()), body };
-        Ok(Expr { kind: ExprKind::Call(self.add_function(function, Summary::default()), values.into()), ty, span })
+        Ok(Expr { kind: ExprKind::Call(self.add_function(function, CodeSummary::default()), values.into()), ty, span })
     }
 
     /// A place where code reads something that a move can change.

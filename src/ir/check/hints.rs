@@ -3,8 +3,8 @@
 use super::Checker;
 use super::names::duplicate;
 use crate::ir::{Hint, HintBody, MovePattern, Part, Transform, Type};
-use crate::syntax::tree::{self, Claim, Word};
-use crate::syntax::{Outcome, Problem, one_of};
+use crate::syntax::tree::{Claim, Word, WrittenMove};
+use crate::syntax::{Checked, Mistake, one_of};
 
 const TRANSFORMS: [(&str, Transform); 5] = [
     ("mirror", Transform::Mirror),
@@ -14,19 +14,19 @@ const TRANSFORMS: [(&str, Transform); 5] = [
     ("half_turn", Transform::HalfTurn),
 ];
 
-fn transform(name: &Word) -> Outcome<Transform> {
+fn transform(name: &Word) -> Checked<Transform> {
     let names = TRANSFORMS.map(|(name, _)| name);
     TRANSFORMS.iter().find(|(other, _)| *other == name.text).map(|&(_, transform)| transform).ok_or_else(|| {
-        Problem::new(name.span, format!("unknown symmetry `{}`", name.text))
+        Mistake::new(name.span, format!("unknown symmetry `{}`", name.text))
             .suggest(&name.text, names)
             .help(format!("a symmetry is {}, or else `interchange TILE`", one_of(names)))
     })
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn hint(&mut self, name: &'a Word, optional: bool, claim: &'a Claim) -> Outcome<()> {
+    pub(super) fn hint(&mut self, name: &'a Word, optional: bool, claim: &'a Claim) -> Checked<()> {
         if name.text == "table" {
-            return Err(Problem::new(name.span, "a hint cannot be called `table`")
+            return Err(Mistake::new(name.span, "a hint cannot be called `table`")
                 .help("`--without table` switches the transposition table off"));
         }
         if !self.hints.insert(&name.text) {
@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn claim(&mut self, claim: &'a Claim) -> Outcome<HintBody> {
+    fn claim(&mut self, claim: &'a Claim) -> Checked<HintBody> {
         Ok(match claim {
             Claim::Bound(value) => HintBody::Bound(self.check(value, &Type::Int)?),
             Claim::Prune(condition) => HintBody::Prune(self.check(condition, &Type::Bool)?),
@@ -52,32 +52,33 @@ impl<'a> Checker<'a> {
                 let (earlier, later) = (self.move_pattern(earlier)?, self.move_pattern(later)?);
                 let condition = self.check(condition, &Type::Bool)?;
                 if let Some(span) = self.state_read(Part::Expr(&condition)) {
-                    return Err(Problem::new(span, "the condition of a `commute` cannot read the state")
+                    return Err(Mistake::new(span, "the condition of a `commute` cannot read the state")
                         .help("it may use the two moves' choices, fixed tiles and the level's constants"));
                 }
                 HintBody::Commute(earlier, later, condition)
             }
-            Claim::Geometric(names) => HintBody::Geometric(names.iter().map(transform).collect::<Outcome<_>>()?),
+            Claim::Geometric(names) => HintBody::Geometric(names.iter().map(transform).collect::<Checked<_>>()?),
             Claim::Interchange(name) => {
                 let id = self.tile_named(&name.text, name.span)?;
                 if self.script.tiles[id.index()].colours.iter().any(|colour| self.script.colours[colour.index()].fixed)
                 {
-                    return Err(Problem::new(name.span, "the colours of a fixed tile cannot be interchanged"));
+                    return Err(Mistake::new(name.span, "the colours of a fixed tile cannot be interchanged"));
                 }
                 HintBody::Interchange(id)
             }
         })
     }
 
-    fn move_pattern(&mut self, pattern: &'a tree::MovePattern) -> Outcome<MovePattern> {
+    fn move_pattern(&mut self, pattern: &'a WrittenMove) -> Checked<MovePattern> {
         let Word { text, span } = &pattern.name;
         let Some(&rule) = self.moves.get(text.as_str()) else {
             return Err(self.unknown("move", text, *span).suggest(text, self.moves.keys().copied()));
         };
+        let rule = rule.ok_or_else(Mistake::follow_on)?;
         let choices = self.script.rules[rule.index()].choices.clone();
         if let Some(extra) = pattern.bindings.get(choices.len()) {
             let plural = if choices.len() == 1 { "" } else { "s" };
-            return Err(Problem::new(extra.span, format!("the move `{text}` has {} choice{plural}", choices.len())));
+            return Err(Mistake::new(extra.span, format!("the move `{text}` has {} choice{plural}", choices.len())));
         }
         let mut bindings = Vec::new();
         for (name, choice) in pattern.bindings.iter().zip(choices) {

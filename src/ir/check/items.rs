@@ -5,24 +5,24 @@ use super::types::is_set_like;
 use super::{Checker, build};
 use crate::diagnostic::Span;
 use crate::ir::{Builtin, Expr, ExprKind, Fold, Generator, LocalId, Statement, StatementKind, Type};
-use crate::syntax::tree::{self, Operator, Word};
-use crate::syntax::{Outcome, Problem, one_of};
+use crate::syntax::tree::{self, ExprForm, Operator, Word, WrittenExpr, WrittenFold};
+use crate::syntax::{Checked, Mistake, one_of};
 
 pub(super) const GENERATORS: [&str; 5] = ["cells", "groups", "regions", "colours", "colors"];
 pub(super) const FOLDS: [&str; 8] = ["sum", "count", "min", "max", "any", "all", "union", "list"];
 
 /// A local, the items that it takes in turn, and the condition on them.
 #[derive(Clone)]
-pub(super) struct Bound {
+pub(super) struct BoundItem {
     pub item: LocalId,
     pub generator: Generator,
     pub filter: Option<Expr>,
 }
 
 /// One fold inside another for each variable, the first outermost.
-fn nest(fold: Fold, bounds: &[Bound], body: Expr, span: Span) -> Expr {
+fn nest(fold: Fold, bounds: &[BoundItem], body: Expr, span: Span) -> Expr {
     bounds.iter().enumerate().rev().fold(body, |body, (place, bound)| {
-        let (Bound { item, generator, filter }, inner) = (bound.clone(), &bounds[place + 1..]);
+        let (BoundItem { item, generator, filter }, inner) = (bound.clone(), &bounds[place + 1..]);
         // An inner `min` or `max` of no items has no value.
         let needs_items = matches!(fold, Fold::Min | Fold::Max) && !inner.is_empty();
         let has_items = needs_items.then(|| nest(Fold::Any, inner, build::truth(true, span), span));
@@ -32,7 +32,11 @@ fn nest(fold: Fold, bounds: &[Bound], body: Expr, span: Span) -> Expr {
 
 impl<'a> Checker<'a> {
     /// Declares the binding's name in the current scope. A statement gives the `block` that it is about to join.
-    pub(super) fn binding(&mut self, binding: &'a tree::Binding, block: Option<&mut Vec<Statement>>) -> Outcome<Bound> {
+    pub(super) fn binding(
+        &mut self,
+        binding: &'a tree::Binding,
+        block: Option<&mut Vec<Statement>>,
+    ) -> Checked<BoundItem> {
         let mut bound = self.bound(&binding.items, block, |this, ty| this.declare_local(&binding.name, ty, false))?;
         bound.filter = build::both(bound.filter, self.check_optional(binding.filter.as_ref(), &Type::Bool)?);
         Ok(bound)
@@ -40,12 +44,12 @@ impl<'a> Checker<'a> {
 
     fn bound(
         &mut self,
-        items: &'a tree::Expr,
+        items: &'a WrittenExpr,
         block: Option<&mut Vec<Statement>>,
-        declare: impl FnOnce(&mut Self, Type) -> Outcome<LocalId>,
-    ) -> Outcome<Bound> {
+        declare: impl FnOnce(&mut Self, Type) -> Checked<LocalId>,
+    ) -> Checked<BoundItem> {
         let span = items.span;
-        if let tree::ExprKind::Call(name, arguments) = &items.kind
+        if let ExprForm::Call(name, arguments) = &items.kind
             && let ("cells", [cells, direction]) = (name.text.as_str(), &arguments[..])
             && !self.functions.contains_key("cells")
         {
@@ -59,19 +63,19 @@ impl<'a> Checker<'a> {
             }
             let item = declare(self, Type::Cell)?;
             let filter = build::builtin(Builtin::Contains, [cells, self.local(item, span)], Type::Bool, span);
-            return Ok(Bound { item, generator, filter: Some(filter) });
+            return Ok(BoundItem { item, generator, filter: Some(filter) });
         }
         let (generator, ty) = self.generator(items)?;
-        Ok(Bound { item: declare(self, ty)?, generator, filter: None })
+        Ok(BoundItem { item: declare(self, ty)?, generator, filter: None })
     }
 
     /// Items and their type.
-    fn generator(&mut self, items: &'a tree::Expr) -> Outcome<(Generator, Type)> {
+    fn generator(&mut self, items: &'a WrittenExpr) -> Checked<(Generator, Type)> {
         match &items.kind {
-            tree::ExprKind::Binary(Operator::Range, ends) => {
+            ExprForm::Binary(Operator::Range, ends) => {
                 Ok((Generator::Range(self.check(&ends[0], &Type::Int)?, self.check(&ends[1], &Type::Int)?), Type::Int))
             }
-            tree::ExprKind::Call(name, arguments)
+            ExprForm::Call(name, arguments)
                 if GENERATORS.contains(&name.text.as_str()) && !self.functions.contains_key(name.text.as_str()) =>
             {
                 self.named_generator(name, arguments)
@@ -92,7 +96,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn named_generator(&mut self, name: &Word, arguments: &'a [tree::Expr]) -> Outcome<(Generator, Type)> {
+    fn named_generator(&mut self, name: &Word, arguments: &'a [WrittenExpr]) -> Checked<(Generator, Type)> {
         let directions = build::list_of(Type::Direction);
         Ok(match name.text.as_str() {
             "cells" => {
@@ -118,9 +122,9 @@ impl<'a> Checker<'a> {
     }
 
     /// `count(x in ITEMS, ...)`, which was parsed as a call.
-    pub(super) fn plain_count(&mut self, arguments: &'a [tree::Expr], span: Span) -> Outcome<Expr> {
+    pub(super) fn plain_count(&mut self, arguments: &'a [WrittenExpr], span: Span) -> Checked<Expr> {
         let misshapen = || {
-            Problem::new(span, "`count` is written `count(x in ITEMS where CONDITION)`")
+            Mistake::new(span, "`count` is written `count(x in ITEMS where CONDITION)`")
                 .help("`size(...)` counts a set's cells")
         };
         if arguments.is_empty() {
@@ -129,8 +133,8 @@ impl<'a> Checker<'a> {
         self.scoped(|this| {
             let mut bounds = Vec::new();
             for argument in arguments {
-                let tree::ExprKind::Binary(Operator::In, sides) = &argument.kind else { return Err(misshapen()) };
-                let tree::ExprKind::Name(name) = &sides[0].kind else { return Err(misshapen()) };
+                let ExprForm::Binary(Operator::In, sides) = &argument.kind else { return Err(misshapen()) };
+                let ExprForm::Name(name) = &sides[0].kind else { return Err(misshapen()) };
                 this.body.depth += usize::from(!bounds.is_empty());
                 bounds.push(this.bound(&sides[1], None, |this, ty| Ok(this.bind(name, ty, false)))?);
             }
@@ -138,7 +142,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub(super) fn fold(&mut self, written: &'a tree::Fold, wanted_item: Option<&Type>, span: Span) -> Outcome<Expr> {
+    pub(super) fn fold(&mut self, written: &'a WrittenFold, wanted_item: Option<&Type>, span: Span) -> Checked<Expr> {
         let name = written.name.text.as_str();
         let (fold, ty) = match name {
             "sum" | "count" => (Fold::Sum, Some(Type::Int)),
@@ -149,16 +153,16 @@ impl<'a> Checker<'a> {
             "union" => (Fold::Union, Some(Type::Set)),
             "list" => (Fold::List, None),
             _ => {
-                return Err(Problem::new(written.name.span, format!("`{name}` does not fold over items"))
+                return Err(Mistake::new(written.name.span, format!("`{name}` does not fold over items"))
                     .suggest(name, FOLDS)
                     .help(format!("a fold is {}", one_of(FOLDS))));
             }
         };
         if let (Some(otherwise), false) = (&written.otherwise, matches!(fold, Fold::Min | Fold::Max)) {
-            return Err(Problem::new(otherwise.span, "only `min` and `max` take an `else`"));
+            return Err(Mistake::new(otherwise.span, "only `min` and `max` take an `else`"));
         }
         if let (Fold::List, [_, second, ..]) = (fold, &written.bindings[..]) {
-            return Err(Problem::new(second.name.span, "`list` takes only one variable")
+            return Err(Mistake::new(second.name.span, "`list` takes only one variable")
                 .help("nest `for` loops in a function, and `append` each item"));
         }
         let mut result = self.scoped(|this| {
@@ -193,7 +197,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-pub(super) fn needs_body(name: &Word) -> Box<Problem> {
-    Problem::new(name.span, format!("`{}` needs a value for each item", name.text))
+pub(super) fn needs_body(name: &Word) -> Box<Mistake> {
+    Mistake::new(name.span, format!("`{}` needs a value for each item", name.text))
         .help(format!("write `{}(x in ITEMS: VALUE)`", name.text))
 }

@@ -11,6 +11,7 @@ mod items;
 mod levels;
 mod names;
 mod patterns;
+mod recovery;
 mod statements;
 mod tiles;
 mod types;
@@ -23,9 +24,10 @@ use super::{Colour, ColourId, Direction, DirectionId, FunctionId, Layer, LayerId
 use crate::diagnostic::{Error, ErrorKind, Source, Span};
 use crate::level::Format;
 use crate::syntax::tree::{Declaration, DeclarationKind};
-use crate::syntax::{self, MAX_NESTING, MAX_SCRIPT, Outcome, Problem};
-use functions::Summary;
+use crate::syntax::{self, Checked, MAX_NESTING, MAX_SCRIPT, Mistake};
+use functions::CodeSummary;
 use names::{Meaning, Scopes};
+use recovery::Damage;
 
 /// The most operations in a script once every call is replaced by its function's body.
 const MAX_SIZE: usize = 1_000_000;
@@ -45,53 +47,47 @@ pub(crate) fn compile(name: &str, text: &str, added_hints: &[String]) -> Result<
         sources.push(Arc::new(Source { name: name.to_owned(), text: text.to_owned() }));
     }
     let mut script = blank(name, sources);
-    match fill(&mut script) {
-        Ok(()) => Ok(script),
-        Err(Failure::Level(error)) => Err(error),
-        Err(Failure::Script(problem)) => {
-            let error = script.error(ErrorKind::Script, problem.span, problem.message);
-            Err(problem.help.into_iter().fold(error, Error::with_help))
-        }
-    }
+    let mut errors = fill(&mut script);
+    errors.sort_by_key(|error| (error.file() != Some(name), error.line()));
+    Error::gather(errors).map_or(Ok(script), Err)
 }
 
-enum Failure {
-    Script(Box<Problem>),
-    /// From the reader of pictures.
-    Level(Error),
+/// `None` for a mistake that only follows from another.
+fn place(script: &Script, mistake: Mistake) -> Option<Error> {
+    let error = script.error(ErrorKind::Script, mistake.span, mistake.message?);
+    Some(mistake.help.into_iter().fold(error, Error::with_help))
 }
 
-impl From<Box<Problem>> for Failure {
-    fn from(problem: Box<Problem>) -> Self {
-        Self::Script(problem)
-    }
-}
-
-fn fill(script: &mut Script) -> Result<(), Failure> {
-    let (mut trees, mut offset) = (Vec::new(), 0);
+/// Names and types are checked only once all the text parses, since what does not parse could declare anything.
+fn fill(script: &mut Script) -> Vec<Error> {
+    let (mut trees, mut mistakes, mut offset) = (Vec::new(), Vec::new(), 0);
     for source in &script.sources {
-        let tree = syntax::parse(&source.text, offset)?;
-        if tree.is_empty() {
-            let message = if offset == 0 { "the script is empty" } else { "expected a hint" };
-            return Err(Problem::new(Span { start: offset, end: offset }, message).into());
+        match syntax::parse(&source.text, offset) {
+            Ok(tree) if tree.is_empty() => {
+                let message = if offset == 0 { "the script is empty" } else { "expected a hint" };
+                mistakes.push(*Mistake::new(Span { start: offset, end: offset }, message));
+            }
+            Ok(tree) => trees.push(tree),
+            Err(found) => mistakes.extend(found),
         }
-        trees.push(tree);
         offset += source.text.len() as u32 + 1;
     }
-    let (own, added) = trees.split_first().expect("a script has a source");
+    let ([own, added @ ..], []) = (&trees[..], &mistakes[..]) else {
+        return mistakes.into_iter().filter_map(|mistake| place(script, mistake)).collect();
+    };
 
     let mut checker = Checker::new(script, own);
-    checker.declare_board()?;
-    checker.declare_rules()?;
+    checker.declare_board();
+    checker.declare_rules();
     for declaration in added.iter().flatten() {
-        match &declaration.kind {
-            DeclarationKind::Hint { .. } => checker.declaration(declaration)?,
-            DeclarationKind::Function(function) if !function.is_procedure => checker.declaration(declaration)?,
-            _ => return Err(Problem::new(declaration.keyword.span, "only hints and functions can be added").into()),
-        }
+        checker.attempt_declaration(declaration, |this| match &declaration.kind {
+            DeclarationKind::Hint { .. } => this.declaration(declaration),
+            DeclarationKind::Function(function) if !function.is_procedure => this.declaration(declaration),
+            _ => Err(Mistake::new(declaration.keyword.span, "only hints and functions can be added")),
+        });
     }
-    script.levels = levels::read(script, own)?;
-    Ok(())
+    checker.read_levels();
+    checker.damage.errors
 }
 
 /// What every script starts with.
@@ -132,28 +128,30 @@ struct Checker<'a> {
     layers: HashMap<&'a str, LayerId>,
     /// The tiles that each glyph stands for; `None` for a glyph of the outside.
     glyphs: HashMap<String, Option<Vec<ColourId>>>,
-    functions: HashMap<&'a str, FunctionId>,
+    /// `None`, here and for a move, if its declaration has a mistake.
+    functions: HashMap<&'a str, Option<FunctionId>>,
     /// In parallel with the script's functions.
-    summaries: Vec<Summary>,
-    moves: HashMap<&'a str, RuleId>,
+    summaries: Vec<CodeSummary>,
+    moves: HashMap<&'a str, Option<RuleId>>,
     hints: HashSet<&'a str>,
     body: Body,
+    damage: Damage,
 }
 
 /// Where the checker stands in the code at hand, and what it has met there.
 #[derive(Default)]
 struct Body {
-    place: Place,
+    place: BodyKind,
     /// A function's declared result.
     result: Option<Type>,
     blocks: usize,
     loops: usize,
     depth: usize,
-    summary: Summary,
+    summary: CodeSummary,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Place {
+enum BodyKind {
     #[default]
     Move,
     Start,
@@ -175,26 +173,30 @@ impl<'a> Checker<'a> {
             moves: HashMap::new(),
             hints: HashSet::new(),
             body: Body::default(),
+            damage: Damage::default(),
         }
     }
 
     /// Counts `size` operations that reach `depth` levels below here.
-    fn spend(&mut self, size: usize, depth: usize, span: Span) -> Outcome<()> {
+    fn spend(&mut self, size: usize, depth: usize, span: Span) -> Checked<()> {
         let summary = &mut self.body.summary;
+        if summary.depth > MAX_NESTING || summary.size > MAX_SIZE {
+            return Err(Mistake::follow_on());
+        }
         summary.size += size;
         summary.depth = summary.depth.max(self.body.depth + depth);
         if summary.depth > MAX_NESTING {
-            return Err(Problem::too_deep(span));
+            return Err(Mistake::too_deep(span));
         }
         if summary.size > MAX_SIZE {
             let message = format!("with its calls written out, the script passes the limit of {MAX_SIZE} operations");
-            return Err(Problem::new(span, message).help("call a function once and keep its result with `let`"));
+            return Err(Mistake::new(span, message).help("call a function once and keep its result with `let`"));
         }
         Ok(())
     }
 
     /// Checks something one level further in.
-    fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
         self.spend(1, 0, span)?;
         let depth = self.body.depth;
         self.body.depth += 1;
@@ -205,9 +207,9 @@ impl<'a> Checker<'a> {
 }
 
 /// The id of one more of something.
-fn next_id(count: usize, plural: &str, span: Span) -> Outcome<u16> {
+fn next_id(count: usize, plural: &str, span: Span) -> Checked<u16> {
     if count >= MAX_DECLARED {
-        return Err(Problem::new(
+        return Err(Mistake::new(
             span,
             format!("the script has more than {MAX_DECLARED} {plural}, which is the limit"),
         ));

@@ -7,8 +7,8 @@ use crate::diagnostic::Span;
 use crate::ir::{
     Builtin, ColourId, ConstantId, DirectionId, Expr, ExprKind, FAR, LayerId, Local, LocalId, TileId, Type, VariableId,
 };
-use crate::syntax::tree::{self, DeclarationKind, Word};
-use crate::syntax::{Outcome, Problem};
+use crate::syntax::tree::{DeclarationKind, ExprForm, Word, WrittenExpr, WrittenFunction};
+use crate::syntax::{Checked, Mistake};
 
 const BUILT_IN: [&str; 12] = [
     "board",
@@ -30,12 +30,17 @@ const DIAGONAL: [DirectionId; 4] = [DirectionId(4), DirectionId(6), DirectionId(
 
 #[derive(Clone, Copy)]
 pub(super) enum Meaning {
-    Local { id: LocalId, mutable: bool },
+    Local {
+        id: LocalId,
+        mutable: bool,
+    },
     Constant(ConstantId),
     Variable(VariableId),
     Direction(DirectionId),
     Tile(TileId),
     Empty,
+    /// Its declaration has a mistake.
+    Broken,
 }
 
 /// The locals in sight.
@@ -48,8 +53,8 @@ pub(super) struct Scopes<'a> {
     start: usize,
 }
 
-pub(super) fn duplicate(name: &Word) -> Box<Problem> {
-    Problem::new(name.span, format!("`{}` is declared twice", name.text)).help("give one of them another name")
+pub(super) fn duplicate(name: &Word) -> Box<Mistake> {
+    Mistake::new(name.span, format!("`{}` is declared twice", name.text)).help("give one of them another name")
 }
 
 pub(super) fn built_in_values<'a>() -> impl Iterator<Item = &'a str> {
@@ -62,7 +67,7 @@ pub(super) fn built_in_direction(name: &str) -> Option<DirectionId> {
 
 impl<'a> Checker<'a> {
     /// Forgets the locals that `check` declares.
-    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.scopes.start, self.scopes.order.len());
         let result = check(self);
         let Scopes { meanings, order, start } = &mut self.scopes;
@@ -79,7 +84,7 @@ impl<'a> Checker<'a> {
         LocalId(self.script.locals.len() as u32 - 1)
     }
 
-    pub(super) fn declare_local(&mut self, name: &'a Word, ty: Type, mutable: bool) -> Outcome<LocalId> {
+    pub(super) fn declare_local(&mut self, name: &'a Word, ty: Type, mutable: bool) -> Checked<LocalId> {
         let innermost = self.scopes.meanings.get(name.text.as_str()).and_then(|meanings| meanings.last());
         if name.text != "_" && innermost.is_some_and(|&(_, place)| place >= self.scopes.start) {
             return Err(duplicate(name));
@@ -89,12 +94,16 @@ impl<'a> Checker<'a> {
 
     pub(super) fn bind(&mut self, name: &'a str, ty: Type, mutable: bool) -> LocalId {
         let id = self.hidden_local(name, ty);
-        self.scopes.meanings.entry(name).or_default().push((Meaning::Local { id, mutable }, self.scopes.order.len()));
-        self.scopes.order.push(name);
+        self.give_meaning(name, Meaning::Local { id, mutable });
         id
     }
 
-    pub(super) fn declare_global(&mut self, name: &'a Word, meaning: Meaning) -> Outcome<()> {
+    pub(super) fn give_meaning(&mut self, name: &'a str, meaning: Meaning) {
+        self.scopes.meanings.entry(name).or_default().push((meaning, self.scopes.order.len()));
+        self.scopes.order.push(name);
+    }
+
+    pub(super) fn declare_global(&mut self, name: &'a Word, meaning: Meaning) -> Checked<()> {
         self.globals.insert(&name.text, meaning).map_or(Ok(()), |_| Err(duplicate(name)))
     }
 
@@ -105,15 +114,15 @@ impl<'a> Checker<'a> {
     }
 
     /// What an expression means if it is a bare name.
-    pub(super) fn bare(&self, expr: &tree::Expr) -> Option<Meaning> {
-        if let tree::ExprKind::Name(name) = &expr.kind { self.meaning(name) } else { None }
+    pub(super) fn bare(&self, expr: &WrittenExpr) -> Option<Meaning> {
+        if let ExprForm::Name(name) = &expr.kind { self.meaning(name) } else { None }
     }
 
     pub(super) fn local(&self, id: LocalId, span: Span) -> Expr {
         Expr { kind: ExprKind::Local(id), ty: self.script.locals[id.index()].ty.clone(), span }
     }
 
-    pub(super) fn value_of(&self, name: &str, span: Span) -> Outcome<Expr> {
+    pub(super) fn value_of(&self, name: &str, span: Span) -> Checked<Expr> {
         let (kind, ty) = match self.meaning(name) {
             Some(Meaning::Local { id, .. }) => return Ok(self.local(id, span)),
             Some(Meaning::Constant(id)) => (ExprKind::Constant(id), self.script.constants[id.index()].ty.clone()),
@@ -124,79 +133,75 @@ impl<'a> Checker<'a> {
                 [colour] => (ExprKind::Colour(colour), Type::Colour(self.script.tiles[id.index()].layer)),
                 _ => (ExprKind::Tile(id), Type::Set),
             },
+            Some(Meaning::Broken) => return Err(Mistake::follow_on()),
             None => return built_in(name, span).ok_or_else(|| self.unknown_name(name, span)),
         };
         if ty == Type::Grid {
-            return Err(Problem::new(span, format!("the grid `{name}` is not a value"))
+            return Err(Mistake::new(span, format!("the grid `{name}` is not a value"))
                 .help("read it with `at`, `find` or `places`"));
         }
         Ok(Expr { kind, ty, span })
     }
 
-    pub(super) fn unknown_name(&self, name: &str, span: Span) -> Box<Problem> {
-        let problem = self.unknown("name", name, span);
+    pub(super) fn unknown_name(&self, name: &str, span: Span) -> Box<Mistake> {
+        let mistake = self.unknown("name", name, span);
         if self.functions.contains_key(name) || super::calls::names().any(|other| other == name) {
-            return problem.help(format!("`{name}` is a function: write `{name}(...)`"));
+            return mistake.help(format!("`{name}` is a function: write `{name}(...)`"));
         }
         if self.layers.contains_key(name) {
-            return problem.help(format!("`{name}` is a layer, which is not a value; name one of its tiles"));
+            return mistake.help(format!("`{name}` is a layer, which is not a value; name one of its tiles"));
         }
         let own = self.scopes.order.iter().chain(self.globals.keys()).copied();
         let values = own.chain(built_in_values());
-        problem.suggest(name, values).suggest(name, self.functions.keys().copied().chain(super::calls::names()))
+        mistake.suggest(name, values).suggest(name, self.functions.keys().copied().chain(super::calls::names()))
     }
 
     /// Says so if the name is only used too early.
-    pub(super) fn unknown(&self, what: &str, name: &str, span: Span) -> Box<Problem> {
-        let problem = Problem::new(span, format!("unknown {what} `{name}`"));
+    pub(super) fn unknown(&self, what: &str, name: &str, span: Span) -> Box<Mistake> {
+        let mistake = Mistake::new(span, format!("unknown {what} `{name}`"));
         let declares = |kind: &DeclarationKind| match (what, kind) {
-            ("function" | "procedure", DeclarationKind::Function(tree::Function { name: other, .. }))
-            | ("move", DeclarationKind::Move { name: other, .. })
-            | (
-                "name",
-                DeclarationKind::Parameter { name: other, .. }
-                | DeclarationKind::Input { name: other, .. }
-                | DeclarationKind::Direction { name: other, .. }
-                | DeclarationKind::Binder(tree::Binder { name: other, .. }),
-            ) => other.text == name,
+            ("function" | "procedure", DeclarationKind::Function(WrittenFunction { name: other, .. }))
+            | ("move", DeclarationKind::Move { name: other, .. }) => other.text == name,
+            ("name", _) => kind.value_name().is_some_and(|other| other.text == name),
             _ => false,
         };
         match self.declarations.iter().find(|declaration| declares(&declaration.kind)) {
             Some(later) if later.span.start > span.start => {
                 let line = self.script.sources[0].line(later.span);
-                problem.help(format!("it is declared on line {line}; move that above its first use"))
+                mistake.help(format!("it is declared on line {line}; move that above its first use"))
             }
-            Some(_) => problem.help("nothing can be used in its own declaration; a loop does the work of recursion"),
-            None => problem,
+            Some(_) => mistake.help("nothing can be used in its own declaration; a loop does the work of recursion"),
+            None => mistake,
         }
     }
 
-    pub(super) fn tile_named(&self, name: &str, span: Span) -> Outcome<TileId> {
-        let problem = match self.meaning(name) {
+    pub(super) fn tile_named(&self, name: &str, span: Span) -> Checked<TileId> {
+        let mistake = match self.meaning(name) {
             Some(Meaning::Tile(id)) => return Ok(id),
-            Some(_) => Problem::new(span, format!("expected the name of a tile, but `{name}` is not one")),
-            None => Problem::new(span, format!("unknown tile `{name}`")),
+            Some(Meaning::Broken) => return Err(Mistake::follow_on()),
+            Some(_) => Mistake::new(span, format!("expected the name of a tile, but `{name}` is not one")),
+            None => Mistake::new(span, format!("unknown tile `{name}`")),
         };
-        Err(problem.suggest(name, self.script.tiles.iter().map(|tile| tile.name.as_str()).filter(|&tile| tile != name)))
+        Err(mistake.suggest(name, self.script.tiles.iter().map(|tile| tile.name.as_str()).filter(|&tile| tile != name)))
     }
 
-    pub(super) fn tile_argument(&self, expr: &tree::Expr) -> Outcome<TileId> {
+    pub(super) fn tile_argument(&self, expr: &WrittenExpr) -> Checked<TileId> {
         match &expr.kind {
-            tree::ExprKind::Name(name) => self.tile_named(name, expr.span),
-            _ => Err(Problem::new(expr.span, "expected the name of a tile")
+            ExprForm::Name(name) => self.tile_named(name, expr.span),
+            _ => Err(Mistake::new(expr.span, "expected the name of a tile")
                 .help("`tile both = a + b` gives several tiles one name")),
         }
     }
 
-    pub(super) fn layer_named(&self, name: &str, span: Span) -> Outcome<LayerId> {
+    pub(super) fn layer_named(&self, name: &str, span: Span) -> Checked<LayerId> {
         self.layers.get(name).copied().ok_or_else(|| {
-            Problem::new(span, format!("unknown layer `{name}`"))
+            Mistake::new(span, format!("unknown layer `{name}`"))
                 .suggest(name, self.layers.keys().copied())
                 .help(format!("declare it with `layer {name}`"))
         })
     }
 
-    pub(super) fn layer_or_main(&self, name: Option<&Word>) -> Outcome<LayerId> {
+    pub(super) fn layer_or_main(&self, name: Option<&Word>) -> Checked<LayerId> {
         name.map_or(Ok(LayerId::MAIN), |name| self.layer_named(&name.text, name.span))
     }
 }

@@ -4,11 +4,11 @@ use super::names::Meaning;
 use super::{Checker, build};
 use crate::diagnostic::Span;
 use crate::ir::{Builtin, ColourId, Expr, ExprKind, Generator, Statement, StatementKind, TileId, Type};
-use crate::syntax::tree::{self, Rewrite};
-use crate::syntax::{Outcome, Problem};
+use crate::syntax::tree::{ExprForm, Rewrite, WrittenExpr};
+use crate::syntax::{Checked, Mistake};
 
 /// A row and a place in it.
-type Position = (usize, usize);
+type PatternPosition = (usize, usize);
 
 /// The cells at each position of a pattern, as far as they have been needed. A cell for `along`, sets for `rewrite`.
 struct Places {
@@ -16,15 +16,13 @@ struct Places {
     rows: Vec<Vec<Expr>>,
 }
 
-fn is_wildcard(item: &tree::Expr) -> bool {
-    matches!(&item.kind, tree::ExprKind::Name(name) if name == "_")
+fn is_wildcard(item: &WrittenExpr) -> bool {
+    matches!(&item.kind, ExprForm::Name(name) if name == "_")
 }
 
-fn is_same(a: &tree::Expr, b: &tree::Expr) -> bool {
+fn is_same(a: &WrittenExpr, b: &WrittenExpr) -> bool {
     match (&a.kind, &b.kind) {
-        (tree::ExprKind::Name(a), tree::ExprKind::Name(b)) | (tree::ExprKind::Text(a), tree::ExprKind::Text(b)) => {
-            a == b
-        }
+        (ExprForm::Name(a), ExprForm::Name(b)) | (ExprForm::Text(a), ExprForm::Text(b)) => a == b,
         _ => false,
     }
 }
@@ -33,7 +31,7 @@ fn is_empty(value: &Expr) -> bool {
     matches!(value.kind, ExprKind::Colour(ColourId::EMPTY))
 }
 
-fn positions<T>(rows: &[Vec<T>]) -> impl Iterator<Item = (Position, &T)> {
+fn positions<T>(rows: &[Vec<T>]) -> impl Iterator<Item = (PatternPosition, &T)> {
     rows.iter().enumerate().flat_map(|(row, items)| items.iter().enumerate().map(move |(at, item)| ((row, at), item)))
 }
 
@@ -52,17 +50,17 @@ fn or_board(set: Option<Expr>, span: Span) -> Expr {
     set.unwrap_or_else(|| build::builtin(Builtin::Board, [], Type::Set, span))
 }
 
-fn check_shape(written: &Rewrite) -> Outcome<()> {
+fn check_shape(written: &Rewrite) -> Checked<()> {
     let (before, after) = (&written.before, &written.after);
     if !before.rows.iter().map(Vec::len).eq(after.rows.iter().map(Vec::len)) {
-        return Err(Problem::new(after.span, "the two sides of this pattern differ in shape")
+        return Err(Mistake::new(after.span, "the two sides of this pattern differ in shape")
             .help("`_` stands for a cell that is left alone"));
     }
     match (before.rows.len(), &written.directions[..]) {
-        (2.., [_]) => Err(Problem::new(before.span, "a pattern of several rows needs two directions")
+        (2.., [_]) => Err(Mistake::new(before.span, "a pattern of several rows needs two directions")
             .help("name both, as in `right, down`")),
         (1, [_, second]) => {
-            Err(Problem::new(second.span, "a pattern of one row needs only one direction")
+            Err(Mistake::new(second.span, "a pattern of one row needs only one direction")
                 .help("`/` starts another row"))
         }
         _ => Ok(()),
@@ -70,7 +68,7 @@ fn check_shape(written: &Rewrite) -> Outcome<()> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn rewrite(&mut self, written: &'a Rewrite, span: Span, block: &mut Vec<Statement>) -> Outcome<()> {
+    pub(super) fn rewrite(&mut self, written: &'a Rewrite, span: Span, block: &mut Vec<Statement>) -> Checked<()> {
         self.forbid_in_function("change the board", span)?;
         if written.is_choice {
             self.open_choice("along", span)?;
@@ -87,9 +85,9 @@ impl<'a> Checker<'a> {
         let (mut before, mut rows) = (Vec::new(), Vec::new());
         for row in &written.before.rows {
             let value = |item| if is_wildcard(item) { Ok(None) } else { self.set_or_colour(item).map(Some) };
-            let values = row.iter().map(value).collect::<Outcome<Vec<_>>>()?;
+            let values = row.iter().map(value).collect::<Checked<Vec<_>>>()?;
             let sets = values.iter().map(|value| value.clone().map(|value| self.coerce(value, &Type::Set)).transpose());
-            rows.push(chain(sets.collect::<Outcome<_>>()?, &directions[0], span));
+            rows.push(chain(sets.collect::<Checked<_>>()?, &directions[0], span));
             before.push(values);
         }
         let matches = or_board(chain(rows, &directions[directions.len() - 1], span), span);
@@ -117,7 +115,7 @@ impl<'a> Checker<'a> {
         places: &mut Places,
         span: Span,
         block: &mut Vec<Statement>,
-    ) -> Outcome<()> {
+    ) -> Checked<()> {
         let mut changes = Vec::new();
         for ((row, at), item) in positions(&written.after.rows) {
             if is_wildcard(item) || is_same(item, &written.before.rows[row][at]) {
@@ -151,14 +149,14 @@ impl<'a> Checker<'a> {
     }
 
     /// Where on the left a tile of several colours takes its colour from.
-    fn carried_from(&self, written: &Rewrite, item: &tree::Expr, tile: TileId) -> Outcome<Position> {
+    fn carried_from(&self, written: &Rewrite, item: &WrittenExpr, tile: TileId) -> Checked<PatternPosition> {
         self.forbid_fixed(&Expr { kind: ExprKind::Tile(tile), ty: Type::Set, span: item.span }, "put anywhere")?;
         let mut sources = positions(&written.before.rows).filter(|(_, other)| is_same(item, other));
         match (sources.next(), sources.next()) {
             (Some((position, _)), None) if written.is_choice => Ok(position),
             _ => {
                 let name = &self.script.tiles[tile.index()].name;
-                Err(Problem::new(item.span, format!("it is unclear which colour of `{name}` goes here")).help(
+                Err(Mistake::new(item.span, format!("it is unclear which colour of `{name}` goes here")).help(
                     if written.is_choice {
                         "a tile carries its colour only if it stands once on the left"
                     } else {
@@ -169,7 +167,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn place(&mut self, places: &mut Places, (row, at): Position, span: Span, block: &mut Vec<Statement>) -> Expr {
+    fn place(
+        &mut self,
+        places: &mut Places,
+        (row, at): PatternPosition,
+        span: Span,
+        block: &mut Vec<Statement>,
+    ) -> Expr {
         let ty = places.rows[0][0].ty.clone();
         let builtin = if ty == Type::Cell { Builtin::Step } else { Builtin::Next };
         let mut step = |from: &Expr, direction: &Expr| {

@@ -4,7 +4,7 @@ use super::{Checker, build};
 use crate::diagnostic::Span;
 use crate::ir::{Builtin, ColourId, Expr, ExprKind, LayerId, Type};
 use crate::syntax::tree::TypeName;
-use crate::syntax::{Outcome, Problem, one_of};
+use crate::syntax::{Checked, Mistake, one_of};
 
 const TYPES: [&str; 9] = ["int", "bool", "cell", "set", "direction", "colour", "text", "list", "grid"];
 
@@ -12,9 +12,9 @@ pub(super) fn is_set_like(ty: &Type) -> bool {
     matches!(ty, Type::Set | Type::Cell | Type::Colour(_))
 }
 
-pub(super) fn check_item(ty: &Type, span: Span) -> Outcome<()> {
+pub(super) fn check_item(ty: &Type, span: Span) -> Checked<()> {
     match ty {
-        Type::List(_) | Type::Text | Type::Grid => Err(Problem::new(span, "a list cannot hold lists, texts or grids")),
+        Type::List(_) | Type::Text | Type::Grid => Err(Mistake::new(span, "a list cannot hold lists, texts or grids")),
         _ => Ok(()),
     }
 }
@@ -30,7 +30,7 @@ fn is_empty(expr: &Expr) -> bool {
 
 impl Checker<'_> {
     /// A type with its limits ignored.
-    pub(super) fn resolve_type(&self, name: &TypeName) -> Outcome<Type> {
+    pub(super) fn resolve_type(&self, name: &TypeName) -> Checked<Type> {
         let item = match name.item.text.as_str() {
             "int" => Type::Int,
             "bool" => Type::Bool,
@@ -42,13 +42,13 @@ impl Checker<'_> {
             "grid" => Type::Grid,
             "list" => build::list_of(Type::Int),
             other => {
-                return Err(Problem::new(name.item.span, format!("unknown type `{other}`"))
+                return Err(Mistake::new(name.item.span, format!("unknown type `{other}`"))
                     .suggest(other, TYPES)
                     .help(format!("a type is {}", one_of(TYPES))));
             }
         };
         if let (Some(layer), false) = (&name.layer, matches!(item, Type::Colour(_))) {
-            return Err(Problem::new(layer.span, "only a colour is on a layer"));
+            return Err(Mistake::new(layer.span, "only a colour is on a layer"));
         }
         if name.is_list {
             check_item(&item, name.item.span)?;
@@ -58,17 +58,17 @@ impl Checker<'_> {
     }
 
     /// The type of an input.
-    pub(super) fn unlimited_type(&self, name: &TypeName) -> Outcome<Type> {
+    pub(super) fn unlimited_type(&self, name: &TypeName) -> Checked<Type> {
         match name.range.as_ref().or(name.capacity.as_ref()) {
-            Some(limit) => Err(Problem::new(limit.span, "only a `var` outside any block has a range or a capacity")),
+            Some(limit) => Err(Mistake::new(limit.span, "only a `var` outside any block has a range or a capacity")),
             None => self.resolve_type(name),
         }
     }
 
     /// The type of a local, a constant, a parameter or a result.
-    pub(super) fn value_type(&self, name: &TypeName) -> Outcome<Type> {
+    pub(super) fn value_type(&self, name: &TypeName) -> Checked<Type> {
         match self.unlimited_type(name)? {
-            Type::Grid => Err(Problem::new(name.span, "only an `input` can be a grid")),
+            Type::Grid => Err(Mistake::new(name.span, "only an `input` can be a grid")),
             ty => Ok(ty),
         }
     }
@@ -97,18 +97,18 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn unexpected(&self, wanted: &str, found: &Expr) -> Box<Problem> {
-        Problem::new(found.span, format!("expected {wanted}, found {}", self.describe(&found.ty)))
+    pub(super) fn unexpected(&self, wanted: &str, found: &Expr) -> Box<Mistake> {
+        Mistake::new(found.span, format!("expected {wanted}, found {}", self.describe(&found.ty)))
     }
 
-    fn mismatch(&self, wanted: &Type, found: &Expr) -> Box<Problem> {
+    fn mismatch(&self, wanted: &Type, found: &Expr) -> Box<Mistake> {
         if let (Type::Cell, ExprKind::Tile(tile)) = (wanted, self.whole_tile(found).as_ref().unwrap_or(&found.kind)) {
             let name = &self.script.tiles[tile.index()].name;
-            return Problem::new(found.span, format!("expected a cell, found the tile `{name}`"))
+            return Mistake::new(found.span, format!("expected a cell, found the tile `{name}`"))
                 .help(format!("any number of cells may hold it; `first({name})` gives the first"));
         }
-        let problem = self.unexpected(&self.describe(wanted), found);
-        problem.help(match (wanted, &found.ty) {
+        let mistake = self.unexpected(&self.describe(wanted), found);
+        mistake.help(match (wanted, &found.ty) {
             (Type::Bool, ty) if is_set_like(ty) => "`any(...)` and `none(...)` test a set",
             (Type::Bool, Type::Int) => "compare it, as in `n > 0`",
             (Type::Int, Type::Set) => "`size(...)` counts a set's cells",
@@ -126,17 +126,18 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn colour_of_glyph(&self, glyph: &str, span: Span) -> Outcome<ColourId> {
+    pub(super) fn colour_of_glyph(&self, glyph: &str, span: Span) -> Checked<ColourId> {
         match self.glyphs.get(glyph).and_then(Option::as_deref) {
             Some([]) => Ok(ColourId::EMPTY),
             Some(&[colour]) => Ok(colour),
-            Some(_) => Err(Problem::new(span, format!("the glyph `{glyph}` stands for several tiles, not one colour"))),
-            None => Err(Problem::new(span, format!("no tile has the glyph `{glyph}`"))),
+            Some(_) => Err(Mistake::new(span, format!("the glyph `{glyph}` stands for several tiles, not one colour"))),
+            None if self.damage.glyphs => Err(Mistake::follow_on()),
+            None => Err(Mistake::new(span, format!("no tile has the glyph `{glyph}`"))),
         }
     }
 
     /// A colour of any layer.
-    pub(super) fn to_colour(&self, expr: Expr) -> Outcome<Expr> {
+    pub(super) fn to_colour(&self, expr: Expr) -> Checked<Expr> {
         match expr.kind {
             _ if matches!(expr.ty, Type::Colour(_)) => Ok(expr),
             ExprKind::Text(glyph) => {
@@ -153,7 +154,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn coerce(&self, expr: Expr, wanted: &Type) -> Outcome<Expr> {
+    pub(super) fn coerce(&self, expr: Expr, wanted: &Type) -> Checked<Expr> {
         let span = expr.span;
         match (&expr.ty, wanted) {
             (found, _) if found == wanted => Ok(expr),
@@ -188,7 +189,7 @@ impl Checker<'_> {
     }
 
     /// The one type that several values can all take.
-    pub(super) fn common_type(&self, values: &[&Expr]) -> Outcome<Type> {
+    pub(super) fn common_type(&self, values: &[&Expr]) -> Checked<Type> {
         let among_tiles = values.iter().any(|value| matches!(value.ty, Type::Colour(_) | Type::Set));
         let glyph = |value: &Expr| match value.ty {
             Type::Text if among_tiles => self.to_colour(value.clone()).ok(),

@@ -3,6 +3,7 @@
 mod diagnostics;
 mod limits;
 mod names;
+mod recovery;
 mod shapes;
 
 use super::{Script, compile};

@@ -4,15 +4,15 @@ use std::iter::Peekable;
 
 use pest::iterators::Pairs;
 
-use super::tree::{ExprKind, Word};
-use super::{Builder, Outcome, Problem, Rule};
+use super::tree::{ExprForm, Word};
+use super::{Checked, Mistake, Rule, TreeBuilder};
 use crate::diagnostic::Span;
 
 pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
-pub(super) struct Parts<'a>(Peekable<Pairs<'a, Rule>>);
+pub(super) struct Children<'a>(Peekable<Pairs<'a, Rule>>);
 
-impl<'a> Parts<'a> {
+impl<'a> Children<'a> {
     pub fn of(pair: Pair<'a>) -> Self {
         Self(pair.into_inner().peekable())
     }
@@ -43,7 +43,7 @@ impl<'a> Parts<'a> {
     }
 }
 
-impl<'a> Iterator for Parts<'a> {
+impl<'a> Iterator for Children<'a> {
     type Item = Pair<'a>;
 
     fn next(&mut self) -> Option<Pair<'a>> {
@@ -51,7 +51,7 @@ impl<'a> Iterator for Parts<'a> {
     }
 }
 
-impl Builder {
+impl TreeBuilder {
     /// Without the blanks that a pair may have taken in.
     pub(super) fn span(&self, pair: &Pair) -> Span {
         let text = pair.as_str().trim_start();
@@ -63,30 +63,30 @@ impl Builder {
         Word { text: pair.as_str().to_owned(), span: self.span(&pair) }
     }
 
-    pub(super) fn name(&self, parts: &mut Parts) -> Word {
+    pub(super) fn name(&self, parts: &mut Children) -> Word {
         self.word(parts.get(Rule::name))
     }
 
-    pub(super) fn names(&self, parts: Parts) -> Vec<Word> {
+    pub(super) fn names(&self, parts: Children) -> Vec<Word> {
         parts.all(Rule::name).map(|pair| self.word(pair)).collect()
     }
 
     /// The name after a keyword, if the keyword comes next.
-    pub(super) fn name_after(&self, keyword: Rule, parts: &mut Parts) -> Option<Word> {
+    pub(super) fn name_after(&self, keyword: Rule, parts: &mut Children) -> Option<Word> {
         parts.accept(keyword).map(|_| self.name(parts))
     }
 
-    pub(super) fn plain_text(&self, pair: Pair) -> Outcome<Word> {
+    pub(super) fn plain_text(&self, pair: Pair) -> Checked<Word> {
         let expr = self.text(pair)?;
         match expr.kind {
-            ExprKind::Text(text) => Ok(Word { text, span: expr.span }),
-            _ => Err(Problem::new(expr.span, "this text cannot hold a value").help("write `\\{` for the character")),
+            ExprForm::Text(text) => Ok(Word { text, span: expr.span }),
+            _ => Err(Mistake::new(expr.span, "this text cannot hold a value").help("write `\\{` for the character")),
         }
     }
 
-    pub(super) fn integer(&self, pair: &Pair) -> Outcome<i64> {
+    pub(super) fn integer(&self, pair: &Pair) -> Checked<i64> {
         let number = pair.as_str().parse::<i32>().ok().filter(|&number| number != i32::MIN);
         let message = || format!("this number is beyond {}, which is the limit", i32::MAX);
-        number.map(i64::from).ok_or_else(|| Problem::new(self.span(pair), message()))
+        number.map(i64::from).ok_or_else(|| Mistake::new(self.span(pair), message()))
     }
 }
