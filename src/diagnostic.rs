@@ -182,9 +182,8 @@ impl Error {
         self.0.help.as_deref()
     }
 
-    /// The whole of the script that it points into.
-    #[cfg(feature = "explorer")]
-    pub(crate) fn source_text(&self) -> Option<&str> {
+    /// The whole of the text that [`span`](Self::span) points into: the script, or a hint that was added to it.
+    pub fn source_text(&self) -> Option<&str> {
         self.0.excerpt.as_ref().map(|(source, _)| source.text.as_str())
     }
 }

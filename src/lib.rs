@@ -1,7 +1,9 @@
 //! Describe a deterministic grid puzzle in a short script, and solve it with a proof.
 //!
 //! A [`Puzzle`] is a compiled script. It reads [`Level`]s, and [solves](Puzzle::solve), [counts](Puzzle::count),
-//! [replays](Puzzle::replay) and [draws the move trees](Puzzle::tree) of them under some [`Options`].
+//! [replays](Puzzle::replay) and [draws the move trees](Puzzle::tree) of them under some [`Options`]. It also
+//! [solves whole packs](Puzzle::solve_many), and [starts](Puzzle::start) a [`GameState`] to play from move by move. A
+//! [`Lab`] audits and compares its hints.
 //!
 //! ```
 //! use gridply::{Options, Puzzle, Status};
@@ -46,14 +48,13 @@ mod ir;
 mod engine;
 mod reference;
 
+mod drawing;
 mod lab;
 mod solve;
 mod tree;
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
-mod drawing;
 #[cfg(feature = "explorer")]
 mod explorer;
 
@@ -61,9 +62,12 @@ mod explorer;
 pub use cli::run_command_line;
 pub use diagnostic::{Error, ErrorKind, Severity};
 pub use engine::{Evaluator, Optimisation};
-pub use lab::{Bound, Counterexample, Lab, Observer, Position, Pruner, Run, Tightness, Verdict};
+pub use lab::{Bound, Comparison, Counterexample, Lab, Observer, Position, Pruner, Run, Tightness, Verdict};
 pub use level::Level;
 pub use model::{Interrupt, StopReason};
 pub use search::{Algorithm, TableStats};
-pub use solve::{AllSolutions, Check, Count, Counting, Options, Pass, Puzzle, Replay, Solution, Stats, Status, Test};
+pub use solve::{
+    AllSolutions, Check, Count, Counting, GameState, LegalMove, Options, Pass, Progress, Puzzle, Replay, Solution,
+    Stats, Status, Test, TracedMove, TracedStatement,
+};
 pub use tree::{Edge, Fate, Node, NodeStatus, SearchPass, Tree, TreeFormat, TreeOptions, View, Visit};

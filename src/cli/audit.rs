@@ -8,8 +8,8 @@ use super::args::{EngineArgs, HintArgs, InputArgs, LimitArgs, OutputArgs, Search
 use super::exit::{Abort, Exit};
 use super::job::Job;
 use super::output::json_line;
-use super::progress::Progress;
-use super::random::{RandomArgs, Source};
+use super::progress::StatusLine;
+use super::random::{LevelSource, RandomArgs};
 use super::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::lab::{self, Counterexample, Lab, Verdict};
@@ -26,7 +26,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("node_limit", |limit| limit.help("Sample a level that has more states than this [default: 250000]")))]
 #[command(mut_arg("with", |with| with.hide(true)))]
-pub(crate) struct Audit {
+pub(crate) struct AuditCommand {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -44,20 +44,21 @@ pub(crate) struct Audit {
     output: OutputArgs,
 }
 
-impl Audit {
+impl AuditCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let Self { input, random, seed, limits, hints, engine, output } = self;
         let work = WorkArgs { limits, hints, engine, search: SearchArgs { seed, ..SearchArgs::default() } };
         let (job, levels, mut output) = Job::open(&input, &work, &output, colouring)?;
-        let (lab, mut levels) = (Lab::new(&job.puzzle), Source::open(&job, &input, levels, &random)?);
+        let (lab, mut levels) = (Lab::new(&job.puzzle), LevelSource::open(&job, &input, levels, &random)?);
         let (mut audit, mut exit, mut count) = (lab::Audit::new(&lab, &job.options)?, Exit::Done, 0);
-        let progress = Progress::start(false);
+        let progress = StatusLine::start(&job.puzzle, &mut job.options.clone(), false);
         for level in levels.by_ref().take_while(|_| !job.options.interrupt.is_triggered()) {
             let audited = level.and_then(|level| {
-                let _watch = progress.watch(level.position, job.puzzle.script.objective);
                 let is_placed = |kind| matches!(kind, ErrorKind::Input | ErrorKind::Usage);
                 let place = |error: Error| error.with_note(format!("in level {}", level.position));
-                audit.add(&level).map_err(|error| if is_placed(error.kind()) { error } else { place(error) })
+                progress
+                    .during(&level, || audit.add(&level))
+                    .map_err(|error| if is_placed(error.kind()) { error } else { place(error) })
             });
             match audited {
                 Ok(()) => count += 1,

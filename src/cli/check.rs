@@ -11,7 +11,7 @@ use super::audit::{self, replay_command};
 use super::exit::{Abort, Exit};
 use super::job::{Levels, open_output, open_puzzle};
 use super::output::{Output, error_line, json_line};
-use super::progress::Progress;
+use super::progress::StatusLine;
 use super::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::lab::{Counterexample, Lab, Verdict};
@@ -30,7 +30,7 @@ const QUICK_AUDIT: u64 = 2000;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("levels", |levels| levels.help("A file of further levels to load and play through, or -")))]
-pub(crate) struct Check {
+pub(crate) struct CheckCommand {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -49,14 +49,14 @@ struct Tested<'a> {
 }
 
 struct Checker<'a> {
-    arguments: &'a Check,
+    arguments: &'a CheckCommand,
     puzzle: &'a Puzzle,
     options: Options,
     survey: Survey<'a>,
     output: Output,
     style: Style,
     errors: Style,
-    progress: Progress,
+    progress: StatusLine,
     tests: Vec<Test>,
     /// The clauses of levels that had errors.
     untested: usize,
@@ -65,7 +65,7 @@ struct Checker<'a> {
     exit: Exit,
 }
 
-impl Check {
+impl CheckCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let InputArgs { puzzle: script, levels: file, level: selection, set } = &self.input;
         let puzzle = open_puzzle(script, &self.work.hints.add);
@@ -73,9 +73,10 @@ impl Check {
             Output::standard().write(json_line(&serde_json::json!({"diagnostics": error.all()})))?;
         }
         let puzzle = &puzzle?;
-        let options = Options { set: set.clone(), ..self.work.options() };
+        let mut options = Options { set: set.clone(), ..self.work.options() };
         options.hints(&puzzle.script)?;
         let output = open_output(self.output.output.as_deref(), [Some(script.as_path()), file.as_deref()])?;
+        let progress = StatusLine::start(puzzle, &mut options, output.is_terminal());
         let mut checker = Checker {
             arguments: &self,
             puzzle,
@@ -83,7 +84,7 @@ impl Check {
             survey: Survey::new(puzzle),
             style: Style::for_output(colouring, &output),
             errors: Style::for_errors(colouring),
-            progress: Progress::start(output.is_terminal()),
+            progress,
             output,
             tests: Vec::new(),
             untested: 0,
@@ -104,10 +105,8 @@ impl Check {
 impl Checker<'_> {
     fn test(&mut self, level: &Level) -> Result<(), Abort> {
         let script = &self.puzzle.script;
-        let watch = self.progress.watch(level.position, script.objective);
-        let options = Options { watcher: watch.as_ref().map(|watch| watch.watcher()), ..self.options.clone() };
         let own = &script.levels[level.position - 1];
-        let tests = match self.puzzle.test(own, &options, &mut self.survey) {
+        let tests = match self.progress.during(level, || self.puzzle.test(own, &self.options, &mut self.survey)) {
             Ok(tests) => tests,
             Err(error) => {
                 self.untested += own.expectations.len();
@@ -161,10 +160,9 @@ impl Checker<'_> {
         for level in levels.by_ref() {
             let position = level.as_ref().map_or_else(|bad| bad.position, Level::position);
             let title = level.as_ref().ok().and_then(Level::title).map(str::to_owned);
-            let surveyed = level.map_err(|bad| bad.error).and_then(|level| {
-                let _watch = self.progress.watch(level.position, self.puzzle.script.objective);
-                self.survey.add(&Session::open(self.puzzle, &level, &self.options)?, &[])
-            });
+            let surveyed = level
+                .map_err(|bad| bad.error)
+                .and_then(|level| self.survey.add(&Session::open(self.puzzle, &level, &self.options)?, &[]));
             loaded += usize::from(surveyed.is_ok());
             surveyed.or_else(|error| self.refuse(position, title.as_deref(), error))?;
         }

@@ -21,7 +21,7 @@ const BAR_WIDTH: u128 = 40;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Count {
+pub(crate) struct CountCommand {
     #[command(flatten)]
     input: InputArgs,
     /// Go no further than this many moves from the start
@@ -43,7 +43,7 @@ pub(crate) struct Count {
     output: OutputArgs,
 }
 
-impl Count {
+impl CountCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let Self { input, depth, symmetry, sequences, limits, hints, engine, output } = self;
         let work = WorkArgs { limits, hints, engine, ..WorkArgs::default() };

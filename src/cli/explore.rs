@@ -13,7 +13,8 @@ use super::style::{Colouring, Style};
 use super::values::{self, Selection};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::explorer::{self, MOST_LEVELS, Pack, Project, Server, Site};
-use crate::solve::{Options, unreadable};
+use crate::solve::Options;
+use crate::solve::puzzle::unreadable;
 use crate::tree::Tree;
 
 const EXAMPLES: &str = "\
@@ -30,7 +31,7 @@ const MOST_PIPED: u64 = 64 << 20;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Explore {
+pub(crate) struct ExploreCommand {
     #[command(flatten)]
     input: InputArgs,
     /// The port on 127.0.0.1; 0 picks a free one [default: 7878, or a free one if that is taken]
@@ -56,7 +57,7 @@ struct Inputs {
     options: Options,
 }
 
-impl Explore {
+impl ExploreCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let Self { input, port, export, max_nodes, work } = self;
         let options = Options { set: input.set.clone(), ..work.options() };

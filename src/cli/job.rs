@@ -13,7 +13,8 @@ use super::style::{Colouring, Style};
 use super::values::Selection;
 use crate::diagnostic::{Error, ErrorKind};
 use crate::level::{BadLevel, Level};
-use crate::solve::{Options, Puzzle, plural, unreadable};
+use crate::solve::puzzle::unreadable;
+use crate::solve::{Options, Puzzle, plural};
 
 pub(crate) struct Job {
     pub puzzle: Puzzle,

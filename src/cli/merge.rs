@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 
 use super::args::OutputArgs;
-use super::compare::{ReportArgs, Reports};
+use super::compare::{FileEnd, ReportArgs, Reports, read_runs};
 use super::exit::{Abort, Exit};
 use super::job::open_input;
 use super::output::{Output, json_line};
 use super::style::{Colouring, Style};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::lab::{Comparison, Ending, read_runs};
+use crate::lab::Comparison;
 use crate::solve::plural;
 
 const EXAMPLES: &str = "\
@@ -21,7 +21,7 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Merge {
+pub(crate) struct MergeCommand {
     /// Results files of one experiment, or - for standard input
     #[arg(required = true, value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
@@ -31,7 +31,7 @@ pub(crate) struct Merge {
     reports: ReportArgs,
 }
 
-impl Merge {
+impl MergeCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let (inputs, target) = (Vec::from_iter(self.files.iter().map(PathBuf::as_path)), self.output.output.as_deref());
         let reports = Reports::open(&self.reports, &inputs, &[target])?;
@@ -39,7 +39,7 @@ impl Merge {
             (Comparison::default(), Output::open(target)?, Style::for_errors(colouring));
         for path in inputs {
             let (name, input) = open_input(path)?;
-            if let Ending::Torn(_) = read_runs(&name, input, &mut comparison)? {
+            if let FileEnd::Torn(_) = read_runs(&name, input, &mut comparison)? {
                 errors.complain(format!("warning: the last line of {name} is unfinished, and is left out"));
             }
         }

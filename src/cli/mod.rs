@@ -59,28 +59,28 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Find the best solution of each level, with a proof
-    Solve(solve::Solve),
+    Solve(solve::SolveCommand),
     /// Count states or move sequences, depth by depth
-    Count(count::Count),
+    Count(count::CountCommand),
     /// Play given moves, board by board
-    Replay(replay::Replay),
+    Replay(replay::ReplayCommand),
     /// Write the move tree, with the value of each position
-    Tree(tree::Tree),
+    Tree(tree::TreeCommand),
     /// Compile a script, warn of slips, test its `expect` clauses and audit its hints
-    Check(check::Check),
+    Check(check::CheckCommand),
     /// Test each hint against exact values
-    Audit(audit::Audit),
+    Audit(audit::AuditCommand),
     /// Play a level and see its tree, in a browser
     #[cfg(feature = "explorer")]
-    Explore(explore::Explore),
+    Explore(explore::ExploreCommand),
     /// Measure what each hint saves, or run configurations of your own
-    Compare(Box<compare::Compare>),
+    Compare(Box<compare::CompareCommand>),
     /// Join the results files of an experiment, and report on them
-    Merge(merge::Merge),
+    Merge(merge::MergeCommand),
     /// Name the bundled scripts
-    List(scripts::List),
+    List(scripts::ListCommand),
     /// Print a bundled script
-    Show(scripts::Show),
+    Show(scripts::ShowCommand),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  gridply completions bash > ~/.local/share/bash-completion/completions/gridply")]
     Completions {

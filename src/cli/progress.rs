@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -11,29 +11,23 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use web_time::Instant;
 
 use crate::ir::Objective;
-use crate::model::UNREACHABLE;
-use crate::search;
-use crate::solve::{Watcher, amount, grouped};
+use crate::level::Level;
+use crate::model::threads::lock;
+use crate::solve::{Options, Progress, Puzzle, amount, grouped};
 
 /// A run shorter than this shows nothing.
 const QUIET: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
 
-/// The levels at work, by position.
-type Board = Arc<Mutex<BTreeMap<usize, Entry>>>;
-
-struct Entry {
-    began: Instant,
-    objective: Objective,
-    latest: Option<search::SearchProgress>,
-}
+/// By position: when each level began, and its latest report.
+type AtWork = Arc<Mutex<BTreeMap<usize, (Instant, Option<Progress>)>>>;
 
 /// Does nothing unless standard error is a terminal. Dropping it clears the line.
-pub(crate) struct Progress(Option<Shown>);
+pub(crate) struct StatusLine(Option<Shown>);
 
 struct Shown {
     bar: ProgressBar,
-    board: Board,
+    at_work: AtWork,
     /// The output goes to the terminal too.
     shares_screen: bool,
     /// Dropping it ends the ticker.
@@ -41,45 +35,45 @@ struct Shown {
     ticker: JoinHandle<()>,
 }
 
-/// A level's place on the line, until this is dropped.
-pub(crate) struct Watch {
-    board: Board,
-    position: usize,
-}
-
-fn lock(board: &Board) -> MutexGuard<'_, BTreeMap<usize, Entry>> {
-    board.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Progress {
-    pub fn start(shares_screen: bool) -> Self {
+impl StatusLine {
+    /// Shows the searches that run with these options.
+    pub fn start(puzzle: &Puzzle, options: &mut Options, shares_screen: bool) -> Self {
         if !io::stderr().is_terminal() {
             return Self(None);
         }
         let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is well formed");
-        let (bar, board, (alive, ended)) = (ProgressBar::hidden().with_style(style), Board::default(), channel());
+        let (bar, at_work, (alive, ended)) = (ProgressBar::hidden().with_style(style), AtWork::default(), channel());
+        let told = at_work.clone();
+        options.on_progress(move |progress| {
+            lock(&told).entry(progress.level).and_modify(|(_, latest)| *latest = Some(*progress));
+        });
         let ticker = std::thread::spawn({
-            let (bar, board) = (bar.clone(), board.clone());
+            let (bar, at_work, objective) = (bar.clone(), at_work.clone(), puzzle.script.objective);
             move || {
                 let mut pause = QUIET;
                 while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                     if std::mem::replace(&mut pause, TICK) == QUIET {
                         bar.set_draw_target(ProgressDrawTarget::stderr());
                     }
-                    let line = lock(&board).first_key_value().map(|(&position, entry)| entry.describe(position));
-                    line.into_iter().for_each(|line| bar.set_message(line));
+                    let first = lock(&at_work).first_key_value().map(|(&position, &entry)| (position, entry));
+                    if let Some((position, (began, latest))) = first {
+                        bar.set_message(describe(objective, position, began, latest));
+                    }
                     bar.tick();
                 }
                 bar.finish_and_clear();
             }
         });
-        Self(Some(Shown { bar, board, shares_screen, alive, ticker }))
+        Self(Some(Shown { bar, at_work, shares_screen, alive, ticker }))
     }
 
-    pub fn watch(&self, position: usize, objective: Objective) -> Option<Watch> {
-        let board = self.0.as_ref()?.board.clone();
-        lock(&board).insert(position, Entry { began: Instant::now(), objective, latest: None });
-        Some(Watch { board, position })
+    /// Names the level while `work` runs.
+    pub fn during<T>(&self, level: &Level, work: impl FnOnce() -> T) -> T {
+        let Some(Shown { at_work, .. }) = &self.0 else { return work() };
+        lock(at_work).insert(level.position, (Instant::now(), None));
+        let result = work();
+        lock(at_work).remove(&level.position);
+        result
     }
 
     /// Takes the line off the screen while `print` writes to it.
@@ -91,7 +85,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for StatusLine {
     fn drop(&mut self) {
         if let Some(Shown { alive, ticker, .. }) = self.0.take() {
             drop(alive);
@@ -100,30 +94,12 @@ impl Drop for Progress {
     }
 }
 
-impl Watch {
-    pub fn watcher(&self) -> Watcher {
-        let (board, position) = (self.board.clone(), self.position);
-        Watcher(Arc::new(move |progress| {
-            lock(&board).entry(position).and_modify(|entry| entry.latest = Some(progress));
-        }))
+fn describe(objective: Objective, position: usize, began: Instant, latest: Option<Progress>) -> String {
+    let mut parts = vec![format!("level {position}"), format!("{} s", began.elapsed().as_secs())];
+    if let Some(Progress { algorithm, expanded, best, bound, .. }) = latest {
+        parts.push(format!("{} states ({algorithm})", grouped(expanded)));
+        parts.extend(best.map(|best| format!("best so far: {}", amount(objective, best))));
+        parts.extend(bound.map(|bound| format!("bound: {bound}")));
     }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        lock(&self.board).remove(&self.position);
-    }
-}
-
-impl Entry {
-    fn describe(&self, position: usize) -> String {
-        let mut parts = vec![format!("level {position}"), format!("{} s", self.began.elapsed().as_secs())];
-        if let Some(search::SearchProgress { algorithm, expanded, best, bound }) = self.latest {
-            let sign = if self.objective == Objective::BestScore { -1 } else { 1 };
-            parts.push(format!("{} states ({algorithm})", grouped(expanded)));
-            parts.extend(best.map(|best| format!("best so far: {}", amount(self.objective, sign * best))));
-            parts.extend((bound.abs() < UNREACHABLE / 2).then(|| format!("bound: {}", sign * bound)));
-        }
-        parts.join(", ")
-    }
+    parts.join(", ")
 }

@@ -8,10 +8,8 @@ use super::args::InputArgs;
 use super::exit::Abort;
 use super::job::{Job, Levels, open_output};
 use crate::diagnostic::Error;
-use crate::lab::{Size, random_levels};
 use crate::level::{Level, MAX_SIDE};
 
-/// They are all held at once.
 const MOST_LEVELS: usize = 100_000;
 const MOST_MODELS: usize = 1000;
 
@@ -23,7 +21,7 @@ pub(crate) struct RandomArgs {
     pub random: Option<usize>,
     /// Their width and height: 5x4 [default: those of the given levels]
     #[arg(long, value_name = "WxH", value_parser = size, requires = "random")]
-    pub size: Option<Size>,
+    pub size: Option<(usize, usize)>,
     /// Write them to a file
     #[arg(long, value_name = "FILE", requires = "random", value_hint = ValueHint::FilePath)]
     pub save_levels: Option<PathBuf>,
@@ -34,11 +32,9 @@ pub(super) fn how_many(text: &str) -> Result<usize, String> {
     count.ok_or_else(|| format!("write a number from 1 to {MOST_LEVELS}"))
 }
 
-pub(super) fn size(text: &str) -> Result<Size, String> {
+pub(super) fn size(text: &str) -> Result<(usize, usize), String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-    let size = text
-        .split_once(['x', 'X'])
-        .and_then(|(columns, rows)| Some(Size { columns: side(columns)?, rows: side(rows)? }));
+    let size = text.split_once(['x', 'X']).and_then(|(columns, rows)| side(columns).zip(side(rows)));
     size.ok_or_else(|| format!("write a width and a height from 1 to {MAX_SIDE}, such as 5x4"))
 }
 
@@ -51,26 +47,30 @@ impl RandomArgs {
 }
 
 /// Call [`finish`](Self::finish) after the last level.
-pub(crate) enum Source {
+pub(crate) enum LevelSource {
     Given(Box<Levels>),
-    Random(std::vec::IntoIter<Level>),
+    Random(Box<dyn Iterator<Item = Result<Level, Error>>>),
 }
 
-impl Source {
+impl LevelSource {
     pub fn open(job: &Job, input: &InputArgs, mut given: Levels, arguments: &RandomArgs) -> Result<Self, Abort> {
         let Some(count) = arguments.random else { return Ok(Self::Given(Box::new(given))) };
         let models: Vec<Level> = given.by_ref().take(MOST_MODELS).collect::<Result<_, _>>().map_err(|bad| bad.error)?;
         if models.len() < MOST_MODELS {
             given.finish()?;
         }
-        let levels = random_levels(&job.puzzle, &models, count, arguments.size, &job.options)?;
+        let levels = || job.puzzle.random_levels(&models, arguments.size, &job.options).take(count);
         if let Some(path) = &arguments.save_levels {
             let mut file = open_output(Some(path), [Some(&*input.puzzle), input.levels.as_deref()])?;
-            let texts = levels.iter().map(|level| job.puzzle.script.format.level_text(&level.picture, &level.settings));
-            file.write(texts.collect::<Vec<_>>().join("\n"))?;
+            for (place, level) in levels().enumerate() {
+                file.write(format!("{}{}", if place > 0 { "\n" } else { "" }, job.puzzle.level_text(&level?)?))?;
+            }
             file.finish()?;
         }
-        Ok(Self::Random(levels.into_iter()))
+        // A script that accepts no random level fails here, before any work begins.
+        let mut levels = levels();
+        let first = levels.next().transpose()?;
+        Ok(Self::Random(Box::new(first.map(Ok).into_iter().chain(levels))))
     }
 
     pub fn finish(self) -> Result<(), Error> {
@@ -78,13 +78,13 @@ impl Source {
     }
 }
 
-impl Iterator for Source {
+impl Iterator for LevelSource {
     type Item = Result<Level, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
         match self {
             Self::Given(levels) => Some(levels.next()?.map_err(|bad| bad.error)),
-            Self::Random(levels) => levels.next().map(Ok),
+            Self::Random(levels) => levels.next(),
         }
     }
 }

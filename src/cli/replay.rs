@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::Args;
-use serde::Serialize;
 
 use super::args::{InputArgs, LimitArgs, OutputArgs, WorkArgs};
 use super::board::{Panel, strip};
@@ -16,11 +15,8 @@ use super::pack::{self, Layout, Report};
 use super::style::{Colouring, Style, Tone};
 use super::values;
 use crate::diagnostic::{Error, ErrorKind};
-use crate::drawing::{self, Scene};
 use crate::ir::Objective;
-use crate::model::{Halt, Stop};
-use crate::reference::{Game, State};
-use crate::solve::{self, Frame, Turn, amount, plural, printable};
+use crate::solve::{Puzzle, Replay, TracedMove, amount, plural, printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +25,7 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Replay {
+pub(crate) struct ReplayCommand {
     #[command(flatten)]
     input: InputArgs,
     /// The moves, as `solve` prints them; spaces or commas between them are optional
@@ -48,23 +44,7 @@ pub(crate) struct Replay {
     output: OutputArgs,
 }
 
-#[derive(Serialize)]
-struct Traced<'a> {
-    #[serde(flatten)]
-    replay: &'a solve::Replay,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    trace: Option<Vec<TracedMove<'a>>>,
-}
-
-#[derive(Serialize)]
-struct TracedMove<'a> {
-    #[serde(rename = "move")]
-    notation: &'a str,
-    legal: bool,
-    steps: Vec<Frame>,
-}
-
-impl Replay {
+impl ReplayCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let limits = LimitArgs { time_limit: self.time_limit, threads: Some(1), ..LimitArgs::default() };
         let work = WorkArgs { limits, ..WorkArgs::default() };
@@ -79,17 +59,15 @@ impl Replay {
         let (svg, drawn) =
             (self.svg.as_deref().map(|path| open_output(Some(path), inputs)).transpose()?, OnceLock::new());
         let exit = pack::run(&job, levels, output, layout, |level, options| {
-            let stop = options.stop();
-            let game = job.puzzle.load(level, options, &stop)?;
-            let replay = solve::Replay::play(&game, level, &self.moves, &stop)?;
+            let play = if self.trace { Puzzle::trace } else { Puzzle::replay };
+            let replay = play(&job.puzzle, level, &self.moves, options)?;
             if self.svg.is_some() {
-                drawn.get_or_init(|| picture(job.puzzle.title(), &game, &replay));
+                drawn.get_or_init(|| replay.to_svg());
             }
-            let trace = self.trace.then(|| trace(&game, &replay, &stop)).transpose()?;
-            let text = match trace {
-                _ if job.json => json_line(&Traced { replay: &replay, trace }),
-                Some(trace) => framed(&job.style, &game, &replay, &statements(&job.style, &game, &replay, &trace)),
-                None => framed(&job.style, &game, &replay, &boards(&job.style, &game, &replay)),
+            let text = match replay.trace.as_deref() {
+                _ if job.json => json_line(&replay),
+                None | Some([]) => framed(&job.style, &replay, &boards(&job.style, &replay)),
+                Some(trace) => framed(&job.style, &replay, &statements(&job.style, &replay, trace)),
             };
             Ok(Report { text, failed: !replay.legal, ..Report::default() })
         })?;
@@ -101,62 +79,26 @@ impl Replay {
     }
 }
 
-fn picture(puzzle: &str, game: &Game, replay: &solve::Replay) -> String {
-    let level = replay.title.clone().unwrap_or_else(|| format!("level {}", replay.level));
-    let heading = if puzzle.is_empty() { level } else { format!("{puzzle}: {level}") };
-    let captions = replay.turns.iter().zip(1..).map(|(turn, number)| caption(game, number, turn));
-    let boards =
-        replay.states(game).map(|state| &state.layers[..]).zip(std::iter::once("start".into()).chain(captions));
-    drawing::strip(&Scene::of(game), &heading, &boards.collect::<Vec<_>>())
+fn boards(style: &Style, replay: &Replay) -> String {
+    let panel = |(state, caption)| Panel::new(style, &replay.game, state, &[caption]);
+    strip(style, &replay.states().zip(replay.captions()).map(panel).collect::<Vec<_>>())
 }
 
-fn trace<'a>(game: &Game, replay: &'a solve::Replay, stop: &Stop) -> Result<Vec<TracedMove<'a>>, Halt> {
-    let traced = |(turn, before): (&'a Turn, &State)| {
-        Ok(TracedMove {
-            notation: &turn.notation,
-            legal: turn.result.is_some(),
-            steps: turn.frames(game, before, stop)?,
-        })
-    };
-    replay.turns.iter().zip(replay.states(game)).map(traced).collect()
-}
-
-/// `3. r2c5 (+16)`.
-fn caption(game: &Game, number: usize, turn: &Turn) -> String {
-    let gain = match (game.script.objective, turn.result.as_ref().map(|(gain, _)| *gain)) {
-        (_, None) => " (illegal)".into(),
-        (Objective::BestScore, Some(gain)) => format!(" ({gain:+})"),
-        (_, Some(1)) => String::new(),
-        (_, Some(cost)) => format!(" (costs {cost})"),
-    };
-    format!("{number}. {}{gain}", turn.notation)
-}
-
-fn boards(style: &Style, game: &Game, replay: &solve::Replay) -> String {
-    let captions = replay.turns.iter().zip(1..).map(|(turn, number)| caption(game, number, turn));
-    let steps = replay.states(game).zip(std::iter::once("start".into()).chain(captions));
-    strip(style, &steps.map(|(state, caption)| Panel::new(style, game, state, &[caption])).collect::<Vec<_>>())
-}
-
-fn statements(style: &Style, game: &Game, replay: &solve::Replay, trace: &[TracedMove]) -> String {
-    if trace.is_empty() {
-        return boards(style, game, replay);
-    }
-    let moves =
-        replay.turns.iter().zip(replay.states(game)).zip(trace).zip(1..).map(|(((turn, before), traced), number)| {
-            let mut panels = vec![Panel::new(style, game, before, &["before".into()])];
-            panels.extend(traced.steps.iter().map(|frame| {
-                let captions = [format!("line {}", frame.line), frame.statement.clone()];
-                Panel::new(style, game, &frame.state, &captions).with_footnotes(style, &frame.variables)
-            }));
-            format!("{}\n{}", style.tone(Tone::Strong, printable(&caption(game, number, turn))), strip(style, &panels))
-        });
+fn statements(style: &Style, replay: &Replay, trace: &[TracedMove]) -> String {
+    let moves = trace.iter().zip(replay.states()).zip(replay.captions().skip(1)).map(|((traced, before), caption)| {
+        let mut panels = vec![Panel::new(style, &replay.game, before, &["before".into()])];
+        panels.extend(traced.steps.iter().map(|step| {
+            let captions = [format!("line {}", step.line), step.statement.clone()];
+            Panel::new(style, &replay.game, &step.state, &captions).with_footnotes(style, &step.variables)
+        }));
+        format!("{}\n{}", style.tone(Tone::Strong, printable(&caption)), strip(style, &panels))
+    });
     moves.collect::<Vec<_>>().join("\n")
 }
 
 /// The boards between the level's heading and the verdict.
-fn framed(style: &Style, game: &Game, replay: &solve::Replay, boards: &str) -> String {
-    let played = match game.script.objective {
+fn framed(style: &Style, replay: &Replay, boards: &str) -> String {
+    let played = match replay.game.script.objective {
         Objective::FewestMoves => plural(replay.moves.len(), "move"),
         objective => format!("{} in {}", amount(objective, replay.value), plural(replay.moves.len(), "move")),
     };

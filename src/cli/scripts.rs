@@ -13,14 +13,14 @@ use crate::diagnostic::Error;
 use crate::solve::Puzzle;
 
 #[derive(Args)]
-pub(crate) struct List {
+pub(crate) struct ListCommand {
     #[command(flatten)]
     output: OutputArgs,
 }
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  gridply show sokoban > mine.puzzle")]
-pub(crate) struct Show {
+pub(crate) struct ShowCommand {
     /// The name of a bundled script
     #[arg(value_parser = PuzzleName, hide_possible_values = true)]
     puzzle: PathBuf,
@@ -30,7 +30,7 @@ pub(crate) struct Show {
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct Listing {
     name: &'static str,
     title: String,
     /// The first sentence of the script's opening comment.
@@ -39,9 +39,9 @@ struct Entry {
     hints: Vec<String>,
 }
 
-impl List {
+impl ListCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
-        let entries = Puzzle::bundled_names().map(Entry::new).collect::<Result<Vec<_>, _>>()?;
+        let entries = Puzzle::bundled_names().map(Listing::new).collect::<Result<Vec<_>, _>>()?;
         let mut output = Output::open(self.output.output.as_deref())?;
         if self.output.json {
             output.write(entries.iter().map(json_line).collect::<String>())?;
@@ -55,7 +55,7 @@ impl List {
     }
 }
 
-impl Entry {
+impl Listing {
     fn new(name: &'static str) -> Result<Self, Error> {
         let puzzle = Puzzle::bundled(name)?;
         let comment = Puzzle::bundled_text(name)?.lines().map_while(|line| line.strip_prefix("# "));
@@ -70,7 +70,7 @@ impl Entry {
     }
 }
 
-impl Show {
+impl ShowCommand {
     pub fn run(self) -> Result<Exit, Abort> {
         let text = Puzzle::bundled_text(&self.puzzle.to_string_lossy())?;
         let mut output = Output::open(self.output.as_deref())?;

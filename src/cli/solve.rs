@@ -1,5 +1,7 @@
 //! `gridply solve`.
 
+use std::sync::Arc;
+
 use clap::{Args, ValueEnum};
 
 use super::args::{InputArgs, OutputArgs, WorkArgs};
@@ -13,11 +15,9 @@ use super::summary::{Row, Summary};
 use crate::diagnostic::Error;
 use crate::ir::Objective;
 use crate::level::Level;
-use crate::model::{Halt, Stop};
+use crate::model::Stop;
 use crate::reference::Game;
-use crate::solve::{
-    AllSolutions, Options, Replay, Session, Solution, Status, amount, grouped, limit_name, plural, printable,
-};
+use crate::solve::{AllSolutions, Options, Replay, Solution, Status, amount, grouped, limit_name, plural, printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +32,7 @@ const DRAWN_MOVES: usize = 20;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Solve {
+pub(crate) struct SolveCommand {
     #[command(flatten)]
     input: InputArgs,
     /// Count the optimal solutions exactly, and list them
@@ -60,7 +60,7 @@ enum Boards {
     All,
 }
 
-impl Solve {
+impl SolveCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let (job, levels, output) = Job::open(&self.input, &self.work, &self.output, colouring)?;
         let layout = if job.json || self.brief {
@@ -79,29 +79,27 @@ impl Solve {
     }
 
     fn report(&self, job: &Job, level: &Level, options: &Options) -> Result<Report, Error> {
-        let (game, all) = match Session::open(&job.puzzle, level, options) {
-            Ok(session) if self.all => (Some(session.game.clone()), session.solve_all(self.max_solutions)?),
-            Ok(session) => (Some(session.game.clone()), AllSolutions::uncounted(session.solve()?)),
-            Err(Halt::Stopped(reason)) => (None, AllSolutions::uncounted(Solution::unstarted(level, options, reason))),
-            Err(Halt::Failed(error)) => return Err(error),
+        let all = match self.all {
+            true => job.puzzle.solve_all(level, options, self.max_solutions)?,
+            false => AllSolutions::uncounted(job.puzzle.solve(level, options)?),
         };
-        let (game, solution) = (game.as_deref(), &all.solution);
+        let solution = &all.solution;
         let mut report = Report { stopped_by: solution.stopped_by, ..Report::default() };
         if job.json {
             report.text = if self.all { json_line(&all) } else { json_line(solution) };
         } else if self.brief {
-            report.text = answer(game, solution)? + "\n";
+            report.text = solution.answer()? + "\n";
             let why = solution.stopped_by.map(|reason| format!(": stopped by {}", limit_name(reason)));
             let doubt = || format!("warning: level {} is not proved{}", level.position, why.unwrap_or_default());
             report.remark = (!solution.status.is_proved()).then(doubt);
         } else {
-            (report.text, report.row) = (self.for_people(job, level, game, &all), Some(self.row(&all)));
+            (report.text, report.row) = (self.for_people(job, level, &all), Some(self.row(&all)));
         }
         Ok(report)
     }
 
-    fn for_people(&self, job: &Job, level: &Level, game: Option<&Game>, all: &AllSolutions) -> String {
-        let (style, solution) = (&job.style, &all.solution);
+    fn for_people(&self, job: &Job, level: &Level, all: &AllSolutions) -> String {
+        let (style, solution, game) = (&job.style, &all.solution, all.solution.game.as_ref());
         let mut text = style.heading(solution.level, solution.title.as_deref());
         text += &verdict(
             style,
@@ -141,13 +139,6 @@ impl Solve {
     }
 }
 
-/// The script's answer. It is never asked about a level that may or may not have a solution.
-fn answer(game: Option<&Game>, solution: &Solution) -> Result<String, Error> {
-    let Some(game) = game.filter(|_| solution.status != Status::Unknown) else { return Ok("unknown".into()) };
-    let usual = || solution.value.map_or("unsolvable".into(), |value| value.to_string());
-    Ok(game.answer(solution.value, &Stop::default())?.unwrap_or_else(usual))
-}
-
 fn tone(status: Status) -> Tone {
     match status {
         Status::Optimal => Tone::Good,
@@ -157,7 +148,7 @@ fn tone(status: Status) -> Tone {
 }
 
 /// Moves of one letter each are run together, as players write them, if they read back the same.
-fn written(level: &Level, game: Option<&Game>, moves: &[String]) -> String {
+fn written(level: &Level, game: Option<&Arc<Game>>, moves: &[String]) -> String {
     let together = moves.concat();
     let are_letters = together.len() == moves.len() && together.bytes().all(|byte| byte.is_ascii_alphabetic());
     let reads_back =

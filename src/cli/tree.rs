@@ -19,7 +19,7 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Tree {
+pub(crate) struct TreeCommand {
     #[command(flatten)]
     input: InputArgs,
     /// Every move, those of the optimal solutions, or what the search visited [default: best, if the level has a solution]
@@ -48,7 +48,7 @@ fn max_nodes(text: &str) -> Result<usize, String> {
     }
 }
 
-impl Tree {
+impl TreeCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let extension = self.input.puzzle.extension().unwrap_or_default();
         if ["json", "jsonl"].iter().any(|saved| extension.eq_ignore_ascii_case(saved)) {

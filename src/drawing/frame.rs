@@ -1,7 +1,7 @@
 //! Where the cells lie.
 
-use super::habits::regions;
-use super::{Habits, Kit};
+use super::behaviour::regions;
+use super::{Behaviour, Tileset};
 
 /// The side of a cell.
 pub(super) const CELL: usize = 100;
@@ -9,7 +9,7 @@ pub(super) const CELL: usize = 100;
 const THIN: usize = 22;
 
 #[derive(Clone, Debug, serde::Serialize)]
-pub(crate) struct Frame {
+pub(crate) struct BoardFrame {
     /// The edges of the columns.
     pub xs: Vec<usize>,
     /// The edges of the rows.
@@ -18,17 +18,23 @@ pub(crate) struct Frame {
     pub ground: Vec<bool>,
 }
 
-impl Frame {
-    #[cfg(feature = "explorer")]
-    pub fn plain(columns: usize, ground: Vec<bool>) -> Self {
-        Self { xs: edges(columns, CELL), ys: edges(ground.len() / columns, CELL), ground }
+impl BoardFrame {
+    /// With `has_thin_walls`, every other row and column, from the first, is thin.
+    pub fn spaced(columns: usize, ground: Vec<bool>, has_thin_walls: bool) -> Self {
+        let between = if has_thin_walls { THIN } else { CELL };
+        let edges = |count: usize| (0..=count).map(|edge| edge.div_ceil(2) * between + edge / 2 * CELL).collect();
+        Self { xs: edges(columns), ys: edges(ground.len() / columns), ground }
     }
 
-    pub(super) fn new(kit: &Kit, mut ground: Vec<bool>, habits: &Habits) -> Self {
-        let (columns, rows) = (habits.columns, ground.len() / habits.columns);
-        let walls: Vec<bool> = habits.start.iter().map(|&colour| kit.is_wall(colour)).collect();
+    pub(super) fn new(tileset: &Tileset, mut ground: Vec<bool>, behaviour: &Behaviour) -> Self {
+        let (columns, rows) = (behaviour.columns, ground.len() / behaviour.columns);
+        let walls: Vec<bool> = behaviour.start.iter().map(|&colour| tileset.is_wall(colour)).collect();
         let mut is_used = vec![false; ground.len()];
-        habits.visited.iter().filter(|(_, colour)| !kit.is_wall(*colour)).for_each(|&(cell, _)| is_used[cell] = true);
+        behaviour
+            .visited
+            .iter()
+            .filter(|(_, colour)| !tileset.is_wall(*colour))
+            .for_each(|&(cell, _)| is_used[cell] = true);
         let used: Vec<usize> = (0..ground.len()).filter(|&cell| is_used[cell]).collect();
 
         // The blanks that pad a walled level to a rectangle.
@@ -40,18 +46,12 @@ impl Frame {
         }
 
         // A maze written with a row and a column of walls between each two of cells.
-        let has_moved = habits
+        let has_moved = behaviour
             .visited
             .iter()
-            .any(|&(cell, colour)| !kit.tiles[colour.index()].is_floor && habits.start[cell] != colour);
+            .any(|&(cell, colour)| !tileset.tiles[colour.index()].is_floor && behaviour.start[cell] != colour);
         let is_room = |cell: &usize| cell / columns % 2 == 1 && cell % columns % 2 == 1;
         let is_maze = rows % 2 == 1 && columns % 2 == 1 && rows > 3 && has_moved && used.iter().all(is_room);
-        let between = if is_maze && !(0..walls.len()).any(|cell| walls[cell] && is_room(&cell)) { THIN } else { CELL };
-        Self { xs: edges(columns, between), ys: edges(rows, between), ground }
+        Self::spaced(columns, ground, is_maze && !(0..walls.len()).any(|cell| walls[cell] && is_room(&cell)))
     }
-}
-
-/// Every other width, from the first, is `between`.
-fn edges(count: usize, between: usize) -> Vec<usize> {
-    (0..=count).map(|edge| edge.div_ceil(2) * between + edge / 2 * CELL).collect()
 }

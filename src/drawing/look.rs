@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::kit::Tile;
 use super::paint::{BLACK, INITIALS, MIST, PALETTE, Paint, STONE, WHITE};
-use super::{Habits, Kit};
+use super::tileset::TileTraits;
+use super::{Behaviour, Tileset};
 use crate::ir::ColourId;
 
 // Outlines, as SVG paths in a cell of side 100. A `_BASE` lies a little lower, and shows as an edge.
@@ -39,19 +39,19 @@ const MOST_UNORDERED: usize = 26;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Look {
-    pub form: Form,
+    pub form: TileForm,
     pub fill: Paint,
     pub shade: Paint,
     /// For the label.
     pub ink: Paint,
     pub label: String,
     /// From the back. Walls and pieces have none: they are drawn across cells.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<FilledPath>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Form {
+pub(crate) enum TileForm {
     Wall,
     Piece,
     Token,
@@ -59,31 +59,33 @@ pub(crate) enum Form {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Shape {
+pub(crate) struct FilledPath {
     pub path: &'static str,
     pub fill: Paint,
 }
 
-pub(super) fn choose(kit: &Kit, habits: &Habits) -> Vec<Look> {
-    let colours: Vec<ColourId> = (0..kit.tiles.len()).map(|index| ColourId(index as u16)).collect();
+pub(super) fn choose(tileset: &Tileset, behaviour: &Behaviour) -> Vec<Look> {
+    let colours: Vec<ColourId> = (0..tileset.tiles.len()).map(|index| ColourId(index as u16)).collect();
     let kinds: Vec<&[ColourId]> =
-        colours.chunk_by(|a, b| kit.tiles[a.index()].kind == kit.tiles[b.index()].kind).collect();
-    let is_rigid = |kind: &[ColourId]| !kind.iter().any(|colour| habits.reshaped.contains(colour));
+        colours.chunk_by(|a, b| tileset.tiles[a.index()].kind == tileset.tiles[b.index()].kind).collect();
+    let is_rigid = |kind: &[ColourId]| !kind.iter().any(|colour| behaviour.reshaped.contains(colour));
     let has_pieces =
-        kinds.iter().any(|kind| is_rigid(kind) && kind.iter().any(|colour| habits.carried.contains(colour)));
+        kinds.iter().any(|kind| is_rigid(kind) && kind.iter().any(|colour| behaviour.carried.contains(colour)));
     let first_wall =
-        colours.iter().copied().find(|&colour| kit.is_wall(colour) && kit.tiles[colour.index()].glyph != "^");
-    let painted = habits.seen.iter().filter_map(|colour| kit.tiles[colour.index()].paint.map(Paint));
+        colours.iter().copied().find(|&colour| tileset.is_wall(colour) && tileset.tiles[colour.index()].glyph != "^");
+    let painted = behaviour.seen.iter().filter_map(|colour| tileset.tiles[colour.index()].paint.map(Paint));
     let (painted, mut taken): (Vec<Paint>, _) = (painted.collect(), Vec::new());
-    let has_hero =
-        habits.clumped.iter().any(|&colour| !kit.is_wall(colour) && kit.tiles[colour.index()].paint.is_some());
+    let has_hero = behaviour
+        .clumped
+        .iter()
+        .any(|&colour| !tileset.is_wall(colour) && tileset.tiles[colour.index()].paint.is_some());
 
     let mut looks = Vec::new();
     for kind in kinds {
-        let is_piece = has_pieces && is_rigid(kind) && (kind.len() > 1 || habits.clumped.contains(&kind[0]));
-        let seen: Vec<usize> = (0..kind.len()).filter(|&place| habits.seen.contains(&kind[place])).collect();
+        let is_piece = has_pieces && is_rigid(kind) && (kind.len() > 1 || behaviour.clumped.contains(&kind[0]));
+        let seen: Vec<usize> = (0..kind.len()).filter(|&place| behaviour.seen.contains(&kind[place])).collect();
         for (place, &colour) in kind.iter().enumerate() {
-            let tile = &kit.tiles[colour.index()];
+            let tile = &tileset.tiles[colour.index()];
             let fill = match tile.paint {
                 Some(paint) => Paint(paint),
                 None if Some(colour) == first_wall => STONE,
@@ -109,9 +111,9 @@ pub(super) fn choose(kit: &Kit, habits: &Habits) -> Vec<Look> {
             match tile.glyph.as_str() {
                 _ if tile.is_floor => look.on_floor(tile),
                 "^" => look.drawn(&[(SPIKES, fill), (SPIKE_SIDES, look.shade)]),
-                _ if Some(colour) == first_wall => (look.form, look.label) = (Form::Wall, String::new()),
-                _ if tile.is_fixed => look.form = Form::Wall,
-                _ if is_piece => look.form = Form::Piece,
+                _ if Some(colour) == first_wall => (look.form, look.label) = (TileForm::Wall, String::new()),
+                _ if tile.is_fixed => look.form = TileForm::Wall,
+                _ if is_piece => look.form = TileForm::Piece,
                 _ => look.as_token(tile, symbol, kind.len() == 1),
             }
             looks.push(look);
@@ -132,15 +134,15 @@ fn pick(wanted: usize, painted: &[Paint], taken: Option<&mut Vec<Paint>>) -> Pai
 }
 
 impl Look {
-    fn plain(tile: &Tile, fill: Paint) -> Self {
+    fn plain(tile: &TileTraits, fill: Paint) -> Self {
         // A nearly black tile gets a light edge, or it would vanish on a dark page.
         let shade = fill.mix(if fill.lightness() < 75 { WHITE } else { BLACK }, 0.28);
         let ink = if fill.lightness() > 168 { fill.mix(BLACK, 0.72) } else { WHITE };
-        Self { form: Form::Token, fill, shade, ink, label: tile.glyph.clone(), shapes: Vec::new() }
+        Self { form: TileForm::Token, fill, shade, ink, label: tile.glyph.clone(), shapes: Vec::new() }
     }
 
     fn labelled(&mut self, shapes: &[(&'static str, Paint)]) {
-        self.shapes = shapes.iter().map(|&(path, fill)| Shape { path, fill }).collect();
+        self.shapes = shapes.iter().map(|&(path, fill)| FilledPath { path, fill }).collect();
     }
 
     fn drawn(&mut self, shapes: &[(&'static str, Paint)]) {
@@ -148,13 +150,13 @@ impl Look {
         self.label.clear();
     }
 
-    fn on_floor(&mut self, tile: &Tile) {
-        (self.form, self.ink) = (Form::Floor, self.fill);
+    fn on_floor(&mut self, tile: &TileTraits) {
+        (self.form, self.ink) = (TileForm::Floor, self.fill);
         if tile.glyph == "." { self.drawn(&[(RING, self.fill)]) } else { self.labelled(&[(BORDER, self.fill)]) }
     }
 
     /// Some glyphs have a customary meaning, where they are a kind of their own.
-    fn as_token(&mut self, tile: &Tile, symbol: Option<&'static str>, is_alone: bool) {
+    fn as_token(&mut self, tile: &TileTraits, symbol: Option<&'static str>, is_alone: bool) {
         let [square_base, square] = [(SQUARE_BASE, self.shade), (SQUARE, self.fill)];
         let [disc_base, disc] = [(DISC_BASE, self.shade), (DISC, self.fill)];
         let light = self.fill.mix(WHITE, 0.72);

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::frame::CELL;
-use super::look::{Form, Look};
+use super::look::{Look, TileForm};
 use super::{Layers, Scene};
 use crate::ir::ColourId;
+use crate::solve::escaped;
 
 /// In the units of a frame: the rim round the cells, the gap between boards, and the height of a line of text.
 const RIM: i64 = 12;
@@ -16,7 +17,7 @@ const WIDEST: usize = 4200;
 const UNITS_A_PIXEL: f64 = 3.5;
 
 /// The boards, each over its caption, under a heading.
-pub(crate) fn strip(scene: &Scene, heading: &str, boards: &[(&Layers, String)]) -> String {
+pub(super) fn strip(scene: &Scene, heading: &str, boards: &[(&Layers, String)]) -> String {
     let side = |edges: &[usize]| edges.last().unwrap_or(&0) + 2 * RIM as usize;
     let (width, height) = (side(&scene.frame.xs), side(&scene.frame.ys));
     let text_width = |text: &str| 27 * text.chars().count();
@@ -64,12 +65,6 @@ pub(crate) fn strip(scene: &Scene, heading: &str, boards: &[(&Layers, String)]) 
     lines.join("\n") + "\n</svg>\n"
 }
 
-/// Text that is safe between tags. XML cannot hold control characters at all.
-fn escaped(text: &str) -> String {
-    let is_barred = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_barred, "\u{fffd}")
-}
-
 fn corner(scene: &Scene, cell: usize) -> (usize, usize) {
     let columns = scene.frame.xs.len() - 1;
     (scene.frame.xs[cell % columns], scene.frame.ys[cell / columns])
@@ -100,17 +95,20 @@ fn tiles(scene: &Scene, layers: &Layers) -> String {
         for (colour, cells) in by_colour {
             let look = &scene.looks[colour.index()];
             let mut corners: Vec<_> = cells.iter().map(|&cell| corner(scene, cell)).collect();
-            if let Form::Wall | Form::Piece = look.form {
-                let path =
-                    if look.form == Form::Wall { joined(scene, &cells, 0, 12) } else { joined(scene, &cells, 7, 20) };
+            if let TileForm::Wall | TileForm::Piece = look.form {
+                let path = if look.form == TileForm::Wall {
+                    joined(scene, &cells, 0, 12)
+                } else {
+                    joined(scene, &cells, 7, 20)
+                };
                 let coat = |down, fill| format!(r#"<path transform="translate(0 {down})" d="{path}" fill="{fill}"/>"#);
                 parts.extend([coat(3, look.shade), coat(-3, look.fill)]);
             }
-            if look.form == Form::Wall {
+            if look.form == TileForm::Wall {
                 let (blocks, fill) = (squares(scene, &cells, 9, 12), look.shade);
                 parts.push(format!(r#"<path transform="translate(0 -3)" d="{blocks}" fill="{fill}" opacity=".22"/>"#));
             }
-            if look.form == Form::Piece {
+            if look.form == TileForm::Piece {
                 let (first, last) = (corners[0], corners[corners.len() - 1]);
                 let is_rectangle = last.0 >= first.0
                     && ((last.0 - first.0) / CELL + 1) * ((last.1 - first.1) / CELL + 1) == cells.len();

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::look::Form;
-use super::{Habits, Scene};
+use super::look::TileForm;
+use super::{Behaviour, Scene};
 use crate::model::Stop;
 use crate::reference::Game;
 use crate::solve::{Options, Puzzle};
@@ -17,7 +17,7 @@ fn pieces_and_mazes_are_recognised_by_their_moves() {
         for game in games(&Puzzle::bundled(name).unwrap()) {
             let scene = Scene::of(&game);
             let has_pieces =
-                Habits::of(&game).seen.iter().any(|colour| scene.looks[colour.index()].form == Form::Piece);
+                Behaviour::of(&game).seen.iter().any(|colour| scene.looks[colour.index()].form == TileForm::Piece);
             assert_eq!(has_pieces, ["rush-hour", "klotski"].contains(&name), "{name}");
             assert_eq!(scene.frame.xs[1] < 100, name == "theseus", "{name}");
         }
@@ -29,7 +29,7 @@ fn no_two_colours_on_a_board_differ_in_paint_alone() {
     for name in Puzzle::bundled_names() {
         for game in games(&Puzzle::bundled(name).unwrap()) {
             let (scene, mut outlines) = (Scene::of(&game), HashSet::new());
-            for look in Habits::of(&game).seen.iter().map(|colour| &scene.looks[colour.index()]) {
+            for look in Behaviour::of(&game).seen.iter().map(|colour| &scene.looks[colour.index()]) {
                 let paths: Vec<_> = look.shapes.iter().map(|shape| shape.path).collect();
                 assert!(outlines.insert((paths, &look.label)), "{name}: {look:?}");
             }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::drawing::{Kit, Tile};
+use crate::drawing::tileset::{TileTraits, Tileset};
 use crate::ir::{ColourId, Script};
 use crate::level::MAX_SIDE;
 use crate::tree::Tree;
@@ -11,7 +11,7 @@ use crate::tree::Tree;
 const MOST_GLYPHS: usize = 4096;
 
 pub(super) struct Legend {
-    pub kit: Kit,
+    pub tileset: Tileset,
     /// Each glyph's tiles, with their layers. `None` is the outside.
     meanings: HashMap<String, Option<Vec<(usize, ColourId)>>>,
     layers: usize,
@@ -37,7 +37,7 @@ impl Legend {
         let outside = format.outside.iter().cloned().chain([" ".into()]).map(|glyph| (glyph, None));
         let meanings = outside.chain(format.glyphs.iter().cloned().zip(script.legend.iter().map(tiles).map(Some)));
         let is_spaced = format.glyphs.iter().chain(&format.outside).any(|glyph| glyph.chars().count() != 1);
-        Self { kit: Kit::of(script), meanings: meanings.collect(), layers: script.layers.len(), is_spaced }
+        Self { tileset: Tileset::of(script), meanings: meanings.collect(), layers: script.layers.len(), is_spaced }
     }
 
     /// For a tree whose script is not at hand: `.` and a space are empty, and `#` is a wall.
@@ -54,13 +54,13 @@ impl Legend {
             }
         }
         let mut meanings: HashMap<_, _> = [".", " "].map(|glyph| (glyph.to_owned(), Some(Vec::new()))).into();
-        let mut tiles = vec![Tile::default()];
+        let mut tiles = vec![TileTraits::default()];
         for (is_sign, _, glyph) in glyphs {
             meanings.insert(glyph.to_owned(), Some(vec![(0, ColourId(tiles.len() as u16))]));
             let kind = Some(if is_sign { tiles.len() } else { 0 });
-            tiles.push(Tile { glyph: glyph.to_owned(), kind, is_fixed: glyph == "#", ..Tile::default() });
+            tiles.push(TileTraits { glyph: glyph.to_owned(), kind, is_fixed: glyph == "#", ..TileTraits::default() });
         }
-        Ok(Self { kit: Kit { tiles }, meanings, layers: 1, is_spaced })
+        Ok(Self { tileset: Tileset { tiles }, meanings, layers: 1, is_spaced })
     }
 
     /// A picture shows one glyph a cell, so the fixed tiles that others hide are taken from the `start`.
@@ -82,7 +82,9 @@ impl Legend {
         }
         let pairs =
             layers.iter_mut().zip(start.unwrap_or_default()).flat_map(|(layer, start)| layer.iter_mut().zip(start));
-        pairs.filter(|(_, first)| self.kit.tiles[first.index()].is_fixed).for_each(|(colour, first)| *colour = *first);
+        pairs
+            .filter(|(_, first)| self.tileset.tiles[first.index()].is_fixed)
+            .for_each(|(colour, first)| *colour = *first);
         Ok(Board { columns, inside, layers })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::wire::{self, Inset, Label, Picture, Step};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::drawing::{Frame, Scene};
+use crate::drawing::{BoardFrame, Scene};
 use crate::ir::{ColourId, DirectionId, ExprKind, HintId, Objective};
 use crate::model::{Cost, Halt, Stop};
 use crate::reference::{Game, Move, State, Status, Value};
@@ -145,7 +145,7 @@ pub(super) fn level(game: &Game, study: u64) -> wire::Level {
         match (value, constant.value.as_ref().map(|default| &default.kind)) {
             (Value::Grid(grid), _) => insets.push(Inset {
                 name: constant.name.clone(),
-                frame: Frame::plain(grid.columns.max(1), vec![true; grid.rows * grid.columns]),
+                frame: BoardFrame::spaced(grid.columns.max(1), vec![true; grid.rows * grid.columns], false),
                 board: wire::board(&grid.layers),
             }),
             (Value::Int(number), Some(ExprKind::Int(default))) if number == default => {}

@@ -8,7 +8,7 @@ use super::wire::{
 };
 use super::{passes, rules};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::drawing::{Habits, Scene};
+use crate::drawing::{Behaviour, Scene};
 use crate::solve::Puzzle;
 use crate::tree::{NodeStatus, Tree, View};
 
@@ -66,9 +66,9 @@ fn sheet(tree: &Tree, legend: &Legend, objective: &'static str) -> Result<Sheet,
         let fits = (board.columns, board.inside.len()) == (start.columns, start.inside.len());
         if fits { Ok(board.layers) } else { Err(format!("node {id}: its board is not the size of the first")) }
     };
-    let mut habits = Habits::new(start.columns, &start.layers);
+    let mut behaviour = Behaviour::new(start.columns, &start.layers);
     for edge in tree.edges.iter().step_by(tree.edges.len() / SAMPLE + 1) {
-        habits.watch(&layers(edge.from)?, &layers(edge.to)?);
+        behaviour.watch(&layers(edge.from)?, &layers(edge.to)?);
     }
 
     let cost = |amount: i64| if tree.maximize { amount.saturating_neg() } else { amount };
@@ -99,7 +99,7 @@ fn sheet(tree: &Tree, legend: &Legend, objective: &'static str) -> Result<Sheet,
     let searches = Vec::from_iter(
         (tree.view == View::Search).then(|| passes::of_tree(tree, |id| changes.nodes[id].picture.board.clone())),
     );
-    let scene = Scene::new(&legend.kit, start.inside.clone(), &habits);
+    let scene = Scene::new(&legend.tileset, start.inside.clone(), &behaviour);
     let level = wire::Level { study: 0, objective, scene, insets: Vec::new(), inputs: Vec::new() };
     let news = News { changes, glance: glance(tree), ..News::default() };
     Ok(Sheet::Good { level: level.into(), news: news.into(), steps: BTreeMap::new(), searches })

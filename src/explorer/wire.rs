@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Error;
-use crate::drawing::{Frame, Layers, Scene};
+use crate::drawing::{BoardFrame, Layers, Scene};
 use crate::model::Cost;
 use crate::tree::NodeStatus;
 
@@ -61,7 +61,7 @@ pub(super) struct Level {
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Inset {
     pub name: String,
-    pub frame: Frame,
+    pub frame: BoardFrame,
     pub board: String,
 }
 

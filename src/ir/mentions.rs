@@ -28,7 +28,6 @@ fn walk_script<'a>(script: &'a Script, mut visit: impl FnMut(Part<'a>)) {
 }
 
 /// The tiles among which some code looks for neighbours of one colour.
-#[cfg(feature = "cli")]
 pub(crate) fn matched_tiles(script: &Script) -> Vec<TileId> {
     let mut tiles = Vec::new();
     walk_script(script, |part| {

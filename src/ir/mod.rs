@@ -11,7 +11,6 @@ mod walk;
 pub(crate) use check::compile;
 pub(crate) use code::*;
 pub(crate) use hints::{Hint, HintBody, HintKind, Hints, MovePattern, Transform};
-#[cfg(feature = "cli")]
 pub(crate) use mentions::matched_tiles;
 pub(crate) use mentions::{applies_find, unused_tiles};
 pub(crate) use walk::Part;
@@ -269,7 +268,6 @@ pub(crate) enum Objective {
 
 /// The line that `--brief` prints, evaluated on the start. `text` has type text.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
 pub(crate) struct Answer {
     pub solved: LocalId,
     pub value: LocalId,

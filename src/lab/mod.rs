@@ -1,34 +1,26 @@
 //! The pruning lab: whether a hint is sound, and what it saves.
 
 mod audit;
-mod compare;
+pub(crate) mod compare;
 mod extension;
 mod position;
-#[cfg(feature = "cli")]
 mod random;
-#[cfg(feature = "cli")]
-mod report;
-mod run;
+pub(crate) mod report;
+pub(crate) mod run;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use audit::Audit;
 pub use audit::{Counterexample, Tightness, Verdict};
-#[cfg(feature = "cli")]
-pub(crate) use compare::{Configuration, DEFAULT, SETTLED};
 pub use extension::{Bound, Observer, Pruner};
 pub use position::Position;
-#[cfg(feature = "cli")]
-pub(crate) use random::{Size, random_levels};
-#[cfg(feature = "cli")]
-pub(crate) use report::{Comparison, Ending, HEADINGS, Results, read_runs};
+pub use report::Comparison;
 pub use run::Run;
 
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::HintId;
 use crate::level::Level;
-use crate::model::Halt;
 use crate::solve::{Options, Puzzle, Session, Solution};
 use extension::{Extended, Extension};
 
@@ -93,11 +85,8 @@ impl Lab {
 
     /// As [`Puzzle::solve`], with the added hints and observers.
     pub fn solve(&self, level: &Level, options: &Options) -> Result<Solution, Error> {
-        match Session::open(&self.puzzle, level, options) {
-            Ok(session) => session.solve_through(&Extended::new(self, &session, &self.observers)),
-            Err(Halt::Stopped(reason)) => Ok(Solution::unstarted(level, options, reason)),
-            Err(Halt::Failed(error)) => Err(error),
-        }
+        let search = |session: Session| session.solve_through(&Extended::new(self, &session, &self.observers));
+        self.puzzle.solve_by(level, options, search)
     }
 
     /// Tests each hint's claim against exact values, optional hints included, and then the passing hints together.

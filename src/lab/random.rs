@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::audit::is_plainly_hopeless;
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::Script;
-use crate::level::{GlyphId, Level, Picture, Setting, SettingValue};
+use crate::level::{GlyphId, Level, MAX_SIDE, Picture, Setting, SettingValue};
 use crate::model::Halt;
 use crate::reference::Status;
 use crate::solve::{Options, Puzzle, Session};
@@ -20,39 +20,54 @@ const FEW: usize = 3;
 const EMPTY: GlyphId = GlyphId(0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Size {
-    pub columns: usize,
-    pub rows: usize,
+struct BoardSize {
+    columns: usize,
+    rows: usize,
 }
 
-/// Levels that the script accepts and in which there is a move to make. Without a size, each has that of its model.
-pub(crate) fn random_levels(
-    puzzle: &Puzzle,
-    models: &[Level],
-    count: usize,
-    size: Option<Size>,
-    options: &Options,
-) -> Result<Vec<Level>, Error> {
-    // No limit, hint or evaluator may have a say in which levels a seed gives.
-    let plain = Options { set: options.set.clone(), interrupt: options.interrupt.clone(), ..Options::default() };
-    let mut maker = Maker { puzzle, models, size, options: plain, random: Rng::with_seed(options.seed) };
-    (1..=count).map(|position| maker.level(position)).collect()
+impl Puzzle {
+    /// Endless levels with the tiles of the `models`, about as densely, which the script accepts and in which there is a
+    /// move to make. `size` is their width and height, by default those of a model. [`Options::seed`] decides them.
+    ///
+    /// ```
+    /// use gridply::{Level, Options, Puzzle};
+    ///
+    /// let puzzle = Puzzle::bundled("former")?;
+    /// let models: Vec<Level> = puzzle.levels().cloned().collect();
+    /// for level in puzzle.random_levels(&models, Some((5, 3)), &Options::default()).take(2) {
+    ///     let text = puzzle.level_text(&level?)?;
+    ///     assert_eq!(text.lines().map(str::len).collect::<Vec<_>>(), [5, 5, 5]);
+    /// }
+    /// # Ok::<(), gridply::Error>(())
+    /// ```
+    pub fn random_levels(
+        &self,
+        models: &[Level],
+        size: Option<(usize, usize)>,
+        options: &Options,
+    ) -> impl Iterator<Item = Result<Level, Error>> + use<> {
+        // No limit, hint or evaluator may have a say in which levels a seed gives.
+        let plain = Options { set: options.set.clone(), interrupt: options.interrupt.clone(), ..Options::default() };
+        let (size, random) = (size.map(|(columns, rows)| BoardSize { columns, rows }), Rng::with_seed(options.seed));
+        let mut maker = LevelMaker { puzzle: self.clone(), models: models.to_vec(), size, options: plain, random };
+        (1..).map(move |position| maker.level(position))
+    }
 }
 
-struct Maker<'a> {
-    puzzle: &'a Puzzle,
-    models: &'a [Level],
-    size: Option<Size>,
+struct LevelMaker {
+    puzzle: Puzzle,
+    models: Vec<Level>,
+    size: Option<BoardSize>,
     options: Options,
     random: Rng,
 }
 
-impl Maker<'_> {
+impl LevelMaker {
     /// A level with no solution tests no bound, but one in four is taken as it comes, for the sake of the prunes.
     fn level(&mut self, position: usize) -> Result<Level, Error> {
         let mut level = self.playable(position)?;
         for _ in 0..if position.is_multiple_of(4) { 0 } else { SECOND_CHANCES } {
-            match Session::open(self.puzzle, &level, &self.options).and_then(|session| is_plainly_hopeless(&session)) {
+            match Session::open(&self.puzzle, &level, &self.options).and_then(|session| is_plainly_hopeless(&session)) {
                 Ok(true) => level = self.playable(position)?,
                 // An error in the rules is for the command to report.
                 Ok(false) | Err(_) => break,
@@ -62,10 +77,14 @@ impl Maker<'_> {
     }
 
     fn playable(&mut self, position: usize) -> Result<Level, Error> {
+        if self.size.is_some_and(|size| [size.columns, size.rows].iter().any(|side| !(1..=MAX_SIDE).contains(side))) {
+            return Err(Error::new(ErrorKind::Usage, format!("a board has from 1 to {MAX_SIDE} rows and columns")));
+        }
         let (mut refusal, stop) = ("there is no level to take as a model".to_owned(), self.options.stop());
         for _ in 0..ATTEMPTS {
             stop.check().map_err(Halt::from)?;
-            let Some(model) = self.random.choice(self.models) else { break };
+            let Some(model) = self.random.choice(&self.models) else { break };
+            self.puzzle.check_is_own(model)?;
             let level = imitate(&self.puzzle.script, model, self.size, position, &mut self.random);
             let game = self.puzzle.load(&level, &self.options, &stop);
             match game.and_then(|game| {
@@ -84,12 +103,12 @@ impl Maker<'_> {
     }
 }
 
-fn imitate(script: &Script, model: &Level, size: Option<Size>, position: usize, random: &mut Rng) -> Level {
+fn imitate(script: &Script, model: &Level, size: Option<BoardSize>, position: usize, random: &mut Rng) -> Level {
     let old = &model.picture;
-    let size = size.unwrap_or(Size { columns: old.columns, rows: old.rows });
+    let size = size.unwrap_or(BoardSize { columns: old.columns, rows: old.rows });
     let picture = match wall(script, old).filter(|_| size.columns > 2 && size.rows > 2) {
         Some(wall) => {
-            let inside = Size { columns: size.columns - 2, rows: size.rows - 2 };
+            let inside = BoardSize { columns: size.columns - 2, rows: size.rows - 2 };
             framed(&fill(script, &unframed(old), inside, random), wall)
         }
         None => fill(script, old, size, random),
@@ -140,7 +159,7 @@ fn framed(inside: &Picture, wall: GlyphId) -> Picture {
     picture
 }
 
-fn fill(script: &Script, model: &Picture, size: Size, random: &mut Rng) -> Picture {
+fn fill(script: &Script, model: &Picture, size: BoardSize, random: &mut Rng) -> Picture {
     let area = size.rows * size.columns;
     let glyphs: Vec<GlyphId> = model.cells.iter().flatten().copied().collect();
     let mut places: BTreeMap<u16, Vec<(usize, usize)>> = BTreeMap::new();
@@ -201,7 +220,7 @@ fn is_connected(cells: &[(usize, usize)]) -> bool {
 }
 
 /// Puts each thing at a random free place, if there is one.
-fn scatter(things: &[Thing], size: Size, random: &mut Rng) -> Vec<GlyphId> {
+fn scatter(things: &[Thing], size: BoardSize, random: &mut Rng) -> Vec<GlyphId> {
     let mut cells = vec![EMPTY; size.rows * size.columns];
     for (glyph, shape) in things {
         let covered = |corner: usize| {

@@ -71,6 +71,17 @@ pub(crate) struct Recipe {
     pub disable: Vec<String>,
 }
 
+impl Recipe {
+    /// The first field in which another differs, other than those that are `ignored`.
+    pub fn difference(&self, other: &Self, ignored: &[&str]) -> Option<String> {
+        let [one, other] = [self, other].map(|recipe| serde_json::to_value(recipe).unwrap_or_default());
+        let mut fields = one.as_object()?.iter().filter(|(name, _)| !ignored.contains(&name.as_str()));
+        fields
+            .find(|(name, value)| other[name] != **value)
+            .map(|(name, value)| format!("`{name}` is {value}, not {}", other[name]))
+    }
+}
+
 fn digest(text: &str) -> String {
     Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -24,7 +24,11 @@ pub enum StopReason {
 
 /// A switch that stops work from another thread. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt {
+    flag: Arc<AtomicBool>,
+    /// Triggering that one triggers this one too.
+    parent: Option<Arc<Self>>,
+}
 
 impl Interrupt {
     /// A switch that has not been triggered.
@@ -34,12 +38,17 @@ impl Interrupt {
 
     /// Asks all work that holds this switch to stop with its best result so far.
     pub fn trigger(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
     }
 
     /// Whether [`trigger`](Self::trigger) has been called.
     pub fn is_triggered(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.flag.load(Ordering::Relaxed) || self.parent.as_deref().is_some_and(Self::is_triggered)
+    }
+
+    /// A switch for a part of the work, which can be triggered without stopping the rest.
+    pub(crate) fn child(&self) -> Self {
+        Self { flag: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }
 }
 

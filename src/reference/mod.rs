@@ -126,7 +126,6 @@ impl Game {
     }
 
     /// The script's `answer` line, if it has one, for a level with this value or with no solution.
-    #[cfg(any(feature = "cli", test))]
     pub fn answer(&self, value: Option<i64>, stop: &Stop) -> Result<Option<String>, Halt> {
         let Some(answer) = &self.script.answer else { return Ok(None) };
         let bindings = [(answer.solved, Value::Bool(value.is_some())), (answer.value, Value::Int(value.unwrap_or(0)))];

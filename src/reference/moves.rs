@@ -23,7 +23,6 @@ pub(crate) struct Move {
 
 /// The state after a statement that changed it.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
 pub(crate) struct TraceStep {
     pub span: Span,
     pub state: State,
@@ -295,7 +294,6 @@ impl Game {
     }
 
     /// The state after each statement that changed it, up to the move's end or its refusal.
-    #[cfg(any(feature = "cli", test))]
     pub fn trace(&self, state: &State, rule: RuleId, choices: &[Value], stop: &Stop) -> Result<Vec<TraceStep>, Halt> {
         let mut walk = Chooser::new(self, state, choices, stop, |_| ControlFlow::Break(()));
         walk.evaluation.trace = Some(Vec::new());

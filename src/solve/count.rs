@@ -60,8 +60,9 @@ impl Puzzle {
         let mut hints = self.script.select(&hints).keeping(|kind| symmetric && kind == HintKind::Symmetry);
         let counts = match self.load(level, options, &stop) {
             Ok(game) => {
-                let (engine, settings) =
-                    (self.compiler.load(game, &hints, &options.tuning()), options.search_settings());
+                let relay = options.relay(level.position, &game);
+                let settings = options.search_settings(&relay);
+                let engine = self.compiler.load(game.clone(), &hints, &options.tuning());
                 hints = engine.hints().to_vec();
                 let counts = match what {
                     Counting::Sequences => {

@@ -3,21 +3,22 @@
 mod bundled;
 mod check;
 mod count;
-mod machine;
 mod optima;
 mod options;
+pub(crate) mod pack;
 mod play;
-mod puzzle;
+mod progress;
+pub(crate) mod puzzle;
 mod replay;
+mod resources;
 mod session;
 mod solution;
+mod state;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "cli")]
 mod trace;
-mod words;
+mod wording;
 
-#[cfg(feature = "cli")]
 pub(crate) use check::Survey;
 #[cfg(feature = "explorer")]
 pub(crate) use check::solution_without;
@@ -27,17 +28,12 @@ pub use optima::AllSolutions;
 pub(crate) use optima::Optima;
 pub use options::Options;
 pub(crate) use options::TABLE;
-#[cfg(feature = "cli")]
-pub(crate) use options::Watcher;
 pub(crate) use play::{cost_of, end_cost, endless, pruned_by};
+pub use progress::Progress;
 pub use puzzle::Puzzle;
-#[cfg(feature = "cli")]
-pub(crate) use puzzle::unreadable;
 pub use replay::Replay;
-#[cfg(feature = "cli")]
-pub(crate) use replay::Turn;
 pub(crate) use session::Session;
 pub use solution::{Pass, Solution, Stats, Status};
-#[cfg(feature = "cli")]
-pub(crate) use trace::Frame;
-pub(crate) use words::{amount, grouped, limit_name, plural, printable};
+pub use state::{GameState, LegalMove};
+pub use trace::{TracedMove, TracedStatement};
+pub(crate) use wording::{amount, escaped, grouped, limit_name, plural, printable};

@@ -1,10 +1,9 @@
 //! What a caller chooses: parameters, limits, the algorithm and the hints.
 
-use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::machine;
+use super::progress::Watcher;
+use super::resources;
 use crate::diagnostic::{Error, ErrorKind, nearest};
 use crate::engine::{Evaluator, Optimisation, Tuning};
 use crate::ir::{HintId, Script};
@@ -24,7 +23,7 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     /// The most states to expand in one search.
     pub node_limit: Option<u64>,
-    /// The most bytes to hold. By default 2 GiB, or half of the machine's memory if that is less.
+    /// The most bytes to hold. By default 2 GiB, or half of the memory of the machine or the container if that is less.
     pub memory: usize,
     /// The threads of one search. By default one for each core.
     pub threads: usize,
@@ -47,24 +46,14 @@ pub struct Options {
     pub(crate) watcher: Option<Watcher>,
 }
 
-/// Told every few milliseconds, from any thread, how a search is going.
-#[derive(Clone)]
-pub(crate) struct Watcher(pub Arc<dyn Fn(SearchProgress) + Send + Sync>);
-
-impl fmt::Debug for Watcher {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("Watcher")
-    }
-}
-
 impl Default for Options {
     fn default() -> Self {
         Self {
             set: Vec::new(),
             time_limit: None,
             node_limit: None,
-            memory: *machine::MEMORY,
-            threads: *machine::CORES,
+            memory: *resources::MEMORY,
+            threads: *resources::CORES,
             algorithm: Algorithm::default(),
             with: Vec::new(),
             without: Vec::new(),
@@ -93,7 +82,7 @@ impl Options {
         !self.without.iter().any(|name| name == TABLE)
     }
 
-    pub(crate) fn search_settings(&self) -> Settings<'_> {
+    pub(crate) fn search_settings<'a>(&self, progress: &'a (dyn Fn(SearchProgress) + Sync)) -> Settings<'a> {
         Settings {
             algorithm: self.algorithm,
             threads: self.threads.max(1),
@@ -103,7 +92,7 @@ impl Options {
             table_bytes: self.table_bytes,
             replacement: self.replacement,
             seed: self.seed,
-            progress: self.watcher.as_ref().map(|watcher| &*watcher.0 as _),
+            progress: self.watcher.is_some().then_some(progress),
         }
     }
 

@@ -80,7 +80,7 @@ impl Puzzle {
 
     /// The script's file name, without its folder and its extension.
     pub fn name(&self) -> &str {
-        Path::new(&*self.file).file_stem().and_then(|stem| stem.to_str()).unwrap_or(&self.file)
+        Path::new(self.file()).file_stem().and_then(|stem| stem.to_str()).unwrap_or(&self.file)
     }
 
     /// The title that the script gives itself.
@@ -98,32 +98,37 @@ impl Puzzle {
         self.reader(name, input).map(|level| level.map_err(|bad| bad.error))
     }
 
+    /// A level as text that [`read_levels`](Self::read_levels) reads back, without its title.
+    pub fn level_text(&self, level: &Level) -> Result<String, Error> {
+        self.check_is_own(level).map(|()| self.format.level_text(&level.picture, &level.settings))
+    }
+
     pub(crate) fn reader<R: Read>(&self, name: &str, input: R) -> Reader<R> {
         Reader::new(self.format.clone(), name, input)
     }
 
     /// The script's file, as errors name it.
-    #[cfg(feature = "cli")]
     pub(crate) fn file(&self) -> &str {
         &self.file
     }
 
     /// Loads a level on the reference evaluator alone.
     pub(crate) fn load(&self, level: &Level, options: &Options, stop: &Stop) -> Result<Arc<Game>, Halt> {
-        if !self.can_hold(level) {
-            let error = Error::new(ErrorKind::Usage, "this level was read for another puzzle");
-            return Err(error.in_file(&level.file, Some(level.line)).into());
-        }
+        self.check_is_own(level)?;
         Game::load(&self.script, level, &options.set, stop).map(Arc::new)
     }
 
-    fn can_hold(&self, level: &Level) -> bool {
+    pub(crate) fn check_is_own(&self, level: &Level) -> Result<(), Error> {
         let grids = level.settings.iter().filter_map(|setting| match &setting.value {
             level::SettingValue::Picture(picture) => Some(picture),
             level::SettingValue::Text(_) => None,
         });
         let mut glyphs = grids.chain([&level.picture]).flat_map(|picture| picture.cells.iter().flatten());
-        glyphs.all(|glyph| usize::from(glyph.0) < self.format.glyphs.len())
+        if glyphs.any(|glyph| usize::from(glyph.0) >= self.format.glyphs.len()) {
+            let error = Error::new(ErrorKind::Usage, "this level was read for another puzzle");
+            return Err(error.in_file(&level.file, Some(level.line)));
+        }
+        Ok(())
     }
 }
 

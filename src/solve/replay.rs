@@ -1,10 +1,12 @@
 //! Playing given moves on the reference evaluator.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
-use super::{Options, Puzzle, cost_of, end_cost};
+use super::{Options, Puzzle, TracedMove, cost_of, end_cost};
 use crate::diagnostic::Error;
-use crate::ir::RuleId;
+use crate::ir::{Objective, RuleId};
 use crate::level::Level;
 use crate::model::{Halt, Stop};
 use crate::reference::{Game, Reading, State, Status, Value};
@@ -34,14 +36,20 @@ pub struct Replay {
     /// The whole state as a level, where the board does not tell it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<String>,
+    /// Each move, statement by statement, if it comes from [`Puzzle::trace`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Vec<TracedMove>>,
+    #[serde(skip)]
+    pub(crate) game: Arc<Game>,
+    #[serde(skip)]
+    start: State,
     /// The legal moves and then the refused one.
     #[serde(skip)]
-    pub(crate) turns: Vec<Turn>,
+    pub(crate) turns: Vec<ReplayedMove>,
 }
 
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
-pub(crate) struct Turn {
+pub(crate) struct ReplayedMove {
     pub notation: String,
     /// The rule and choices that are written so.
     pub attempt: Option<(RuleId, Vec<Value>)>,
@@ -53,13 +61,23 @@ impl Puzzle {
     /// Plays `moves`, written as [`Solution::moves`](super::Solution::moves) are, up to the first that is not legal.
     pub fn replay(&self, level: &Level, moves: &str, options: &Options) -> Result<Replay, Error> {
         let stop = options.stop();
-        Ok(Replay::play(&*self.load(level, options, &stop)?, level, moves, &stop)?)
+        Ok(Replay::play(&self.load(level, options, &stop)?, level, moves, &stop)?)
     }
 }
 
 impl Replay {
-    pub(crate) fn play(game: &Game, level: &Level, mut text: &str, stop: &Stop) -> Result<Self, Halt> {
-        let (mut state, mut turns, mut value) = (game.start.clone(), Vec::new(), 0);
+    pub(crate) fn play(game: &Arc<Game>, level: &Level, text: &str, stop: &Stop) -> Result<Self, Halt> {
+        Self::play_from(game, &game.start, level, text, stop)
+    }
+
+    pub(super) fn play_from(
+        game: &Arc<Game>,
+        start: &State,
+        level: &Level,
+        mut text: &str,
+        stop: &Stop,
+    ) -> Result<Self, Halt> {
+        let (mut state, mut turns, mut value) = (start.clone(), Vec::new(), 0);
         let refusal = loop {
             stop.check()?;
             let is_over = game.status(&state, stop)? != Status::Open;
@@ -71,19 +89,19 @@ impl Replay {
                     let Some(word) = words.next() else { break None };
                     let notation: String = word.chars().take(40).collect();
                     let refusal = format!("`{notation}` comes after the end of the game");
-                    turns.push(Turn { notation, attempt: None, result: None });
+                    turns.push(ReplayedMove { notation, attempt: None, result: None });
                     break Some(refusal);
                 }
                 Some(Reading::End) => break None,
                 Some(Reading::Illegal(refusal)) => {
-                    turns.push(Turn { notation: refusal.written, attempt: refusal.attempt, result: None });
+                    turns.push(ReplayedMove { notation: refusal.written, attempt: refusal.attempt, result: None });
                     break Some(refusal.reason);
                 }
                 Some(Reading::Legal(played, rest)) => {
                     (state, text) = (played.state.clone(), rest);
                     value += played.gain;
                     let (notation, attempt) = (game.notation(&played), Some((played.rule, played.choices)));
-                    turns.push(Turn { notation, attempt, result: Some((played.gain, played.state)) });
+                    turns.push(ReplayedMove { notation, attempt, result: Some((played.gain, played.state)) });
                 }
             }
         };
@@ -99,12 +117,29 @@ impl Replay {
             refusal,
             board: game.board_rows(&state),
             state: game.state_text(&state),
+            trace: None,
+            game: game.clone(),
+            start: start.clone(),
             turns,
         })
     }
 
     /// The start, and the state after each legal move.
-    pub(crate) fn states<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = &'a State> {
-        std::iter::once(&game.start).chain(self.turns.iter().filter_map(|turn| Some(&turn.result.as_ref()?.1)))
+    pub(crate) fn states(&self) -> impl Iterator<Item = &State> {
+        std::iter::once(&self.start).chain(self.turns.iter().filter_map(|turn| Some(&turn.result.as_ref()?.1)))
+    }
+
+    /// `start`, and then one such as `3. r2c5 (+16)` for each move, a refused one included.
+    pub(crate) fn captions(&self) -> impl Iterator<Item = String> {
+        let caption = |(turn, number): (&ReplayedMove, usize)| {
+            let gain = match (self.game.script.objective, turn.result.as_ref().map(|(gain, _)| *gain)) {
+                (_, None) => " (illegal)".into(),
+                (Objective::BestScore, Some(gain)) => format!(" ({gain:+})"),
+                (_, Some(1)) => String::new(),
+                (_, Some(cost)) => format!(" (costs {cost})"),
+            };
+            format!("{number}. {}{gain}", turn.notation)
+        };
+        std::iter::once("start".into()).chain(self.turns.iter().zip(1..).map(caption))
     }
 }

@@ -35,8 +35,17 @@ pub(crate) struct Session {
 impl Puzzle {
     /// Finds the best solution that the limits allow, and proves what it can.
     pub fn solve(&self, level: &Level, options: &Options) -> Result<Solution, Error> {
+        self.solve_by(level, options, |session| session.solve())
+    }
+
+    pub(crate) fn solve_by(
+        &self,
+        level: &Level,
+        options: &Options,
+        search: impl FnOnce(Session) -> Result<Solution, Error>,
+    ) -> Result<Solution, Error> {
         match Session::open(self, level, options) {
-            Ok(session) => session.solve(),
+            Ok(session) => search(session),
             Err(Halt::Stopped(reason)) => Ok(Solution::unstarted(level, options, reason)),
             Err(Halt::Failed(error)) => Err(error),
         }
@@ -122,6 +131,7 @@ impl Session {
             stats,
             states,
             costs,
+            game: Some(self.game.clone()),
         })
     }
 
@@ -134,13 +144,13 @@ impl Session {
 
     /// The bare search, in costs and encoded states, with nothing replayed.
     pub fn search(&self, problem: &dyn Problem) -> Result<SearchReport, Error> {
-        let report = search::solve(problem, &self.options.search_settings(), &self.stop);
+        let relay = self.options.relay(self.position, &self.game);
+        let report = search::solve(problem, &self.options.search_settings(&relay), &self.stop);
         report.map_err(|failure| explain(&self.engine, failure))
     }
 
-    /// A cost as the number of moves, cost or score that it stands for, unless it is infinite.
     pub fn value(&self, cost: Cost) -> Option<i64> {
-        (cost.abs() < UNBOUNDED.abs() / 2).then(|| cost_of(&self.game, cost))
+        value_of(&self.game, cost)
     }
 
     fn verify(&self, best: &search::FoundPath) -> Result<Line, Error> {
@@ -169,6 +179,11 @@ impl Session {
             peak_bytes: stats.peak_bytes,
         }
     }
+}
+
+/// A cost as the number of moves, cost or score that it stands for, unless it is infinite.
+pub(super) fn value_of(game: &Game, cost: Cost) -> Option<i64> {
+    (cost.abs() < UNBOUNDED.abs() / 2).then(|| cost_of(game, cost))
 }
 
 pub(super) fn explain(engine: &Engine, failure: SearchFailure) -> Error {

@@ -1,13 +1,15 @@
 //! The result of a search, in the puzzle's own terms.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Options;
+use crate::diagnostic::Error;
 use crate::level::Level;
-use crate::model::{Cost, StopReason};
-use crate::reference::State;
+use crate::model::{Cost, Stop, StopReason};
+use crate::reference::{Game, State};
 use crate::search::{Algorithm, TableStats};
 
 /// What a search found out about a level. It serialises to the JSON that `gridply solve --json` prints.
@@ -41,6 +43,9 @@ pub struct Solution {
     /// Of each move. The last includes the end bonus.
     #[serde(skip)]
     pub(crate) costs: Vec<Cost>,
+    /// `None` if the level was stopped while it loaded.
+    #[serde(skip)]
+    pub(crate) game: Option<Arc<Game>>,
 }
 
 /// What a search found, and whether it is proved. A proof rests on the hints that the result lists.
@@ -111,6 +116,14 @@ impl Status {
 }
 
 impl Solution {
+    /// The line that `gridply solve --brief` prints: the script's `answer`, or else the value or `unsolvable`. Where
+    /// there may or may not be a solution, it is `unknown`.
+    pub fn answer(&self) -> Result<String, Error> {
+        let (Some(game), false) = (&self.game, self.status == Status::Unknown) else { return Ok("unknown".into()) };
+        let usual = || self.value.map_or("unsolvable".into(), |value| value.to_string());
+        Ok(game.answer(self.value, &Stop::default())?.unwrap_or_else(usual))
+    }
+
     /// For a level that was stopped while it loaded.
     pub(crate) fn unstarted(level: &Level, options: &Options, reason: StopReason) -> Self {
         Self {
@@ -126,6 +139,7 @@ impl Solution {
             stats: Stats::default(),
             states: Vec::new(),
             costs: Vec::new(),
+            game: None,
         }
     }
 }

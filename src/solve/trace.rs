@@ -2,25 +2,58 @@
 
 use serde::Serialize;
 
-use super::Turn;
+use super::replay::ReplayedMove;
+use super::{Options, Puzzle, Replay};
+use crate::diagnostic::Error;
+use crate::level::Level;
 use crate::model::{Halt, Stop};
 use crate::reference::{Game, State};
 
-/// The board after one statement of a move.
+/// One move of a [`Replay`], statement by statement.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Frame {
-    pub line: usize,
-    pub statement: String,
-    pub board: Vec<String>,
-    /// The variables that the statement changed, as `name = value`.
-    pub variables: Vec<String>,
-    #[serde(skip)]
-    pub state: State,
+#[non_exhaustive]
+pub struct TracedMove {
+    /// How it is written.
+    #[serde(rename = "move")]
+    pub notation: String,
+    /// Whether it could be played.
+    pub legal: bool,
+    /// Each statement that changed the state, up to the move's end or its refusal.
+    pub steps: Vec<TracedStatement>,
 }
 
-impl Turn {
-    /// Each statement that changes the state, up to the move's end or its refusal.
-    pub fn frames(&self, game: &Game, before: &State, stop: &Stop) -> Result<Vec<Frame>, Halt> {
+/// The board after one statement of a move.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TracedStatement {
+    /// Its line in the script.
+    pub line: usize,
+    /// The first line of its text.
+    pub statement: String,
+    /// The rows of the board.
+    pub board: Vec<String>,
+    /// The variables that it changed, as `name = value`.
+    pub variables: Vec<String>,
+    #[serde(skip)]
+    pub(crate) state: State,
+}
+
+impl Puzzle {
+    /// As [`replay`](Self::replay), and fills in [`Replay::trace`].
+    pub fn trace(&self, level: &Level, moves: &str, options: &Options) -> Result<Replay, Error> {
+        let stop = options.stop();
+        let mut replay = Replay::play(&self.load(level, options, &stop)?, level, moves, &stop)?;
+        let traced = |(turn, before): (&ReplayedMove, &State)| {
+            let steps = turn.statements(&replay.game, before, &stop)?;
+            Ok(TracedMove { notation: turn.notation.clone(), legal: turn.result.is_some(), steps })
+        };
+        replay.trace = Some(replay.turns.iter().zip(replay.states()).map(traced).collect::<Result<_, Halt>>()?);
+        Ok(replay)
+    }
+}
+
+impl ReplayedMove {
+    fn statements(&self, game: &Game, before: &State, stop: &Stop) -> Result<Vec<TracedStatement>, Halt> {
         let Some((rule, choices)) = &self.attempt else { return Ok(Vec::new()) };
         let steps = game.trace(before, *rule, choices, stop)?;
         let earlier = std::iter::once(before).chain(steps.iter().map(|step| &step.state));
@@ -29,7 +62,7 @@ impl Turn {
             let statement = source.text.get(span.start as usize..span.end as usize).unwrap_or_default();
             let values = game.script.variables.iter().zip(step.state.variables.iter().zip(&earlier.variables));
             let changed = values.filter(|(_, (now, then))| now != then);
-            Frame {
+            TracedStatement {
                 line: source.line(span),
                 statement: statement.lines().next().unwrap_or_default().trim().to_owned(),
                 board: game.board_rows(&step.state),

@@ -8,13 +8,14 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::Compare;
+use super::CompareCommand;
 use crate::cli::job::open_input;
 use crate::cli::{random, values};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::lab::{Configuration, DEFAULT, SETTLED};
+use crate::lab::compare::{Configuration, DEFAULT, SETTLED};
 use crate::search::Algorithm;
-use crate::solve::{Puzzle, unreadable};
+use crate::solve::Puzzle;
+use crate::solve::puzzle::unreadable;
 
 const LONGEST_FILE: u64 = 1 << 20;
 
@@ -76,7 +77,7 @@ pub(super) fn check_names(configurations: &[Configuration]) -> Result<(), Error>
     Ok(())
 }
 
-type Field = Option<Spanned<Value>>;
+type WrittenValue = Option<Spanned<Value>>;
 
 /// The keys are the command's options.
 #[derive(Deserialize)]
@@ -84,21 +85,21 @@ type Field = Option<Spanned<Value>>;
 struct Experiment {
     puzzle: String,
     levels: Option<String>,
-    level: Field,
+    level: WrittenValue,
     #[serde(default)]
     set: BTreeMap<String, Value>,
-    random: Field,
-    size: Field,
-    seed: Field,
-    time_limit: Field,
-    node_limit: Field,
-    memory: Field,
-    threads: Field,
-    algorithm: Field,
-    table_size: Field,
-    replacement: Field,
-    with: Field,
-    without: Field,
+    random: WrittenValue,
+    size: WrittenValue,
+    seed: WrittenValue,
+    time_limit: WrittenValue,
+    node_limit: WrittenValue,
+    memory: WrittenValue,
+    threads: WrittenValue,
+    algorithm: WrittenValue,
+    table_size: WrittenValue,
+    replacement: WrittenValue,
+    with: WrittenValue,
+    without: WrittenValue,
     #[serde(default)]
     add: Vec<String>,
     #[serde(default)]
@@ -117,12 +118,12 @@ fn spelling(value: &Value) -> String {
     }
 }
 
-struct File {
+struct ExperimentFile {
     name: String,
     text: String,
 }
 
-impl File {
+impl ExperimentFile {
     fn open(path: &Path) -> Result<Self, Error> {
         let ((name, input), mut bytes) = (open_input(path)?, Vec::new());
         if input.take(LONGEST_FILE).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))? as u64
@@ -138,7 +139,7 @@ impl File {
         Error::new(ErrorKind::Input, message).in_file(&self.name, line)
     }
 
-    fn read<T>(&self, field: Field, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Error> {
+    fn read<T>(&self, field: WrittenValue, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Error> {
         field
             .map(|value| parse(&spelling(value.get_ref())).map_err(|why| self.error(Some(value.span()), why)))
             .transpose()
@@ -148,7 +149,7 @@ impl File {
     fn fill<T>(
         &self,
         option: &mut Option<T>,
-        field: Field,
+        field: WrittenValue,
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Result<(), Error> {
         *option = option.take().or(self.read(field, parse)?);
@@ -157,8 +158,8 @@ impl File {
 }
 
 /// Puts an experiment file under the command's own options. Its paths start from its own folder.
-pub(super) fn apply(path: &Path, to: &mut Compare) -> Result<(), Error> {
-    let (file, folder) = (File::open(path)?, path.parent().unwrap_or(path));
+pub(super) fn apply(path: &Path, to: &mut CompareCommand) -> Result<(), Error> {
+    let (file, folder) = (ExperimentFile::open(path)?, path.parent().unwrap_or(path));
     let experiment: Experiment =
         toml::from_str(&file.text).map_err(|error| file.error(error.span(), error.message()))?;
     let is_bundled = Puzzle::bundled_names().any(|name| name == experiment.puzzle);

@@ -2,21 +2,25 @@
 
 mod experiment;
 mod reports;
+mod results;
 
 use std::path::PathBuf;
 
 use clap::{Arg, Args, ValueHint};
 pub(super) use reports::{ReportArgs, Reports};
+use results::Results;
+pub(super) use results::{FileEnd, read_runs};
 
 use super::args::{InputArgs, OutputArgs, WorkArgs};
 use super::exit::{Abort, Exit};
 use super::job::Job;
 use super::output::{Output, json_line};
-use super::progress::Progress;
-use super::random::{RandomArgs, Source};
+use super::progress::StatusLine;
+use super::random::{LevelSource, RandomArgs};
 use super::style::Colouring;
-use crate::diagnostic::{Error, ErrorKind};
-use crate::lab::{Comparison, Configuration, DEFAULT, Lab, Results, Run};
+use crate::diagnostic::ErrorKind;
+use crate::lab::compare::{Configuration, DEFAULT};
+use crate::lab::{Comparison, Lab, Run};
 use crate::level::Level;
 use crate::solve::Options;
 
@@ -31,7 +35,7 @@ Examples:
 #[command(mut_args(puzzle_or_experiment))]
 #[command(mut_arg("threads", |threads| threads.help("The threads of each search; counts repeat only with one [default: 1]")))]
 #[command(mut_arg("seed", |seed| seed.help("The seed of the random levels, and of the algorithms that draw random numbers")))]
-pub(crate) struct Compare {
+pub(crate) struct CompareCommand {
     #[command(flatten)]
     input: InputArgs,
     /// Run this in place of each switch in turn: 'NAME algorithm=A with=H,H without=H,H table-size=S replacement=P seed=N'
@@ -81,12 +85,12 @@ struct Runner<'a> {
     planned: usize,
     results: Option<Results>,
     comparison: Comparison,
-    progress: Progress,
+    progress: StatusLine,
     output: Output,
     exit: Exit,
 }
 
-impl Compare {
+impl CompareCommand {
     pub fn run(mut self, colouring: Colouring) -> Result<Exit, Abort> {
         let experiment = Some(self.input.puzzle.clone())
             .filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
@@ -95,7 +99,7 @@ impl Compare {
         }
         experiment::check_names(&self.config)?;
         self.work.limits.threads.get_or_insert(1);
-        let (job, levels, output) = Job::open(&self.input, &self.work, &self.output, colouring)?;
+        let (mut job, levels, output) = Job::open(&self.input, &self.work, &self.output, colouring)?;
         let lab = Lab::new(&job.puzzle);
         let configurations = lab.configurations(&job.options, self.config)?;
         let inputs =
@@ -104,7 +108,7 @@ impl Compare {
         let reports = Reports::open(&self.reports, &inputs.into_iter().flatten().collect::<Vec<_>>(), &outputs)?;
 
         let (mut source, mut levels, mut exit) =
-            (Source::open(&job, &self.input, levels, &self.random)?, Vec::new(), Exit::Done);
+            (LevelSource::open(&job, &self.input, levels, &self.random)?, Vec::new(), Exit::Done);
         let Shard { number, of } = self.shard.unwrap_or(Shard { number: 1, of: 1 });
         let mut count = 0;
         for level in source.by_ref() {
@@ -121,6 +125,7 @@ impl Compare {
         }
         source.finish()?;
 
+        let progress = StatusLine::start(&job.puzzle, &mut job.options, output.is_terminal());
         let mut runner = Runner {
             job: &job,
             lab,
@@ -128,7 +133,7 @@ impl Compare {
             configurations,
             results: self.results.as_deref().map(Results::open).transpose()?,
             comparison: Comparison::default(),
-            progress: Progress::start(output.is_terminal()),
+            progress,
             output,
             exit,
         };
@@ -173,9 +178,7 @@ impl Runner<'_> {
 
     /// `None` after an error in the level or its rules, which has been reported.
     fn search(&mut self, name: &str, level: &Level, options: Options) -> Result<Option<Run>, Abort> {
-        let watch = self.progress.watch(level.position, self.job.puzzle.script.objective);
-        let options = Options { watcher: watch.as_ref().map(|watch| watch.watcher()), ..options };
-        match self.lab.run(name, level, &options) {
+        match self.progress.during(level, || self.lab.run(name, level, &options)) {
             Ok(run) => {
                 let run = Run { planned: Some(self.planned), ..run };
                 // An interrupted run is shown, but left for the next attempt to do in full.
@@ -201,6 +204,6 @@ impl Runner<'_> {
         if self.job.json {
             self.progress.aside(false, || self.output.write(json_line(&run)))?;
         }
-        Ok(self.comparison.add(run).map_err(|why| Error::new(ErrorKind::Internal, format!("internal error: {why}")))?)
+        Ok(self.comparison.add(run)?)
     }
 }

@@ -8,7 +8,8 @@ use crate::cli::exit::{Abort, Exit};
 use crate::cli::output::Output;
 use crate::cli::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::lab::{Comparison, HEADINGS};
+use crate::lab::Comparison;
+use crate::lab::report::HEADINGS;
 use crate::solve::{plural, printable};
 
 #[derive(Args)]
@@ -25,7 +26,7 @@ pub(crate) struct ReportArgs {
     svg: Option<PathBuf>,
 }
 
-type Render = fn(&Comparison) -> Vec<u8>;
+type Render = fn(&Comparison) -> String;
 
 /// Files that are opened before the work, so that a wrong path costs none.
 pub(crate) struct Reports(Vec<(Output, Render)>);
@@ -42,8 +43,8 @@ impl Reports {
     pub fn open(arguments: &ReportArgs, kept: &[&Path], outputs: &[Option<&Path>]) -> Result<Self, Abort> {
         let files: [(_, Render); 3] = [
             (arguments.csv.as_deref(), Comparison::to_csv),
-            (arguments.html.as_deref(), |comparison| comparison.to_html().into()),
-            (arguments.svg.as_deref(), |comparison| comparison.to_svg().into()),
+            (arguments.html.as_deref(), Comparison::to_html),
+            (arguments.svg.as_deref(), Comparison::to_svg),
         ];
         let mut taken: Vec<PathBuf> = kept.iter().copied().filter_map(identity).collect();
         for path in files.iter().map(|(path, _)| path).chain(outputs).flatten() {

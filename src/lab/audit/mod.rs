@@ -57,7 +57,6 @@ fn with_hints(session: &Session, hints: &[HintId]) -> Session {
 }
 
 /// Whether the level has few states, and no solution.
-#[cfg(feature = "cli")]
 pub(super) fn is_plainly_hopeless(session: &Session) -> Result<bool, Halt> {
     const FEW_STATES: usize = 2000;
     Ok(Space::explore(session, [&session.start], FEW_STATES)?.exact(0) == Some(crate::model::UNREACHABLE))

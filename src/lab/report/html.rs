@@ -2,18 +2,12 @@
 
 use serde_json::Value;
 
-use super::plot::{self, Measure};
+use super::plot::{self, Effort};
 use super::{Comparison, HEADINGS, bytes};
 use crate::lab::Run;
-use crate::solve::{grouped, plural, printable};
+use crate::solve::{escaped, grouped, plural};
 
 const STYLE: &str = include_str!("page.css");
-
-/// A user's text, safe in HTML and XML, between tags or in a quoted attribute.
-pub(super) fn escaped(text: &str) -> String {
-    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
 
 fn table(class: &str, headings: &[&str], rows: &[Vec<String>]) -> String {
     let cell = |tag: &str, text: &str| format!("<{tag}>{}</{tag}>", escaped(text));
@@ -31,6 +25,7 @@ fn section(heading: &str, remark: &str, content: &str) -> String {
 }
 
 impl Comparison {
+    /// A report with tables and plots, as one page that needs no script and no other file.
     pub fn to_html(&self) -> String {
         let puzzle = escaped(self.configs.first().map_or("no runs", |(_, recipe)| &recipe.puzzle));
         let (baseline, (_, over)) = (self.baseline(), self.common());
@@ -40,7 +35,7 @@ impl Comparison {
         let remark = format!("{over}. The ratio is of moves generated, to those of {baseline}.");
         body += &section("Work", &remark, &card(table("", &HEADINGS, &self.total_rows())));
 
-        let cacti = [Measure::Generated, Measure::Seconds].map(|measure| card(self.cactus(measure, ""))).concat();
+        let cacti = [Effort::Generated, Effort::Seconds].map(|measure| card(self.cactus(measure, ""))).concat();
         let remark = "A lower curve does less work; a longer one proves more levels within the limits.";
         body += &section("Proofs by cost", remark, &format!("<div class=\"wide\">\n{cacti}</div>\n"));
         let others = (0..self.configs.len()).filter(|&place| self.configs[place].0 != baseline);

@@ -2,20 +2,31 @@
 
 mod html;
 mod plot;
-mod results;
-mod sheet;
+mod spreadsheet;
 
 use std::collections::BTreeMap;
 
-pub(crate) use results::{Ending, Results, read_runs};
-
 use super::compare::{DEFAULT, SETTLED};
 use super::run::{Recipe, Run};
+use crate::diagnostic::{Error, ErrorKind};
 use crate::solve::grouped;
 
-/// At most one run for each level and configuration, all of one experiment.
-#[derive(Default)]
-pub(crate) struct Comparison {
+/// At most one run for each level and configuration, all of one experiment, to be summed up and drawn.
+///
+/// ```
+/// use gridply::{Comparison, Lab, Options, Puzzle};
+///
+/// let (puzzle, mut comparison) = (Puzzle::bundled("former")?, Comparison::default());
+/// for run in Lab::new(&puzzle).compare(puzzle.levels().take(1), &Options::default())? {
+///     comparison.add(run)?;
+/// }
+/// assert!(comparison.disagreements().is_empty());
+/// assert_eq!(comparison.to_csv().lines().count(), 1 + comparison.runs().count());
+/// assert!(comparison.to_html().contains("without-table") && comparison.to_svg().contains("without-table"));
+/// # Ok::<(), gridply::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
     /// In the order in which they were first met.
     configs: Vec<(String, Recipe)>,
     /// By level, then by the configuration's place.
@@ -23,7 +34,7 @@ pub(crate) struct Comparison {
 }
 
 /// One configuration over all levels. The sums are over the levels that [`Comparison::common`] gives.
-struct Total<'a> {
+struct ConfigurationTotal<'a> {
     config: &'a str,
     runs: usize,
     proved: usize,
@@ -40,20 +51,12 @@ struct Total<'a> {
     cuts: BTreeMap<&'a str, u64>,
 }
 
-/// The first field in which two recipes differ, other than those that are `ignored`.
-fn difference(one: &Recipe, other: &Recipe, ignored: &[&str]) -> Option<String> {
-    let [one, other] = [one, other].map(|recipe| serde_json::to_value(recipe).unwrap_or_default());
-    let mut fields = one.as_object()?.iter().filter(|(name, _)| !ignored.contains(&name.as_str()));
-    fields
-        .find(|(name, value)| other[name] != **value)
-        .map(|(name, value)| format!("`{name}` is {value}, not {}", other[name]))
-}
-
 impl Comparison {
     /// A run that is there already is ignored. One of another experiment is refused, with the reason.
-    pub fn add(&mut self, run: Run) -> Result<(), String> {
+    pub fn add(&mut self, run: Run) -> Result<(), Error> {
         if let Some(why) = self.conflict(run.level, &run.config, &run.repeat) {
-            return Err(why);
+            let message = format!("this run is of another experiment: in the earlier runs, {why}");
+            return Err(Error::new(ErrorKind::Input, message));
         }
         let place = self.place(&run.config).unwrap_or_else(|| {
             self.configs.push((run.config.clone(), run.repeat.clone()));
@@ -64,7 +67,7 @@ impl Comparison {
     }
 
     /// What sets the runs so far apart from one with this recipe.
-    fn conflict(&self, level: usize, config: &str, recipe: &Recipe) -> Option<String> {
+    pub(crate) fn conflict(&self, level: usize, config: &str, recipe: &Recipe) -> Option<String> {
         if self.configs.first()?.1.script_digest != recipe.script_digest {
             return Some("the script is different".into());
         }
@@ -72,18 +75,19 @@ impl Comparison {
             return Some(format!("level {level} is different"));
         }
         // The algorithm that `default` settles on depends on the level.
-        difference(&self.configs[self.place(config)?].1, recipe, &["level_digest", "algorithm", "puzzle"])
+        self.configs[self.place(config)?].1.difference(recipe, &["level_digest", "algorithm", "puzzle"])
     }
 
     fn place(&self, config: &str) -> Option<usize> {
         self.configs.iter().position(|(name, _)| name == config)
     }
 
+    /// By level, and then by configuration.
     pub fn runs(&self) -> impl Iterator<Item = &Run> {
         self.runs.values()
     }
 
-    pub fn get(&self, level: usize, config: &str) -> Option<&Run> {
+    pub(crate) fn get(&self, level: usize, config: &str) -> Option<&Run> {
         self.runs.get(&(level, self.place(config)?))
     }
 
@@ -91,26 +95,26 @@ impl Comparison {
         self.runs.range((level, 0)..=(level, usize::MAX)).map(|(_, run)| run)
     }
 
-    pub fn levels(&self) -> Vec<usize> {
+    pub(crate) fn levels(&self) -> Vec<usize> {
         let mut levels: Vec<usize> = self.runs.keys().map(|&(level, _)| level).collect();
         levels.dedup();
         levels
     }
 
     /// How many of the experiment's runs are not here.
-    pub fn missing(&self) -> usize {
+    pub(crate) fn missing(&self) -> usize {
         let planned = self.runs().filter_map(|run| run.planned).max().unwrap_or(0);
         planned.max(self.levels().len() * self.configs.len()).saturating_sub(self.runs.len())
     }
 
     /// The configuration that the others are measured against.
-    pub fn baseline(&self) -> &str {
+    pub(crate) fn baseline(&self) -> &str {
         let named = [SETTLED, DEFAULT].into_iter().find(|name| self.place(name).is_some());
         named.or(self.configs.first().map(|(name, _)| name.as_str())).unwrap_or(DEFAULT)
     }
 
     /// The levels on which work can fairly be compared, and what to call them.
-    pub fn common(&self) -> (Vec<usize>, String) {
+    pub(crate) fn common(&self) -> (Vec<usize>, String) {
         let shared = |counts: fn(&&Run) -> bool| {
             let is_shared = |&level: &usize| self.of_level(level).filter(counts).count() == self.configs.len();
             self.levels().into_iter().filter(is_shared).collect::<Vec<_>>()
@@ -134,7 +138,7 @@ impl Comparison {
         }
     }
 
-    fn totals(&self) -> Vec<Total<'_>> {
+    fn totals(&self) -> Vec<ConfigurationTotal<'_>> {
         let (common, _) = self.common();
         let counted = |config| common.iter().filter_map(move |&level| self.get(level, config));
         let sum = |config, count: fn(&Run) -> u64| counted(config).map(count).fold(0, u64::saturating_add);
@@ -148,7 +152,7 @@ impl Comparison {
             for (hint, &count) in counted(config).flat_map(|run| &run.stats.cuts) {
                 cuts.entry(hint.as_str()).and_modify(|sum| *sum = count.saturating_add(*sum)).or_insert(count);
             }
-            Total {
+            ConfigurationTotal {
                 config,
                 runs: own().count(),
                 proved: own().filter(|run| run.status.is_proved()).count(),
@@ -168,9 +172,9 @@ impl Comparison {
     }
 
     /// The totals as text, under [`HEADINGS`].
-    pub fn total_rows(&self) -> Vec<Vec<String>> {
+    pub(crate) fn total_rows(&self) -> Vec<Vec<String>> {
         let decimal = |number: Option<f64>| number.map_or_else(|| "-".into(), |number| format!("{number:.2}"));
-        let row = |total: Total| {
+        let row = |total: ConfigurationTotal| {
             let counts =
                 [grouped(total.generated), decimal(total.ratio), grouped(total.expanded), decimal(total.branching)];
             let table = [total.hits, total.evictions].map(grouped);
@@ -186,15 +190,15 @@ impl Comparison {
     }
 
     /// The hints that were at work in any run.
-    pub fn hints(&self) -> Vec<&str> {
+    pub(crate) fn hints(&self) -> Vec<&str> {
         let names: std::collections::BTreeSet<&String> = self.runs().flat_map(|run| run.stats.cuts.keys()).collect();
         names.into_iter().map(String::as_str).collect()
     }
 
     /// For each configuration, its name and then the cuts of each of [`hints`](Self::hints).
-    pub fn cut_rows(&self) -> Vec<Vec<String>> {
+    pub(crate) fn cut_rows(&self) -> Vec<Vec<String>> {
         let hints = self.hints();
-        let row = |total: Total| {
+        let row = |total: ConfigurationTotal| {
             let cuts = hints.iter().map(|hint| total.cuts.get(hint).map_or_else(|| "-".into(), grouped));
             [total.config.to_owned()].into_iter().chain(cuts).collect()
         };

@@ -162,11 +162,11 @@ pub(crate) fn solution_without(session: &Session, notation: &str) -> Result<Opti
 
 fn after(session: &Session, level: &Level, moves: &str, wanted: &Picture) -> Result<Option<Failure>, Halt> {
     let (game, script) = (&*session.game, &*session.game.script);
-    let replay = Replay::play(game, level, moves, &session.stop)?;
+    let replay = Replay::play(&session.game, level, moves, &session.stop)?;
     if let Some(refusal) = &replay.refusal {
         return Ok(fail(format!("move {}: {refusal}", replay.moves.len() + 1), Some(&replay.moves)));
     }
-    let got = game.picture(&replay.states(game).last().unwrap_or(&game.start).layers);
+    let got = game.picture(&replay.states().last().unwrap_or(&game.start).layers);
     // Two spellings of one thing are the same, and so are a ragged row's missing cells and the outside.
     let tiles = |picture: &Picture, row: usize, column: usize| {
         let inside = row < picture.rows && column < picture.columns;

@@ -60,7 +60,7 @@ fn random_options(puzzle: &Puzzle, sample: &Sample, random: &mut Rng) -> Options
 /// The bound that a search proves and the cost that it finds. Half of them change course after every few nodes.
 fn search(session: &Session, random: &mut Rng) -> Result<(Cost, Cost), String> {
     if random.bool() {
-        let report = solve_finely(&*session.engine, &session.options.search_settings());
+        let report = solve_finely(&*session.engine, &session.options.search_settings(&drop));
         let report = report.map_err(|failure| format!("{failure:?}"))?;
         return Ok((report.bound, report.best.map_or(UNREACHABLE, |best| best.cost)));
     }

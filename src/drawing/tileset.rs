@@ -3,13 +3,13 @@
 use crate::ir::{ColourId, LayerId, Script, Type, matched_tiles};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Kit {
+pub(crate) struct Tileset {
     /// By colour. The first is no tile.
-    pub tiles: Vec<Tile>,
+    pub tiles: Vec<TileTraits>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tile {
+pub(crate) struct TileTraits {
     pub glyph: String,
     /// The same for the colours of one declaration.
     pub kind: Option<usize>,
@@ -20,13 +20,13 @@ pub(crate) struct Tile {
     pub paint: Option<[u8; 3]>,
 }
 
-impl Kit {
+impl Tileset {
     pub fn of(script: &Script) -> Self {
         let mut choices = script.rules.iter().flat_map(|rule| &rule.choices);
         let chooses_colours = choices.any(|choice| matches!(script.locals[choice.index()].ty, Type::Colour(_)));
         let matched = matched_tiles(script);
         let is_matched = |colour| matched.iter().any(|tile| script.tiles[tile.index()].colours.contains(&colour));
-        let tiles = script.colours.iter().zip((0..).map(ColourId)).map(|(colour, id)| Tile {
+        let tiles = script.colours.iter().zip((0..).map(ColourId)).map(|(colour, id)| TileTraits {
             glyph: colour.glyph.clone(),
             kind: colour.tile.map(|tile| tile.index()),
             is_floor: colour.layer != LayerId::MAIN,

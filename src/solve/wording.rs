@@ -11,6 +11,12 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(char::is_control) { text.replace(char::is_control, " ").into() } else { text.into() }
 }
 
+/// A user's text, safe in HTML and XML, between tags or in a quoted attribute.
+pub(crate) fn escaped(text: &str) -> String {
+    // XML has no way at all to write these two.
+    quick_xml::escape::escape(printable(text).replace(['\u{fffe}', '\u{ffff}'], " ")).into_owned()
+}
+
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl Display) -> String {
     let plain = number.to_string();

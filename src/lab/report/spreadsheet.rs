@@ -48,7 +48,8 @@ const COLUMNS: [(&str, &str); 38] = [
 ];
 
 impl Comparison {
-    pub fn to_csv(&self) -> Vec<u8> {
+    /// A row for each run. Text that a spreadsheet might interpret starts with an apostrophe.
+    pub fn to_csv(&self) -> String {
         let hints = self.hints();
         let headings =
             COLUMNS.iter().map(|(name, _)| (*name).to_owned()).chain(hints.iter().map(|hint| format!("cuts_{hint}")));
@@ -66,7 +67,7 @@ impl Comparison {
         for record in std::iter::once(headings.collect::<Vec<String>>()).chain(self.runs().map(row)) {
             writer.write_record(record).expect("all rows have one length, and go to memory");
         }
-        writer.into_inner().expect("the rows go to memory")
+        String::from_utf8_lossy(&writer.into_inner().expect("the rows go to memory")).into_owned()
     }
 }
 

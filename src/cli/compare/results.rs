@@ -4,10 +4,10 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use super::{Comparison, difference};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::lab::run::{Recipe, Run};
-use crate::solve::unreadable;
+use crate::lab::run::Recipe;
+use crate::lab::{Comparison, Run};
+use crate::solve::puzzle::unreadable;
 
 /// How every line begins.
 const OPENING: &[u8] = br#"{"config":"#;
@@ -15,7 +15,7 @@ const LONGEST_LINE: u64 = 64 << 20;
 
 /// How a results file ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
+pub(crate) enum FileEnd {
     Whole,
     /// The last run lacks only its newline.
     Unterminated,
@@ -24,8 +24,8 @@ pub(crate) enum Ending {
 }
 
 /// Adds the runs of a file, which errors call `name`.
-pub(crate) fn read_runs(name: &str, input: impl Read, into: &mut Comparison) -> Result<Ending, Error> {
-    let (mut input, mut line, mut offset, mut ending) = (BufReader::new(input), Vec::new(), 0, Ending::Whole);
+pub(crate) fn read_runs(name: &str, input: impl Read, into: &mut Comparison) -> Result<FileEnd, Error> {
+    let (mut input, mut line, mut offset, mut ending) = (BufReader::new(input), Vec::new(), 0, FileEnd::Whole);
     for number in 1.. {
         line.clear();
         let length =
@@ -34,16 +34,14 @@ pub(crate) fn read_runs(name: &str, input: impl Read, into: &mut Comparison) -> 
             break;
         }
         let refuse = |message: String| Error::new(ErrorKind::Input, message).in_file(name, Some(number));
-        ending = if line.ends_with(b"\n") { Ending::Whole } else { Ending::Unterminated };
-        let is_torn = ending != Ending::Whole
+        ending = if line.ends_with(b"\n") { FileEnd::Whole } else { FileEnd::Unterminated };
+        let is_torn = ending != FileEnd::Whole
             && (length as u64) < LONGEST_LINE
             && line.iter().zip(OPENING).all(|(byte, wanted)| byte == wanted);
         match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
-            Ok(run) => into
-                .add(run)
-                .map_err(|why| refuse(format!("this run is of another experiment: in the earlier runs, {why}")))?,
+            Ok(run) => into.add(run).map_err(|error| error.in_file(name, Some(number)))?,
             Err(_) if line.trim_ascii().is_empty() => {}
-            Err(_) if is_torn => return Ok(Ending::Torn(offset)),
+            Err(_) if is_torn => return Ok(FileEnd::Torn(offset)),
             Err(error) => {
                 let cause = error.to_string();
                 let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
@@ -60,7 +58,7 @@ pub(crate) struct Results {
     name: String,
     file: File,
     earlier: Comparison,
-    ending: Ending,
+    ending: FileEnd,
 }
 
 impl Results {
@@ -87,7 +85,7 @@ impl Results {
     pub fn recall(&self, level: usize, config: &str, recipe: &Recipe) -> Result<Option<Run>, Error> {
         let earlier = self.earlier.get(level, config);
         let conflict =
-            self.earlier.conflict(level, config, recipe).or_else(|| difference(&earlier?.repeat, recipe, &["puzzle"]));
+            self.earlier.conflict(level, config, recipe).or_else(|| earlier?.repeat.difference(recipe, &["puzzle"]));
         let Some(why) = conflict else { return Ok(earlier.cloned()) };
         Err(Error::new(ErrorKind::Usage, format!("the file holds another experiment: there, {why}"))
             .in_file(&self.name, None)
@@ -97,10 +95,10 @@ impl Results {
 
     pub fn append(&mut self, run: &Run) -> Result<(), Error> {
         let mut write = || -> io::Result<()> {
-            match std::mem::replace(&mut self.ending, Ending::Whole) {
-                Ending::Whole => {}
-                Ending::Unterminated => self.file.write_all(b"\n")?,
-                Ending::Torn(offset) => self.file.set_len(offset)?,
+            match std::mem::replace(&mut self.ending, FileEnd::Whole) {
+                FileEnd::Whole => {}
+                FileEnd::Unterminated => self.file.write_all(b"\n")?,
+                FileEnd::Torn(offset) => self.file.set_len(offset)?,
             }
             self.file.write_all((serde_json::to_string(run)? + "\n").as_bytes())
         };

@@ -15,7 +15,7 @@ const MOVES: usize = 24;
 const TIME: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Default)]
-pub(crate) struct Habits {
+pub(crate) struct Behaviour {
     pub columns: usize,
     /// The main layer at the start.
     pub start: Vec<ColourId>,
@@ -30,30 +30,30 @@ pub(crate) struct Habits {
     pub visited: BTreeSet<(usize, ColourId)>,
 }
 
-impl Habits {
+impl Behaviour {
     pub fn new(columns: usize, start: &Layers) -> Self {
-        let mut habits = Self { columns, start: start[0].clone(), ..Self::default() };
-        habits.see(start);
-        habits.clumped = clumps(&start[0], columns)
+        let mut behaviour = Self { columns, start: start[0].clone(), ..Self::default() };
+        behaviour.see(start);
+        behaviour.clumped = clumps(&start[0], columns)
             .into_iter()
             .filter(|(_, all)| is_joined(all))
             .map(|(colour, _)| colour)
             .collect();
-        habits
+        behaviour
     }
 
     /// A fault in the script just ends the sample: playing will report it.
     pub fn of(game: &Game) -> Self {
-        let mut habits = Self::new(game.columns, &game.start.layers);
+        let mut behaviour = Self::new(game.columns, &game.start.layers);
         let (stop, mut random) = (Stop::new(Some(TIME), Interrupt::new()), fastrand::Rng::with_seed(1));
         let mut state = game.start.clone();
         for _ in 0..STEPS {
             let is_open = stop.check().is_ok() && matches!(game.status(&state, &stop), Ok(Status::Open));
             let moves = if is_open { game.first_moves(&state, MOVES, &stop).unwrap_or_default() } else { Vec::new() };
-            moves.iter().for_each(|played| habits.watch(&state.layers, &played.state.layers));
+            moves.iter().for_each(|played| behaviour.watch(&state.layers, &played.state.layers));
             state = random.choice(moves).map_or_else(|| game.start.clone(), |played| played.state);
         }
-        habits
+        behaviour
     }
 
     pub fn watch(&mut self, before: &Layers, after: &Layers) {
