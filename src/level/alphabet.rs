@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Dialect, Format, GlyphId, MAX_SIDE, excerpt};
+use super::board::MAX_SIDE;
+use super::format::{Dialect, Format, GlyphId};
+use super::words::{excerpt, unquoted};
 
 /// A row is cut short here: past the longest line that could be a whole board, so that it is still refused.
 const MOST_CELLS: usize = MAX_SIDE * MAX_SIDE + 1;
@@ -28,7 +30,7 @@ pub(super) struct Alphabet {
     ascii: [Option<Cell>; 128],
     others: HashMap<String, Cell>,
     /// Letters accepted only as the other case of a glyph.
-    folded: Vec<char>,
+    pub folded: Vec<char>,
     /// The field separators that are no part of any glyph.
     delimiters: Vec<char>,
     /// Every glyph is one character.
@@ -61,11 +63,9 @@ impl Alphabet {
         for (text, cell) in spellings.clone() {
             alphabet.add(text, cell);
         }
-        if format.has(Dialect::Xsb) {
-            for (alias, glyph) in super::xsb::ALIASES {
-                if let Some(cell) = alphabet.cell(glyph) {
-                    alphabet.add(alias, cell);
-                }
+        for (alias, glyph) in format.dialects.iter().flat_map(|dialect| dialect.aliases()) {
+            if let Some(cell) = alphabet.cell(glyph) {
+                alphabet.add(alias, cell);
             }
         }
         for (text, cell) in spellings.filter(|(text, _)| text.chars().any(char::is_alphabetic)) {
@@ -108,12 +108,13 @@ impl Alphabet {
         }
     }
 
-    pub fn is_folded(&self, letter: char) -> bool {
-        self.folded.contains(&letter)
-    }
-
     pub fn is_separator(&self, letter: char) -> bool {
         letter.is_whitespace() || self.delimiters.contains(&letter)
+    }
+
+    /// Without indentation and trailing separators.
+    pub fn trim<'a>(&self, text: &'a str) -> &'a str {
+        text.trim_start().trim_end_matches(|letter| self.is_separator(letter))
     }
 
     /// What stands between separators.
@@ -178,10 +179,7 @@ impl Alphabet {
             return Ok(Row { cells, separated: false, tabs: 0 });
         }
         for word in body.split_whitespace().take(MOST_CELLS) {
-            cells.push(match self.cell(word) {
-                Some(cell) => cell,
-                None => self.word(word)?,
-            });
+            cells.push(self.word(word)?);
         }
         Ok(Row { cells, separated: true, tabs: 0 })
     }
@@ -205,10 +203,6 @@ fn flaw(body: &str, letter: char) -> String {
         return format!("`{}` has spaces between some cells and not others", excerpt(body));
     }
     stray(letter.encode_utf8(&mut [0; 4]))
-}
-
-pub(super) fn unquoted(word: &str) -> &str {
-    word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word)
 }
 
 fn stray(word: &str) -> String {

@@ -1,7 +1,9 @@
 //! Rows put together into a picture.
 
 use super::alphabet::{Alphabet, Cell, Row};
-use super::{Format, MAX_SIDE, Picture, fault, named};
+use super::board::{MAX_SIDE, Picture};
+use super::format::Format;
+use super::words::{counted, fault, named};
 use crate::diagnostic::{Error, ErrorKind};
 
 /// Reads rows, each with its line number, that are known to be exactly one picture.
@@ -79,10 +81,6 @@ pub(super) fn assemble(
     Ok(Picture { rows: rows.len(), columns, cells })
 }
 
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// The width that most rows have, the earliest on a tie, so that the odd row out is the one blamed.
 fn commonest(widths: impl DoubleEndedIterator<Item = usize> + Clone) -> usize {
     let first = widths.clone().next().unwrap_or(0);
@@ -122,4 +120,13 @@ pub(super) fn folded(line: usize, rows: usize, columns: usize, cells: &[Cell]) -
         Cell::Gap => Err(fault(line, "this board has an empty field")),
     };
     Ok(Picture { rows, columns, cells: cells.iter().map(place).collect::<Result<_, _>>()? })
+}
+
+pub(super) fn square(line: usize, cells: &[Cell]) -> Result<Picture, Error> {
+    let side = cells.len().isqrt();
+    if side * side != cells.len() && side < MAX_SIDE {
+        return Err(fault(line, format!("this line has {}, which make no square board", counted(cells.len(), "cell"))));
+    }
+    let side = side + usize::from(side * side != cells.len());
+    folded(line, side, side, cells)
 }

@@ -2,47 +2,15 @@
 
 use std::io::Read;
 
-use super::alphabet::{Alphabet, unquoted};
-use super::grid::{assemble, check_size, counted};
-use super::line::{Kind, Line, ROWS_MARK};
-use super::window::{REACH, Window};
-use super::{Board, Format, Setting, fault, is_number, leading_number};
+use super::board::{Board, REACH};
+use super::format::ROWS_MARK;
+use super::grid::{assemble, check_size};
+use super::line::{Header, Line};
+use super::window::Window;
+use super::words::{counted, fault};
 use crate::diagnostic::Error;
 
 const IF_A_ROW: &str = "if this line is a row, put a line `rows:` above it";
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Header {
-    line: usize,
-    rows: Option<usize>,
-    columns: Option<usize>,
-    settings: Vec<Setting>,
-}
-
-impl Header {
-    pub fn read(format: &Format, alphabet: &Alphabet, line: usize, text: &str) -> Option<Self> {
-        let wanted = format.header.len();
-        if wanted == 0 || text.starts_with(char::is_alphabetic) {
-            return None;
-        }
-        let words = || alphabet.words(text).map(unquoted);
-        let numbers = words()
-            .take(wanted + 1)
-            .try_fold(0, |count, word| is_number(word.strip_prefix('-').unwrap_or(word)).then_some(count + 1));
-        if numbers != Some(wanted) {
-            return None;
-        }
-        let mut header = Self { line, ..Self::default() };
-        for (name, word) in format.header.iter().zip(words()) {
-            match name.as_str() {
-                "rows" => header.rows = Some(leading_number(word).0?),
-                "columns" => header.columns = Some(leading_number(word).0?),
-                _ => header.settings.extend(format.implied(name, word, line)),
-            }
-        }
-        Some(header)
-    }
-}
 
 impl<R: Read> Window<R> {
     fn size_at(&mut self, index: usize) -> Option<(Option<usize>, Option<usize>)> {
@@ -117,11 +85,9 @@ impl<R: Read> Window<R> {
 
     /// Takes a header and its rows. After a fault it stops at the next board, even with no blank line before it.
     pub fn take_headed(&mut self) -> Result<Board, Error> {
-        let (header, could_be_row) = match self.pop() {
-            Some(Line { header: Some(header), kind, .. }) => (*header, matches!(kind, Kind::Row(_))),
-            _ => (Header::default(), false),
-        };
-        let Header { line, rows: height, columns, settings } = header;
+        let could_be_row = self.width(0).is_some();
+        let Header { line, rows: height, columns, settings } =
+            *self.pop().and_then(|line| line.header).unwrap_or_default();
         let is_aside = |line: &Line| line.is_blank() || line.prose().is_some_and(|prose| prose.is_comment);
         while self.peek(0).is_some_and(is_aside) && !self.is_row(0, columns) {
             self.pop();

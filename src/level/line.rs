@@ -1,13 +1,11 @@
 //! What one line of a level file is, as far as it shows without its neighbours.
 
 use super::alphabet::{Alphabet, Cell, Row};
-use super::header::Header;
-use super::prose::{self, Prose};
-use super::{Board, Dialect, Format, excerpt, fault, fogleman, is_number, tatham, vexed};
+use super::board::{Board, Setting};
+use super::format::{Format, ROWS_MARK};
+use super::prose::{Prose, is_capitalised};
+use super::words::{closest, excerpt, fault, is_number, leading_number, unquoted};
 use crate::diagnostic::Error;
-
-/// The line that says that the rows below it are one plain grid.
-pub(super) const ROWS_MARK: &str = "rows:";
 
 pub(super) struct Line {
     pub number: usize,
@@ -26,7 +24,7 @@ pub(super) enum Kind {
     Header,
     /// A whole board in one of the dialects.
     Board(Box<Result<Board, Error>>),
-    /// Stands between two boards that one line each gave several rows to.
+    /// Ends a board without ending the paragraph.
     Boundary,
     RowsMark,
     /// `name = value`, with the name as the format spells it, if it has it.
@@ -36,24 +34,64 @@ pub(super) enum Kind {
     },
     /// `name:`, for a grid setting of the format.
     GridSetting(String),
+    /// `name:`, with a slip in the name.
+    MisspeltGrid(Error),
     Prose(Box<Prose>),
 }
 
+/// The line of numbers before a board.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Header {
+    pub line: usize,
+    pub rows: Option<usize>,
+    pub columns: Option<usize>,
+    pub settings: Vec<Setting>,
+}
+
+impl Header {
+    fn read(format: &Format, alphabet: &Alphabet, line: usize, text: &str) -> Option<Self> {
+        let wanted = format.header.len();
+        if wanted == 0 || text.starts_with(char::is_alphabetic) {
+            return None;
+        }
+        let words = || alphabet.words(text).map(unquoted);
+        let numbers = words()
+            .take(wanted + 1)
+            .try_fold(0, |count, word| is_number(word.strip_prefix('-').unwrap_or(word)).then_some(count + 1));
+        if numbers != Some(wanted) {
+            return None;
+        }
+        let mut header = Self { line, ..Self::default() };
+        for (name, word) in format.header.iter().zip(words()) {
+            match name.as_str() {
+                "rows" => header.rows = Some(leading_number(word).0?),
+                "columns" => header.columns = Some(leading_number(word).0?),
+                _ => header.settings.extend(Setting::implied(format, name, word, line)),
+            }
+        }
+        Some(header)
+    }
+}
+
 impl Line {
-    pub fn new(format: &Format, alphabet: &Alphabet, number: usize, text: &str) -> Self {
-        let kind = classify(format, alphabet, number, text);
+    /// A line that is no header, and whose text is not needed again.
+    pub fn bare(number: usize, kind: Kind) -> Self {
+        Self { number, text: String::new(), kind, header: None }
+    }
+
+    pub fn new(format: &Format, alphabet: &Alphabet, number: usize, text: String, kind: Kind) -> Self {
         // Most rows are too wide to be a header, which saves splitting them again.
         let is_wide =
             |row: &Row| row.separated && row.cells.len() > format.header.len() && !row.cells.contains(&Cell::Gap);
         let header = match &kind {
             Kind::Row(row) if is_wide(row) => None,
-            _ => Header::read(format, alphabet, number, text).map(Box::new),
+            _ => Header::read(format, alphabet, number, &text).map(Box::new),
         };
         let kind = match kind {
             Kind::Prose(_) | Kind::Broken(_) if header.is_some() => Kind::Header,
             kind => kind,
         };
-        Self { number, text: text.to_owned(), kind, header }
+        Self { number, text, kind, header }
     }
 
     pub fn row(&self) -> Option<&Row> {
@@ -77,34 +115,27 @@ impl Line {
     }
 }
 
-fn classify(format: &Format, alphabet: &Alphabet, number: usize, text: &str) -> Kind {
-    let body = text.trim_start().trim_end_matches(|letter| alphabet.is_separator(letter));
-    if body.is_empty() {
-        return Kind::Blank;
+/// What the line is, if that is the same in every form of file.
+pub(super) fn marker(format: &Format, alphabet: &Alphabet, text: &str) -> Option<Kind> {
+    match alphabet.trim(text) {
+        "" => Some(Kind::Blank),
+        ROWS_MARK if format.settings.iter().all(|setting| setting.name != "rows") => Some(Kind::RowsMark),
+        body => pair(body).and_then(|(name, sign, value)| known_setting(format, name, sign, value)),
     }
-    let pair = pair(body);
-    if let Some(kind) = pair.and_then(|(name, sign, value)| known_setting(format, name, sign, value)) {
-        return kind;
-    }
-    if body == ROWS_MARK {
-        return Kind::RowsMark;
-    }
-    if let Some(board) = dialect_board(format, alphabet, number, body) {
-        return Kind::Board(Box::new(board));
-    }
+}
+
+/// What a line is that is no marker and that no form claims.
+pub(super) fn classify(format: &Format, alphabet: &Alphabet, number: usize, text: &str) -> Kind {
+    let body = alphabet.trim(text);
     let flaw = match alphabet.row(text) {
         Ok(_) if is_semicolon_comment(alphabet, body) => "a row cannot start with `;`".to_owned(),
-        Ok(_)
-            if body.len() > 2
-                && prose::is_capitalised(body)
-                && body.chars().any(|letter| alphabet.is_folded(letter)) =>
-        {
+        Ok(_) if body.len() > 2 && is_capitalised(body) && body.contains(&alphabet.folded[..]) => {
             format!("`{}` could be a title or a row", excerpt(body))
         }
         Ok(row) => return Kind::Row(row),
         Err(flaw) => flaw,
     };
-    match pair {
+    match pair(body) {
         // Excel's note of its separator.
         Some(("sep", '=', "")) => return Kind::Blank,
         _ if body.starts_with("```") => return Kind::Blank,
@@ -112,6 +143,13 @@ fn classify(format: &Format, alphabet: &Alphabet, number: usize, text: &str) -> 
         _ => {}
     }
     let prose = Prose::new(alphabet, text, flaw);
+    let grids = format.settings.iter().filter(|setting| setting.is_grid).map(|setting| setting.name.as_str());
+    if let Some(name) = prose.content.strip_suffix(':').filter(|_| !prose.is_comment)
+        && let Some(meant) = closest(name, grids)
+    {
+        let error = fault(number, format!("this puzzle has no setting `{}`", excerpt(name)));
+        return Kind::MisspeltGrid(error.with_help(format!("did you mean `{meant}`?")));
+    }
     if !format.header.is_empty() && !prose.is_comment && !prose.is_row_alone() {
         // Taken for a title, a damaged header would silently lose its settings.
         let numbers = alphabet.words(body).filter(|word| is_number(word)).count();
@@ -149,16 +187,5 @@ fn known_setting(format: &Format, name: &str, sign: char, value: &str) -> Option
     Some(match setting.is_grid && value.is_empty() {
         true => Kind::GridSetting(name),
         false => Kind::Setting { name, value: value.to_owned() },
-    })
-}
-
-fn dialect_board(format: &Format, alphabet: &Alphabet, number: usize, body: &str) -> Option<Result<Board, Error>> {
-    format.dialects.iter().find_map(|&dialect| match dialect {
-        Dialect::Ragged | Dialect::Line | Dialect::Xsb => None,
-        Dialect::Fogleman => fogleman::board(alphabet, number, body),
-        Dialect::Vexed => vexed::board(alphabet, number, body),
-        Dialect::TathamSameGame | Dialect::TathamFlood | Dialect::TathamFifteen | Dialect::TathamPegs => {
-            tatham::board(format, dialect, number, body)
-        }
     })
 }

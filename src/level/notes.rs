@@ -1,7 +1,9 @@
 //! What the lines around a board say about it: its title and its settings.
 
+use super::board::{Setting, SettingValue};
+use super::format::Format;
 use super::prose::{Prose, field};
-use super::{Format, Setting, SettingValue, excerpt, fault};
+use super::words::{closest, excerpt, fault};
 use crate::diagnostic::Error;
 
 #[derive(Default)]
@@ -61,13 +63,11 @@ impl Notes {
     }
 
     pub fn add(&mut self, setting: Setting) {
-        match self.settings.iter().find(|earlier| earlier.name == setting.name) {
-            Some(earlier) => {
-                let (first, second) = (earlier.line.min(setting.line), earlier.line.max(setting.line));
-                self.fail(fault(second, format!("`{}` is given for this level on line {first} too", setting.name)));
-            }
-            None => self.settings.push(setting),
-        }
+        let Some(earlier) = self.settings.iter().find(|earlier| earlier.name == setting.name) else {
+            return self.settings.push(setting);
+        };
+        let (first, second) = (earlier.line.min(setting.line), earlier.line.max(setting.line));
+        self.fail(fault(second, format!("`{}` is given for this level on line {first} too", setting.name)));
     }
 
     /// Takes a line `name = value`.
@@ -103,19 +103,4 @@ pub(super) fn declared_title(prose: &Prose) -> Option<&str> {
 /// Whether the text could name a level, unlike `Author: Someone` or a rule of dashes.
 pub(super) fn is_title(prose: &Prose) -> bool {
     field(&prose.content).is_none() && prose.content.contains(char::is_alphanumeric)
-}
-
-/// The grid setting that a line such as `targte:` is a slip for.
-pub(super) fn misspelt_grid<'a>(format: &'a Format, prose: &Prose) -> Option<&'a str> {
-    let name = prose.content.strip_suffix(':').filter(|_| !prose.is_comment)?;
-    closest(name, format.settings.iter().filter(|setting| setting.is_grid).map(|setting| setting.name.as_str()))
-}
-
-fn closest<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let name = excerpt(name).to_lowercase();
-    let distances = names.map(|known| (strsim::damerau_levenshtein(&name, known), known));
-    distances
-        .filter(|&(distance, known)| distance <= known.len().div_ceil(3) && distance < known.len())
-        .min()
-        .map(|(_, known)| known)
 }

@@ -1,7 +1,7 @@
 //! Tells titles and comments from damaged rows. In doubt a line is a row, because that gives an error, not a wrong board.
 
 use super::alphabet::Alphabet;
-use super::is_number;
+use super::words::{is_number, unquoted};
 
 const COMMENT_MARKS: [&str; 5] = [";", "#", "::", "//", "%"];
 
@@ -25,13 +25,13 @@ pub(super) struct Prose {
     /// It has a capitalised word, or is a date or a `key: value` pair.
     written: bool,
     /// It has a run of three letters.
-    has_word: bool,
+    pub has_word: bool,
     several_words: bool,
 }
 
 impl Prose {
     pub fn new(alphabet: &Alphabet, text: &str, flaw: String) -> Self {
-        let text = text.trim_start().trim_end_matches(|letter| alphabet.is_separator(letter));
+        let text = alphabet.trim(text);
         let words: Vec<&str> = alphabet.words(text).collect();
         let letters = || text.chars().filter(|&letter| !alphabet.is_separator(letter));
         let runs = || text.split(|letter: char| !letter.is_alphabetic());
@@ -54,16 +54,13 @@ impl Prose {
         let is_wall = |letter: char| !letter.is_alphanumeric() && alphabet.letter(letter).is_some();
         let date = is_date(text);
         let capitalised = has_word && runs().any(is_capitalised);
+        let is_text = date || (capitalised && text.starts_with(char::is_alphabetic));
         Self {
             flaw,
-            content: super::alphabet::unquoted(content.trim()).to_owned(),
+            content: unquoted(content.trim()).to_owned(),
             is_comment,
             width: width.filter(|_| !date),
-            lead: if date || (capitalised && text.starts_with(char::is_alphabetic)) {
-                0
-            } else {
-                known.iter().take_while(|&&known| known).count()
-            },
+            lead: if is_text { 0 } else { known.iter().take_while(|&&known| known).count() },
             mostly_glyphs: 2 * known.iter().filter(|&&known| known).count() > known.len(),
             fields: (2 * words.iter().filter(|word| alphabet.word(word).is_ok()).count() > words.len().max(2))
                 .then_some(words.len()),
@@ -101,11 +98,6 @@ impl Prose {
     /// Whether it and the next line look like a board in some other puzzle's glyphs.
     pub fn is_row_above(&self, next: &Self) -> bool {
         self.width.is_some() && self.width == next.width && self.is_row_between() && next.is_row_between()
-    }
-
-    /// Whether a reader may have meant it as a title.
-    pub fn could_be_title(&self) -> bool {
-        self.has_word
     }
 }
 

@@ -3,16 +3,17 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::grid::{assemble, glyph_list};
+use super::board::{Board, Level, Picture, REACH, Setting, SettingValue};
+use super::format::{Dialect, Format};
+use super::grid::{assemble, glyph_list, square};
 use super::line::{Kind, Line};
-use super::notes::{Notes, declared_title, is_title, misspelt_grid};
-use super::window::{REACH, Window};
-use super::{Board, Dialect, Format, Level, Picture, Setting, SettingValue, excerpt, fault, named, square};
+use super::notes::{Notes, declared_title, is_title};
+use super::window::Window;
+use super::words::{fault, named};
 use crate::diagnostic::{Error, ErrorKind};
 
 /// A level that could not be read. It keeps its place in the file.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reads it"))]
 pub(crate) struct BadLevel {
     pub position: usize,
     pub title: Option<String>,
@@ -35,16 +36,14 @@ pub(crate) struct Reader<R: Read> {
 impl<R: Read> Reader<R> {
     /// `name` is what errors call the file. `input` needs no buffering.
     pub fn new(format: Arc<Format>, name: &str, input: R) -> Self {
-        let window = Window::new(format, name, input);
+        let window = Window::new(format, input);
         Self { window, file: name.into(), position: 0, headed: None, in_squares: false, first_text: None }
     }
 
     /// Reads up to the next board and gives its first line's number, or `None` at the end of the file.
     fn read_before(&mut self, notes: &mut Notes) -> Option<usize> {
         loop {
-            if self.skip_aside() {
-                continue;
-            }
+            self.window.skip_rule();
             let line = self.window.peek(0)?;
             let number = line.number;
             if line.starts_board() || self.window.is_row(0, None) {
@@ -57,7 +56,7 @@ impl<R: Read> Reader<R> {
             let line = self.window.pop()?;
             match &line.kind {
                 Kind::Blank => self.end_paragraph(notes),
-                Kind::Prose(prose) if misspelt_grid(&self.window.format, prose).is_none() => {
+                Kind::Prose(prose) => {
                     if self.first_text.is_none() && !prose.is_comment {
                         self.first_text = Some((number, prose.flaw.clone()));
                     }
@@ -77,10 +76,6 @@ impl<R: Read> Reader<R> {
             notes.title = self.window.pop().map(|line| line.text.trim().to_owned());
         }
         found
-    }
-
-    fn skip_aside(&mut self) -> bool {
-        self.window.format.has(Dialect::Xsb) && self.window.skip_xsb_aside()
     }
 
     fn end_paragraph(&mut self, notes: &mut Notes) {
@@ -104,13 +99,10 @@ impl<R: Read> Reader<R> {
                 Ok(picture) => notes.add(Setting { name, value: SettingValue::Picture(picture), line: number }),
                 Err(error) => notes.fail(error),
             },
-            Kind::Prose(prose) => {
-                let meant = misspelt_grid(&self.window.format, &prose).unwrap_or_default().to_owned();
-                let name = excerpt(prose.content.trim_end_matches(':'));
-                let error = fault(number, format!("this puzzle has no setting `{name}`"));
-                notes.fail(error.with_help(format!("did you mean `{meant}`?")));
+            Kind::MisspeltGrid(error) => {
+                notes.fail(error);
                 // Its rows are no level of their own.
-                _ = self.read_marked(number, &meant);
+                _ = self.read_marked(number, "");
             }
             _ => {}
         }
@@ -146,7 +138,7 @@ impl<R: Read> Reader<R> {
             && let Some(only) = self.window.pop()
         {
             self.in_squares = true;
-            return square::picture(line, &self.window.row_of(only)?.1.cells).map(Board::from);
+            return square(line, &self.window.row_of(only)?.1.cells).map(Board::from);
         }
         let rows = self.window.take_rows(None, |_, _| true);
         squares?;
@@ -159,16 +151,14 @@ impl<R: Read> Reader<R> {
     fn read_after(&mut self, notes: &mut Notes) {
         let leading = notes.settings.len();
         loop {
-            if self.skip_aside() {
-                continue;
-            }
+            self.window.skip_rule();
             if !self.is_trailing(notes, leading) {
                 return notes.touch_board();
             }
             let Some(line) = self.window.pop() else { return };
             match &line.kind {
                 Kind::Blank => self.in_squares = false,
-                Kind::Prose(prose) if misspelt_grid(&self.window.format, prose).is_none() => notes.text_after(prose),
+                Kind::Prose(prose) => notes.text_after(prose),
                 _ => self.read_setting(line, notes),
             }
         }
@@ -179,7 +169,7 @@ impl<R: Read> Reader<R> {
         let Some(line) = self.window.peek(0) else { return false };
         // With no blank line between boards, a title or a repeated setting starts the next level.
         let could_lead = match &line.kind {
-            Kind::Boundary => return true,
+            Kind::Boundary | Kind::MisspeltGrid(_) => return true,
             Kind::Blank => return self.awaits_grid(notes),
             Kind::Setting { name, .. } | Kind::GridSetting(name) => {
                 notes.settings[..leading].iter().any(|setting| setting.name == *name)
@@ -191,7 +181,7 @@ impl<R: Read> Reader<R> {
     }
 
     fn touches_next_board(&mut self) -> bool {
-        let is_note = |line: &Line| matches!(line.kind, Kind::Prose(_) | Kind::Setting { .. });
+        let is_note = |line: &Line| matches!(line.kind, Kind::Prose(_) | Kind::Setting { .. } | Kind::Boundary);
         let end = (0..REACH).find(|&index| !self.window.peek(index).is_some_and(is_note));
         end.and_then(|end| self.window.peek(end)).is_some_and(Line::starts_board)
     }
@@ -202,11 +192,9 @@ impl<R: Read> Reader<R> {
             return false;
         }
         let next = (1..REACH).find(|&index| !self.window.peek(index).is_some_and(Line::is_blank));
-        let format = Arc::clone(&self.window.format);
         match next.and_then(|next| self.window.peek(next)).map(|line| &line.kind) {
             Some(Kind::GridSetting(name)) => !notes.has(name),
-            Some(Kind::Prose(prose)) => misspelt_grid(&format, prose).is_some(),
-            _ => false,
+            kind => matches!(kind, Some(Kind::MisspeltGrid(_))),
         }
     }
 
@@ -225,18 +213,14 @@ impl<R: Read> Reader<R> {
     /// What is wrong with the file ending here.
     fn at_end(&mut self, notes: &mut Notes) -> Option<Error> {
         notes.title = None;
-        let unused =
-            notes.settings.first().map(|setting| fault(setting.line, format!("`{}` has no board", setting.name)));
-        notes.error.take().or(unused).or_else(|| {
-            (self.position == 0).then(|| match self.first_text.take() {
-                Some((line, flaw)) => {
-                    let error =
-                        fault(line, "the file holds no level").with_note(format!("this line is no row: {flaw}"));
-                    error.with_help(glyph_list(&self.window.format))
-                }
-                None => Error::new(ErrorKind::Input, "the file holds no level"),
-            })
-        })
+        let unused = notes.settings.first().map(|first| fault(first.line, format!("`{}` has no board", first.name)));
+        let empty = (self.position == 0).then(|| match self.first_text.take() {
+            Some((line, flaw)) => fault(line, "the file holds no level")
+                .with_note(format!("this line is no row: {flaw}"))
+                .with_help(glyph_list(&self.window.format)),
+            None => Error::new(ErrorKind::Input, "the file holds no level"),
+        });
+        notes.error.take().or(unused).or(empty)
     }
 }
 

@@ -1,187 +1,148 @@
 //! Bytes to lines, in whatever encoding and with whatever line ends a file was saved.
 
-use std::io::{self, Read};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use super::words::{fault, named};
 use crate::diagnostic::{Error, ErrorKind};
-
-const CHUNK: usize = 8 * 1024;
-
-/// Windows-1252 from 0x80 to 0x9F. Above that it agrees with Unicode.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
 /// The text of a whole file, with `\n` after every line.
 pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
-    let mut lines = Lines::new(name, bytes, usize::MAX);
-    let (mut text, mut line) = (String::with_capacity(bytes.len() + 1), String::new());
-    while lines.read(&mut line)?.is_some() {
-        text.push_str(&line);
-        text.push('\n');
-    }
-    Ok(text)
+    let mut text = Text::new(bytes, usize::MAX);
+    let lines = std::iter::from_fn(|| text.pop()).map(|(_, line)| line + "\n").collect();
+    text.take_failure().map_or(Ok(lines), |error| Err(named(error, name)))
 }
 
-#[derive(Clone, Copy)]
-enum Encoding {
-    /// UTF-8, or Windows-1252 on a line that is not valid UTF-8.
-    Narrow,
-    Utf16(fn([u8; 2]) -> u16),
+/// Gives UTF-16 the byte-order mark that it lacks, because the decoders know it by nothing else.
+pub(super) struct Marked<R> {
+    input: Chain<Cursor<Vec<u8>>, R>,
+    is_checked: bool,
 }
 
-impl Encoding {
-    /// Without a byte-order mark, UTF-16 shows by the zero half of each ASCII character.
-    fn of(start: &[u8]) -> Self {
-        let pairs = start.as_chunks::<2>().0;
-        let mostly_zero =
-            |half: usize| 2 * pairs.iter().take(64).filter(|pair| pair[half] == 0).count() > pairs.len().min(64);
-        match start {
-            [0xff, 0xfe, ..] => Self::Utf16(u16::from_le_bytes),
-            [0xfe, 0xff, ..] => Self::Utf16(u16::from_be_bytes),
-            _ if mostly_zero(1) => Self::Utf16(u16::from_le_bytes),
-            _ if mostly_zero(0) => Self::Utf16(u16::from_be_bytes),
-            _ => Self::Narrow,
+impl<R: Read> Read for Marked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (start, rest) = self.input.get_mut();
+        while !self.is_checked {
+            let (start, mut chunk) = (start.get_mut(), [0; 128]);
+            let count = rest.read(&mut chunk)?;
+            start.extend(&chunk[..count]);
+            self.is_checked = count == 0 || start.len() > 1;
+            let is_zero =
+                |half| 4 * start.iter().skip(half).step_by(2).filter(|&&byte| byte == 0).count() > start.len();
+            let mark = [[0xfe, 0xff], [0xff, 0xfe]].into_iter().enumerate().find(|&(half, _)| is_zero(half));
+            start.splice(..0, mark.filter(|_| self.is_checked).into_iter().flat_map(|(_, mark)| mark));
         }
+        self.input.read(buffer)
     }
 }
 
-/// Reads a line at a time, and never waits for input beyond the end of the line.
-pub(super) struct Lines<R> {
-    name: String,
-    input: R,
+pub(super) type Decoded<R> = BufReader<DecodeReaderBytes<Marked<R>, Vec<u8>>>;
+
+/// Numbered lines. It never waits for input beyond the end of the line that is asked for.
+pub(super) struct Text<B: ?Sized> {
     longest: usize,
-    encoding: Option<Encoding>,
-    /// Bytes read and not yet decoded.
-    raw: Vec<u8>,
-    /// Decoded bytes, of which those before `start` have been handed out.
-    text: Vec<u8>,
-    start: usize,
+    ahead: VecDeque<String>,
+    taken: usize,
     after_carriage_return: bool,
     ended: bool,
-    number: usize,
+    /// What stopped the reading early.
+    failure: Option<Error>,
+    input: B,
 }
 
-impl<R: Read> Lines<R> {
-    /// A line of more than `longest` bytes is an error.
-    pub fn new(name: &str, input: R, longest: usize) -> Self {
-        Self {
-            name: name.to_owned(),
-            input,
-            longest,
-            encoding: None,
-            raw: Vec::new(),
-            text: Vec::new(),
-            start: 0,
-            after_carriage_return: false,
-            ended: false,
-            number: 0,
+impl<R: Read> Text<Decoded<R>> {
+    /// A line of more than `longest` bytes is a failure.
+    pub fn new(input: R, longest: usize) -> Self {
+        let marked = Marked { input: Cursor::default().chain(input), is_checked: false };
+        let input = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(marked));
+        let ahead = VecDeque::new();
+        Self { longest, ahead, taken: 0, after_carriage_return: false, ended: false, failure: None, input }
+    }
+}
+
+impl<B: BufRead + ?Sized> Text<B> {
+    pub fn peek(&mut self, index: usize) -> Option<&str> {
+        while self.ahead.len() <= index && !self.ended {
+            match self.read_line() {
+                Ok(line) if line.is_empty() && self.ended => {}
+                Ok(line) => self.ahead.push_back(line_text(line)),
+                Err(error) => (self.ended, self.failure) = (true, Some(error)),
+            }
         }
+        self.ahead.get(index).map(String::as_str)
     }
 
-    /// Puts the next line in `line` and gives its number, or `None` at the end of the input.
-    pub fn read(&mut self, line: &mut String) -> Result<Option<usize>, Error> {
-        let mut length = 0;
+    /// The next line and its number.
+    pub fn pop(&mut self) -> Option<(usize, String)> {
+        self.peek(0)?;
+        self.taken += 1;
+        Some((self.taken, self.ahead.pop_front()?))
+    }
+
+    /// The failure that ended the input, once every line before it is taken.
+    pub fn take_failure(&mut self) -> Option<Error> {
+        self.failure.take_if(|_| self.ahead.is_empty())
+    }
+
+    fn read_line(&mut self) -> Result<Vec<u8>, Error> {
+        let (mut line, number) = (Vec::new(), self.taken + self.ahead.len() + 1);
+        // CR CR LF is one line end: it comes of writing CRLF through a Windows text stream.
+        if std::mem::take(&mut self.after_carriage_return) {
+            let is_doubled = self.skip(b'\r')?;
+            if !self.skip(b'\n')? && is_doubled {
+                (self.after_carriage_return, self.ended) = (true, false);
+                return Ok(line);
+            }
+        }
         loop {
-            if self.after_carriage_return {
-                // CR CR LF is one line end: it comes of writing CRLF through a Windows text stream.
-                self.start += match self.text[self.start..] {
-                    [] | [b'\r'] if !self.ended => {
-                        self.fill()?;
-                        continue;
-                    }
-                    [b'\n', ..] => 1,
-                    [b'\r', b'\n', ..] => 2,
-                    _ => 0,
-                };
-                self.after_carriage_return = false;
-            }
-            let rest = &self.text[self.start..];
+            let bytes = self.bytes()?;
             // Tabs, form feeds and DOS's end-of-file mark are the control characters that text files hold.
-            let stop = rest[length..].iter().position(|&byte| byte < b' ' && !matches!(byte, b'\t' | 0x0c | 0x1a));
-            length = stop.map_or(rest.len(), |stop| length + stop);
-            if length > self.longest {
-                let message = format!("this line is longer than {} KiB, which no level needs", self.longest / 1024);
-                return Err(self.refusal(message));
-            }
-            let end = rest.get(length).copied();
+            let stop = bytes.iter().position(|&byte| byte < b' ' && !matches!(byte, b'\t' | 0x0c | 0x1a));
+            let (length, end) = (stop.unwrap_or(bytes.len()), stop.map(|stop| bytes[stop]));
+            line.extend(&bytes[..length]);
+            self.input.consume(length + usize::from(end.is_some()));
+            (self.after_carriage_return, self.ended) = (end == Some(b'\r'), length == 0 && end.is_none());
             match end {
-                Some(b'\n' | b'\r') => {}
-                Some(byte) => return Err(self.binary(&format!("the control character 0x{byte:02X}"))),
-                None if !self.ended => {
-                    self.fill()?;
-                    continue;
+                _ if line.len() > self.longest => {
+                    let message = format!("this line is longer than {} KiB, which no level needs", self.longest / 1024);
+                    return Err(fault(number, message));
                 }
-                None if length == 0 => return Ok(None),
-                None => {}
+                None if !self.ended => {}
+                None | Some(b'\n' | b'\r') => return Ok(line),
+                Some(byte) => {
+                    let message = format!("this is binary data, not text: it holds the control character 0x{byte:02X}");
+                    return Err(fault(number, message).with_help("save the file as plain text"));
+                }
             }
-            write_line(&rest[..length], line);
-            self.after_carriage_return = end == Some(b'\r');
-            self.start += length + usize::from(end.is_some());
-            self.number += 1;
-            return Ok(Some(self.number));
         }
     }
 
-    fn fill(&mut self) -> Result<(), Error> {
-        self.text.drain(..self.start);
-        self.start = 0;
-        let mut chunk = [0; CHUNK];
-        let count = match self.input.read(&mut chunk) {
-            Ok(count) => count,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
-            Err(error) => {
-                let error = Error::new(ErrorKind::Io, format!("cannot read the file: {error}"));
-                return Err(error.in_file(&self.name, None));
+    fn skip(&mut self, byte: u8) -> Result<bool, Error> {
+        let found = self.bytes()?.first() == Some(&byte);
+        self.input.consume(found.into());
+        Ok(found)
+    }
+
+    fn bytes(&mut self) -> Result<&[u8], Error> {
+        while !self.ended {
+            match self.input.fill_buf() {
+                Ok([]) => self.ended = true,
+                Ok(_) => return Ok(self.input.fill_buf().unwrap_or_default()),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(Error::new(ErrorKind::Io, format!("cannot read the file: {error}"))),
             }
-        };
-        self.ended = count == 0;
-        self.raw.extend_from_slice(&chunk[..count]);
-        if self.encoding.is_none() && self.raw.len() < 2 && !self.ended {
-            return Ok(());
         }
-        match *self.encoding.get_or_insert_with(|| Encoding::of(&self.raw)) {
-            Encoding::Narrow => self.text.append(&mut self.raw),
-            Encoding::Utf16(unit) => self.transcode(unit),
-        }
-        Ok(())
-    }
-
-    fn transcode(&mut self, unit: fn([u8; 2]) -> u16) {
-        let mut pairs = self.raw.as_chunks::<2>().0;
-        if let [before @ .., last] = pairs
-            && !self.ended
-            && (0xd800..0xdc00).contains(&unit(*last))
-        {
-            pairs = before;
-        }
-        for letter in char::decode_utf16(pairs.iter().copied().map(unit)) {
-            let letter = letter.unwrap_or(char::REPLACEMENT_CHARACTER);
-            self.text.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
-        }
-        self.raw.drain(..2 * pairs.len());
-        if self.ended && !self.raw.is_empty() {
-            self.text.extend_from_slice("\u{fffd}".as_bytes());
-        }
-    }
-
-    fn binary(&self, evidence: &str) -> Error {
-        self.refusal(format!("this is binary data, not text: it holds {evidence}"))
-            .with_help("save the file as plain text")
-    }
-
-    fn refusal(&self, message: String) -> Error {
-        Error::new(ErrorKind::Input, message).in_file(&self.name, Some(self.number + 1))
+        Ok(&[])
     }
 }
 
-fn write_line(bytes: &[u8], line: &mut String) {
-    line.clear();
-    // Any line may start with a byte-order mark, because people join files with `cat`.
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let bytes = bytes.strip_suffix(&[0x1a]).unwrap_or(bytes);
-    match str::from_utf8(bytes) {
-        Ok(text) => line.push_str(text),
-        Err(_) => line.extend(bytes.iter().map(|&byte| {
-            let special = byte.checked_sub(0x80).and_then(|index| WINDOWS_1252.chars().nth(index.into()));
-            special.unwrap_or(byte.into())
-        })),
-    }
+/// Each line has its own encoding and byte-order mark, because people join files with `cat`.
+fn line_text(bytes: Vec<u8>) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    // A Western domain makes Windows-1252 the favourite among the legacy encodings.
+    detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(&bytes).0.trim_end_matches('\u{1a}').to_owned()
 }

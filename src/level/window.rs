@@ -5,60 +5,46 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::alphabet::{Alphabet, Row};
+use super::board::REACH;
+use super::format::{Dialect, Format};
+use super::forms::{self, Source};
 use super::grid::glyph_list;
-use super::line::{Kind, Line};
-use super::text::Lines;
-use super::{Dialect, Format, MAX_SIDE, fault, xsb};
+use super::line::{Kind, Line, classify, marker};
+use super::text::{Decoded, Text};
+use super::words::fault;
 use crate::diagnostic::Error;
 
 /// Room for a 64x64 board on one line, and for the solutions that packs store.
 const LONGEST_LINE: usize = 256 * 1024;
 
-/// How far ahead anything looks: enough to see that a board has too many rows.
-pub(super) const REACH: usize = MAX_SIDE + 1;
-
 pub(super) struct Window<R> {
     pub format: Arc<Format>,
     pub alphabet: Alphabet,
-    /// What stopped the reading early. The lines before it are still in the window.
-    failure: Option<Error>,
-    input: Option<Lines<R>>,
+    text: Text<Decoded<R>>,
     lines: VecDeque<Line>,
-    buffer: String,
 }
 
 impl<R: Read> Window<R> {
-    pub fn new(format: Arc<Format>, name: &str, input: R) -> Self {
-        let (alphabet, input) = (Alphabet::new(&format), Some(Lines::new(name, input, LONGEST_LINE)));
-        Self { format, alphabet, failure: None, input, lines: VecDeque::new(), buffer: String::new() }
+    pub fn new(format: Arc<Format>, input: R) -> Self {
+        Self { alphabet: Alphabet::new(&format), format, text: Text::new(input, LONGEST_LINE), lines: VecDeque::new() }
     }
 
     pub fn peek(&mut self, index: usize) -> Option<&Line> {
-        while self.lines.len() <= index
-            && let Some(input) = &mut self.input
-        {
-            match input.read(&mut self.buffer) {
-                Ok(Some(number)) => self.push(number),
-                end => (self.input, self.failure) = (None, end.err()),
+        while self.lines.len() <= index {
+            let (line, text) = self.text.pop()?;
+            let (format, alphabet) = (&*self.format, &self.alphabet);
+            let marker = marker(format, alphabet, &text);
+            if marker.is_none()
+                && let Some(lines) =
+                    forms::read(&mut Source { format, alphabet, line, text: &text, below: &mut self.text })
+            {
+                self.lines.extend(lines);
+            } else {
+                let kind = marker.unwrap_or_else(|| classify(format, alphabet, line, &text));
+                self.lines.push_back(Line::new(format, alphabet, line, text, kind));
             }
         }
         self.lines.get(index)
-    }
-
-    fn push(&mut self, number: usize) {
-        let line = Line::new(&self.format, &self.alphabet, number, &self.buffer);
-        let packed = self.format.has(Dialect::Xsb) && line.prose().is_some();
-        match packed.then(|| xsb::unpack(&self.alphabet, number, &line.text)).flatten() {
-            Some(kinds) => {
-                self.lines.extend(kinds.into_iter().map(|kind| Line {
-                    number,
-                    text: String::new(),
-                    kind,
-                    header: None,
-                }));
-            }
-            None => self.lines.push_back(line),
-        }
     }
 
     pub fn pop(&mut self) -> Option<Line> {
@@ -68,7 +54,15 @@ impl<R: Read> Window<R> {
 
     /// The failure that ended the input, once every line before it is used.
     pub fn take_failure(&mut self) -> Option<Error> {
-        self.failure.take_if(|_| self.lines.is_empty())
+        if self.lines.is_empty() { self.text.take_failure() } else { None }
+    }
+
+    /// Skips a lone rule such as `-----`, which in XSB is a valid row.
+    pub fn skip_rule(&mut self) {
+        let is_rule = |line: &Line| line.row().is_some_and(|row| row.cells.windows(2).all(|pair| pair[0] == pair[1]));
+        if self.format.has(Dialect::Xsb) && self.peek(0).is_some_and(is_rule) && self.run(0) == 1 {
+            self.pop();
+        }
     }
 
     pub fn width(&mut self, index: usize) -> Option<usize> {
@@ -152,7 +146,7 @@ impl<R: Read> Window<R> {
             Kind::Row(row) => Ok((line.number, row)),
             Kind::Broken(error) => Err(error),
             Kind::Prose(prose) => {
-                let hint = if prose.could_be_title() { "; if this line is a title, start it with `// `" } else { "" };
+                let hint = if prose.has_word { "; if this line is a title, start it with `// `" } else { "" };
                 Err(fault(line.number, prose.flaw).with_help(glyph_list(&self.format) + hint))
             }
             _ => Err(fault(line.number, "this line is not a row")),

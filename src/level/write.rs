@@ -1,14 +1,14 @@
 //! Boards and settings as text that the reader reads back.
 
-use super::line::ROWS_MARK;
-use super::{Dialect, Format, GlyphId, Picture, Setting, SettingValue, fogleman, square};
+use super::board::{Picture, Setting, SettingValue};
+use super::format::{Dialect, Format, GlyphId, ROWS_MARK};
+use super::forms::fogleman;
+use super::squares::is_square;
 
 impl Format {
     fn spelling(&self, cell: Option<GlyphId>) -> &str {
-        match cell {
-            Some(glyph) => &self.glyphs[usize::from(glyph.0)],
-            None => self.outside.first().map_or(" ", String::as_str),
-        }
+        let outside = self.outside.first().map_or(" ", String::as_str);
+        cell.map_or(outside, |glyph| &self.glyphs[usize::from(glyph.0)])
     }
 
     /// One row as it is written in a level file.
@@ -38,7 +38,7 @@ impl Format {
             && first_row.contains(|letter: char| letter.is_ascii_digit());
         like_header
             || (self.has(Dialect::Xsb) && picture.rows == 1)
-            || (self.has(Dialect::Line) && square::is_square(picture.columns))
+            || (self.has(Dialect::Line) && is_square(picture.columns))
             || (self.has(Dialect::Fogleman) && picture.columns >= fogleman::SHORTEST)
     }
 

@@ -35,6 +35,13 @@ fn every_encoding_and_line_end() {
         }
     }
     assert_eq!(decode("a", b"\x93caf\xe9\x94 \x80\x9f").unwrap(), "“café” €Ÿ\n");
+    for title in
+        ["naïve", "Blåbærsyltetøy", "Größe", "L’été", "œuf", "¿Qué?", "São João", "Þór", "£5", "1\u{a0}2\u{a0}3"]
+    {
+        let joined = [&encoding_rs::WINDOWS_1252.encode(title).0[..], b"\n", title.as_bytes()].concat();
+        assert_eq!(decode("a", &joined).unwrap(), format!("{title}\n{title}\n"));
+    }
+    assert_eq!(decode("a", b"1\r\r").unwrap(), "1\n\n");
 }
 
 #[test]

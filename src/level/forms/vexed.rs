@@ -1,13 +1,16 @@
 //! The lines of a Vexed pack: `NUMBER;TITLE;BOARD;SOLUTION`, or the board alone.
 
-use super::alphabet::{Alphabet, Cell, Row, unquoted};
-use super::grid::{assemble, check_size};
-use super::window::REACH;
-use super::{Board, GlyphId, Picture, fault, is_number, leading_number};
+use super::source::Source;
 use crate::diagnostic::Error;
+use crate::level::alphabet::{Alphabet, Cell, Row};
+use crate::level::board::{Board, Picture, REACH};
+use crate::level::format::{Dialect, GlyphId};
+use crate::level::grid::{assemble, check_size};
+use crate::level::line::Line;
+use crate::level::words::{fault, is_number, leading_number, unquoted};
 
-/// The board on this line, if it has one.
-pub(super) fn board(alphabet: &Alphabet, line: usize, text: &str) -> Option<Result<Board, Error>> {
+pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
+    let (alphabet, line, text) = (source.alphabet, source.line, source.text_in(Dialect::Vexed)?);
     let fields: Vec<&str> = text.split(';').map(|field| unquoted(field.trim())).collect();
     let slashes = |field: &str| field.matches('/').count();
     // A mark before a space or a number starts a comment; before anything else the number is missing or spoilt.
@@ -20,9 +23,8 @@ pub(super) fn board(alphabet: &Alphabet, line: usize, text: &str) -> Option<Resu
             // A title may hold semicolons, so the board is found by its looks.
             let place = (1..fields.len()).max_by_key(|&place| slashes(fields[place]))?;
             if slashes(fields[place]) == 0 {
-                return Some(Err(
-                    fault(line, "this line has no board").with_help("write `NUMBER;TITLE;BOARD;SOLUTION`")
-                ));
+                let error = fault(line, "this line has no board").with_help("write `NUMBER;TITLE;BOARD;SOLUTION`");
+                return source.board(Err(error));
             }
             let title = text.split(';').take(place).skip(1).collect::<Vec<_>>().join(";");
             (unquoted(title.trim()).to_owned(), fields[place])
@@ -30,7 +32,7 @@ pub(super) fn board(alphabet: &Alphabet, line: usize, text: &str) -> Option<Resu
         _ => return None,
     };
     let title = Some(title).filter(|title| !title.is_empty());
-    Some(picture(alphabet, line, rows).map(|picture| Board { picture, title, settings: Vec::new() }))
+    source.board(picture(alphabet, line, rows).map(|picture| Board { picture, title, settings: Vec::new() }))
 }
 
 fn picture(alphabet: &Alphabet, line: usize, text: &str) -> Result<Picture, Error> {

@@ -1,19 +1,36 @@
-//! What XSB and SOK files add to ragged grids: other spellings, run lengths and blocks of comment.
+//! What XSB and SOK files add to ragged grids: run lengths and blocks of comment.
 
-use std::io::Read;
-
-use super::alphabet::{Alphabet, Cell};
-use super::line::{Kind, Line};
-use super::window::{REACH, Window};
-use super::{MAX_SIDE, fault, leading_number};
-
-pub(super) const ALIASES: [(&str, &str); 6] = [("-", " "), ("_", " "), ("p", "@"), ("P", "+"), ("b", "$"), ("B", "*")];
+use super::source::Source;
+use crate::level::alphabet::{Alphabet, Cell};
+use crate::level::board::{MAX_SIDE, REACH};
+use crate::level::format::Dialect;
+use crate::level::line::{Kind, Line};
+use crate::level::words::{fault, leading_number};
 
 /// The longest text of a board within the limits, with a `|` after each row.
 const LONGEST: usize = MAX_SIDE * (MAX_SIDE + 1);
 
+pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
+    source.text_in(Dialect::Xsb)?;
+    let kinds = comment_block(source).or_else(|| unpack(source.alphabet, source.line, source.text))?;
+    Some(kinds.into_iter().map(|kind| Line::bare(source.line, kind)).collect())
+}
+
+/// Takes the lines from `Comment:` to `Comment-End:`.
+fn comment_block(source: &mut Source) -> Option<Vec<Kind>> {
+    let says = |line: &str, words: &[&str]| words.iter().any(|word| line.trim().eq_ignore_ascii_case(word));
+    // An unclosed block must not swallow the boards up to the end of the next one.
+    let marks = ["comment:", "comment-end:", "comment_end:"];
+    let reach = if says(source.text, &marks[..1]) { MAX_SIDE } else { 0 };
+    let end = (0..reach).find(|&index| source.below.peek(index).is_some_and(|line| says(line, &marks)))?;
+    says(source.below.peek(end)?, &marks[1..]).then(|| {
+        (0..=end).for_each(|_| _ = source.below.pop());
+        vec![Kind::Boundary]
+    })
+}
+
 /// The rows of a line with run lengths or `|`, if it is one.
-pub(super) fn unpack(alphabet: &Alphabet, line: usize, text: &str) -> Option<Vec<Kind>> {
+fn unpack(alphabet: &Alphabet, line: usize, text: &str) -> Option<Vec<Kind>> {
     let text = text.trim_end();
     let is_code = |letter: char| letter.is_ascii_digit() || matches!(letter, '|' | '(' | ')');
     let strays = text.chars().filter(|&letter| !is_code(letter) && alphabet.letter(letter).is_none()).count();
@@ -22,7 +39,7 @@ pub(super) fn unpack(alphabet: &Alphabet, line: usize, text: &str) -> Option<Vec
         && text.contains(is_code)
         && !text.trim_end_matches(')').ends_with(|letter: char| letter.is_ascii_digit());
     let is_board = text.matches("#|").count() >= 2 && !text.trim_start().starts_with([';', ':']);
-    if !text.contains('#') || !(is_row || is_board) {
+    if !text.contains('#') || !(is_row || is_board) || alphabet.row(text).is_ok() {
         return None;
     }
     let broken = |message: String| Kind::Broken(fault(line, message));
@@ -72,26 +89,4 @@ fn expand(mut rest: &str) -> Result<String, String> {
         rest = letters.as_str();
     }
     if open.is_empty() { Ok(text) } else { Err("a `(` has no `)`".to_owned()) }
-}
-
-impl<R: Read> Window<R> {
-    /// Skips a lone rule such as `-----`, or the lines from `Comment:` to `Comment-End:`, and says whether it did.
-    pub fn skip_xsb_aside(&mut self) -> bool {
-        let says = |line: &Line, words: &[&str]| words.iter().any(|word| line.text.trim().eq_ignore_ascii_case(word));
-        let is_rule = |line: &Line| line.row().is_some_and(|row| row.cells.windows(2).all(|pair| pair[0] == pair[1]));
-        let mut count = 0;
-        if self.peek(0).is_some_and(is_rule) {
-            count = usize::from(self.run(0) == 1);
-        } else if self.peek(0).is_some_and(|line| says(line, &["comment:"])) {
-            // An unclosed block must not swallow the boards up to the end of the next one.
-            let marks = ["comment:", "comment-end:", "comment_end:"];
-            let mark = (1..REACH).find(|&index| self.peek(index).is_some_and(|line| says(line, &marks)));
-            let end = mark.filter(|&index| self.peek(index).is_some_and(|line| says(line, &marks[1..])));
-            count = end.map_or(0, |end| end + 1);
-        }
-        for _ in 0..count {
-            self.pop();
-        }
-        count > 0
-    }
 }

@@ -1,14 +1,17 @@
 //! Michael Fogleman's Rush Hour lines: `MOVES BOARD STATES`, or the board alone.
 
-use super::alphabet::{Alphabet, unquoted};
-use super::{Board, fault, is_number, square};
-use crate::diagnostic::Error;
+use super::source::Source;
+use crate::level::board::Board;
+use crate::level::format::Dialect;
+use crate::level::grid::square;
+use crate::level::line::Line;
+use crate::level::words::{fault, is_number, unquoted};
 
 /// A word this long is a whole board, not a row.
-pub(super) const SHORTEST: usize = 25;
+pub(in crate::level) const SHORTEST: usize = 25;
 
-/// The board on this line, if it has one.
-pub(super) fn board(alphabet: &Alphabet, line: usize, text: &str) -> Option<Result<Board, Error>> {
+pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
+    let (alphabet, line, text) = (source.alphabet, source.line, source.text_in(Dialect::Fogleman)?);
     let words: Vec<&str> = alphabet.words(text).take(4).map(unquoted).collect();
     let is_board = |word: &str| {
         word.len() >= SHORTEST
@@ -25,5 +28,5 @@ pub(super) fn board(alphabet: &Alphabet, line: usize, text: &str) -> Option<Resu
         _ => return None,
     };
     let row = alphabet.row(word).map_err(|message| fault(line, message));
-    Some(row.and_then(|row| square::picture(line, &row.cells)).map(Board::from))
+    source.board(row.and_then(|row| square(line, &row.cells)).map(Board::from))
 }

@@ -2,25 +2,17 @@
 
 use std::io::Read;
 
-use super::alphabet::{Cell, Row};
-use super::grid::{counted, folded};
-use super::line::{Line, ROWS_MARK};
-use super::window::{REACH, Window};
-use super::{MAX_SIDE, Picture, fault};
+use super::alphabet::Row;
+use super::board::{MAX_SIDE, REACH};
+use super::format::ROWS_MARK;
+use super::line::Line;
+use super::window::Window;
+use super::words::fault;
 use crate::diagnostic::Error;
 
 /// Whether a line of this many cells could be a whole board. Four cells are always a row.
 pub(super) fn is_square(cells: usize) -> bool {
     cells >= 9 && cells.isqrt().pow(2) == cells
-}
-
-pub(super) fn picture(line: usize, cells: &[Cell]) -> Result<Picture, Error> {
-    let side = cells.len().isqrt();
-    if side * side != cells.len() && side < MAX_SIDE {
-        return Err(fault(line, format!("this line has {}, which make no square board", counted(cells.len(), "cell"))));
-    }
-    let side = side + usize::from(side * side != cells.len());
-    folded(line, side, side, cells)
 }
 
 impl<R: Read> Window<R> {

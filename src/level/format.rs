@@ -1,0 +1,93 @@
+//! How a puzzle's levels are written, as plain data.
+
+/// The line that says that the rows below it are one plain grid.
+pub(super) const ROWS_MARK: &str = "rows:";
+
+/// An index into [`Format::glyphs`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct GlyphId(pub u16);
+
+/// How a puzzle's levels are written.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Format {
+    /// Every spelling of a cell on the board. The first is the usual one for an empty cell.
+    pub glyphs: Vec<String>,
+    /// Spellings of a cell that is not on the board.
+    pub outside: Vec<String>,
+    /// The colours of the first tile with several, in order, for readers whose files number their colours.
+    pub numbered: Vec<GlyphId>,
+    /// The numbers on the line before a board: `rows`, `columns`, a setting's name, or any other name to be ignored.
+    pub header: Vec<String>,
+    /// Forms accepted besides plain grids.
+    pub dialects: Vec<Dialect>,
+    /// What a level may supply besides its board.
+    pub settings: Vec<SettingName>,
+}
+
+impl Format {
+    pub(super) fn has(&self, dialect: Dialect) -> bool {
+        self.dialects.contains(&dialect)
+    }
+
+    pub(super) fn is_ragged(&self) -> bool {
+        self.has(Dialect::Ragged) || self.has(Dialect::Xsb)
+    }
+
+    pub(super) fn spellings(&self) -> impl Iterator<Item = &String> {
+        self.glyphs.iter().chain(&self.outside)
+    }
+
+    /// Whether every glyph is one character, so that rows need no separators.
+    pub(super) fn is_compact(&self) -> bool {
+        self.spellings().all(|glyph| glyph.chars().count() == 1)
+    }
+
+    /// The characters besides white space that may stand between cells.
+    pub(super) fn delimiters(&self) -> impl Iterator<Item = char> {
+        [',', ';'].into_iter().filter(|&delimiter| !self.spellings().any(|glyph| glyph.contains(delimiter)))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SettingName {
+    pub name: String,
+    pub is_grid: bool,
+}
+
+/// A form of level file, named by a script's `format` declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// Rows may differ in length, and spaces are cells.
+    Ragged,
+    /// One square board a line.
+    Line,
+    Xsb,
+    Fogleman,
+    Vexed,
+    TathamSameGame,
+    TathamFlood,
+    TathamFifteen,
+    TathamPegs,
+}
+
+impl Dialect {
+    pub const NAMED: [(&str, Self); 9] = [
+        ("ragged", Self::Ragged),
+        ("line", Self::Line),
+        ("xsb", Self::Xsb),
+        ("fogleman", Self::Fogleman),
+        ("vexed", Self::Vexed),
+        ("tatham_samegame", Self::TathamSameGame),
+        ("tatham_flood", Self::TathamFlood),
+        ("tatham_fifteen", Self::TathamFifteen),
+        ("tatham_pegs", Self::TathamPegs),
+    ];
+
+    /// Further spellings, each with the glyph that it stands for.
+    pub(super) fn aliases(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Xsb => &[("-", " "), ("_", " "), ("p", "@"), ("P", "+"), ("b", "$"), ("B", "*")],
+            _ => &[],
+        }
+    }
+}
