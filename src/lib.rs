@@ -38,6 +38,7 @@ mod bits;
 mod diagnostic;
 mod model;
 mod search;
+mod space;
 mod table;
 
 mod level;
@@ -55,8 +56,10 @@ mod tree;
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "explorer")]
+#[cfg_attr(not(feature = "explorer"), allow(dead_code, unused_imports, reason = "only the server calls it"))]
 mod explorer;
+#[cfg(feature = "explorer")]
+mod server;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;

@@ -50,7 +50,7 @@ impl AuditCommand {
         let work = WorkArgs { limits, hints, engine, search: SearchArgs { seed, ..SearchArgs::default() } };
         let (job, levels, mut output) = Job::open(&input, &work, &output, colouring)?;
         let (lab, mut levels) = (Lab::new(&job.puzzle), LevelSource::open(&job, &input, levels, &random)?);
-        let (mut audit, mut exit, mut count) = (lab::Audit::new(&lab, &job.options)?, Exit::Done, 0);
+        let (mut audit, mut exit, mut count) = (lab::Auditor::new(&lab, &job.options)?, Exit::Done, 0);
         let progress = StatusLine::start(&job.puzzle, &mut job.options.clone(), false);
         for level in levels.by_ref().take_while(|_| !job.options.interrupt.is_triggered()) {
             let audited = level.and_then(|level| {

@@ -16,7 +16,7 @@ use super::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::lab::{Counterexample, Lab, Verdict};
 use crate::level::Level;
-use crate::solve::{Options, Puzzle, Session, Survey, Test, limit_name, plural, printable};
+use crate::solve::{Coverage, Options, Puzzle, Session, Test, limit_name, plural, printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,7 +52,7 @@ struct Checker<'a> {
     arguments: &'a CheckCommand,
     puzzle: &'a Puzzle,
     options: Options,
-    survey: Survey<'a>,
+    coverage: Coverage<'a>,
     output: Output,
     style: Style,
     errors: Style,
@@ -81,7 +81,7 @@ impl CheckCommand {
             arguments: &self,
             puzzle,
             options,
-            survey: Survey::new(puzzle),
+            coverage: Coverage::new(puzzle),
             style: Style::for_output(colouring, &output),
             errors: Style::for_errors(colouring),
             progress,
@@ -106,7 +106,7 @@ impl Checker<'_> {
     fn test(&mut self, level: &Level) -> Result<(), Abort> {
         let script = &self.puzzle.script;
         let own = &script.levels[level.position - 1];
-        let tests = match self.progress.during(level, || self.puzzle.test(own, &self.options, &mut self.survey)) {
+        let tests = match self.progress.during(level, || self.puzzle.test(own, &self.options, &mut self.coverage)) {
             Ok(tests) => tests,
             Err(error) => {
                 self.untested += own.expectations.len();
@@ -160,11 +160,11 @@ impl Checker<'_> {
         for level in levels.by_ref() {
             let position = level.as_ref().map_or_else(|bad| bad.position, Level::position);
             let title = level.as_ref().ok().and_then(Level::title).map(str::to_owned);
-            let surveyed = level
+            let covered = level
                 .map_err(|bad| bad.error)
-                .and_then(|level| self.survey.add(&Session::open(self.puzzle, &level, &self.options)?, &[]));
-            loaded += usize::from(surveyed.is_ok());
-            surveyed.or_else(|error| self.refuse(position, title.as_deref(), error))?;
+                .and_then(|level| self.coverage.add(&Session::open(self.puzzle, &level, &self.options)?, &[]));
+            loaded += usize::from(covered.is_ok());
+            covered.or_else(|error| self.refuse(position, title.as_deref(), error))?;
         }
         levels.finish()?;
         Ok(loaded)
@@ -208,7 +208,7 @@ impl Checker<'_> {
             arguments,
             puzzle,
             options,
-            survey,
+            coverage,
             mut output,
             style,
             errors,
@@ -224,7 +224,7 @@ impl Checker<'_> {
         }
         // What some levels leave unused, the others may well use.
         let is_whole = arguments.input.level.is_none() && exit < Exit::Refused;
-        let warnings = if is_whole { survey.warnings() } else { Vec::new() };
+        let warnings = if is_whole { coverage.warnings() } else { Vec::new() };
         warnings.iter().for_each(|warning| errors.complain(format!("{warning}\n")));
         if !arguments.output.json {
             let passed = tests.iter().filter(|test| test.passed).count();

@@ -12,7 +12,8 @@ use super::output::{Output, tell};
 use super::style::{Colouring, Style};
 use super::values::{self, Selection};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::explorer::{self, MOST_LEVELS, Pack, Project, Server, Site};
+use crate::explorer::{self, MOST_LEVELS, Pack, Project, Site};
+use crate::server::{LocalHost, Server};
 use crate::solve::Options;
 use crate::solve::puzzle::unreadable;
 use crate::tree::Tree;
@@ -72,7 +73,9 @@ impl ExploreCommand {
         } else {
             let inputs = Inputs::new(input, work.hints.add, options.clone())?;
             if output.is_none() {
-                Site::Live(Project::open(inputs.files(), options, move || inputs.load(MOST_LEVELS))?.into())
+                Site::Live(
+                    Project::open(LocalHost::new(inputs.files(), move || inputs.load(MOST_LEVELS)), options)?.into(),
+                )
             } else {
                 let pack = inputs.load(MOST_EXPORTED)?;
                 if pack.has_more {

@@ -5,7 +5,8 @@ use std::hash::Hash;
 use super::{Engine, unhinted_bound};
 use crate::ir::{Expr, Hints, MAX_INT, MovePattern, Objective};
 use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Purpose, Request, Stop};
-use crate::reference::{Move, State, Status, Value};
+use crate::reference::{Move, State, Value};
+use crate::space::Standing;
 
 /// It never skips a commuting move, and leaves its children's context empty, so that none is skipped after them.
 pub(super) struct ReferenceModel<'a> {
@@ -46,11 +47,10 @@ impl<'a> ReferenceModel<'a> {
         let (game, script) = (&self.engine.game, &self.engine.game.script);
         let mut head = Head::new(cost, unhinted_bound(script), Outcome::Open);
         let dead = Head { outcome: Outcome::Dead, ..head };
-        match game.status(state, self.stop)? {
-            Status::Won => return Ok(Head::new(cost + self.as_cost(game.bonus(state, self.stop)?), 0, Outcome::Goal)),
-            Status::Lost => return Ok(dead),
-            Status::Open if state.moves_left == Some(0) && !script.ends_when_stuck => return Ok(dead),
-            Status::Open => {}
+        match game.standing_at_sight(state, self.stop)? {
+            Standing::Solved(bonus) => return Ok(Head::new(cost + bonus, 0, Outcome::Goal)),
+            Standing::Dead(_) => return Ok(dead),
+            Standing::Open => {}
         }
         for (id, claim) in self.hints().prunes() {
             if self.number(claim, state, None)? != 0 {

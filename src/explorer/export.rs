@@ -1,25 +1,27 @@
-//! Studying levels ahead of time, for a page that works offline.
+//! Working on levels ahead of time, for a page that works offline.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::graph::NodeId;
-use super::study::Study;
-use super::wire::{Bundle, Cursor, News, Problem, Sheet, Step};
-use super::{Pack, lock, passes, rules};
+use web_time::Instant;
+
+use super::open_level::OpenLevel;
+use super::wire::{Bundle, Cursor, ErrorInfo, News, Sheet, StepInfo};
+use super::{Pack, describe, lock, passes};
 use crate::diagnostic::Error;
 use crate::level::Level;
 use crate::model::{Halt, Stop, StopReason};
 use crate::solve::{Options, Puzzle};
+use crate::space::{Link, StateId};
 
-/// The time for the solver on one level, unless the options give one. The survey and the searches come on top.
+/// The time for the solver on one level, unless the options give one. The figures and the searches come on top.
 const TIME: Duration = Duration::from_secs(10);
 /// The most cells, over all the steps of moves that are kept.
 const STEP_CELLS: usize = 100_000;
 /// The visits that are kept of each search.
 const VISITS: usize = 4000;
 
-/// Each level gets about `nodes` states. A level that cannot be studied shows its error, which `report` hears too.
+/// Each level gets about `nodes` states. A level that cannot be opened shows its error, which `report` hears too.
 pub(crate) fn export(
     pack: &Pack,
     options: &Options,
@@ -35,7 +37,7 @@ pub(crate) fn export(
         }
         let sheet = sheet
             .inspect_err(&mut report)
-            .unwrap_or_else(|error| Sheet::Bad { problem: Problem::new(&error, pack.puzzle.file()) });
+            .unwrap_or_else(|error| Sheet::Bad { problem: ErrorInfo::new(&error, pack.puzzle.file()) });
         bundle.levels.insert(entry.position, sheet);
     }
     Ok(bundle)
@@ -43,55 +45,55 @@ pub(crate) fn export(
 
 fn sheet(puzzle: &Puzzle, level: &Level, options: &Options, nodes: usize) -> Result<Sheet, Error> {
     let time = options.time_limit.unwrap_or(TIME);
-    let mut study = Study::open(puzzle, level, &Options { time_limit: Some(time / 2), ..options.clone() }, nodes)?;
-    study.closed = options.interrupt.clone();
-    study.visit(&[])?;
+    let mut opened = OpenLevel::open(puzzle, level, &Options { time_limit: Some(time / 2), ..options.clone() }, nodes)?;
+    opened.closed = options.interrupt.clone();
+    opened.visit(&[])?;
     let stop = Stop::new(Some(time), options.interrupt.clone());
-    while stop.check().is_ok() && study.step(&options.interrupt) {}
-    study.survey();
-    let mut desk = lock(&study.desk);
-    desk.graph.spread(&study.session)?;
-    desk.fault.take().map_or(Ok(()), Err)?;
-    drop(desk);
+    while stop.check().is_ok() && opened.step(&options.interrupt) {}
+    opened.work_out_figures();
+    let mut shared = lock(&opened.shared);
+    shared.graph.propagate(&opened.session)?;
+    shared.fault.take().map_or(Ok(()), Err)?;
+    drop(shared);
 
-    let mut news = News { busy: false, growing: false, ..study.news(Cursor::default()) };
+    let mut news = News { busy: false, growing: false, ..opened.news(Cursor::default()) };
     while news.changes.more {
-        let (mut page, all) = (study.news(news.changes.cursor).changes, &mut news.changes);
+        let (mut page, all) = (opened.news(news.changes.cursor).changes, &mut news.changes);
         all.nodes.append(&mut page.nodes);
         all.labels.append(&mut page.labels);
         all.expansions.append(&mut page.expansions);
         (all.values, all.cursor, all.more) = (page.values, page.cursor, page.more);
     }
-    let mut searches = vec![passes::search(&study.session, &[], VISITS, &options.interrupt)?];
+    let mut searches = vec![passes::search(&opened.session, &[], VISITS, &options.interrupt)?];
     let (names, began): (Vec<String>, _) =
         (searches[0].hints.iter().map(|hint| hint.name.clone()).collect(), Instant::now());
     for name in names.into_iter().take_while(|_| began.elapsed() < time) {
-        searches.push(passes::search(&study.session, &[name], VISITS, &options.interrupt)?);
+        searches.push(passes::search(&opened.session, &[name], VISITS, &options.interrupt)?);
     }
-    Ok(Sheet::Good { level: study.level.clone().into(), news: news.into(), steps: steps(&study)?, searches })
+    Ok(Sheet::Good { level: opened.level.clone().into(), news: news.into(), steps: steps(&opened)?, searches })
 }
 
 /// The steps of the moves on the best line, and then of as many others as fit, from the start on.
-fn steps(study: &Study) -> Result<BTreeMap<String, Vec<Step>>, Error> {
-    let (session, desk) = (study.brief(), lock(&study.desk));
-    let graph = &desk.graph;
-    let best_moves = |id: NodeId| {
+fn steps(opened: &OpenLevel) -> Result<BTreeMap<String, Vec<StepInfo>>, Error> {
+    let (session, shared) = (opened.brief(), lock(&opened.shared));
+    let graph = &shared.graph;
+    let best_moves = |id: StateId| {
         graph
             .moves(id)
-            .filter(move |&(_, to, cost)| cost + graph.node(to).most == graph.node(id).most)
+            .filter(move |&(_, to, cost)| graph.states.is_best(id, Link { to, cost }))
             .map(move |(name, ..)| (id, name))
     };
-    let best = desk.wanted.iter().flat_map(|&id| best_moves(id));
-    let others = (0..graph.len()).map(NodeId).flat_map(|id| graph.moves(id).map(move |(name, ..)| (id, name)));
+    let best = shared.wanted.iter().flat_map(|&id| best_moves(id));
+    let others = graph.states.ids().flat_map(|id| graph.moves(id).map(move |(name, ..)| (id, name)));
     let (mut steps, mut cells) = (BTreeMap::new(), 0);
     for (id, name) in best.chain(others) {
-        let found = match rules::steps(&session.game, &graph.state(&session, id), name, &session.stop) {
+        let found = match describe::steps(&session.game, &session.state(&graph.states, id), name, &session.stop) {
             Ok(found) if cells < STEP_CELLS => found,
             Ok(_) | Err(Halt::Stopped(_)) => break,
             Err(Halt::Failed(error)) => return Err(error),
         };
-        cells += (found.len() + 1) * rules::cells_of(&session.game);
-        steps.insert(format!("{} {name}", id.0), found);
+        cells += (found.len() + 1) * describe::cells_of(&session.game);
+        steps.insert(format!("{} {name}", id.index()), found);
     }
     Ok(steps)
 }

@@ -18,7 +18,7 @@ pub(super) struct Legend {
     is_spaced: bool,
 }
 
-pub(super) struct Board {
+pub(super) struct ReadBoard {
     pub columns: usize,
     pub inside: Vec<bool>,
     pub layers: Vec<Vec<ColourId>>,
@@ -64,7 +64,7 @@ impl Legend {
     }
 
     /// A picture shows one glyph a cell, so the fixed tiles that others hide are taken from the `start`.
-    pub fn read(&self, rows: &[String], start: Option<&[Vec<ColourId>]>) -> Result<Board, String> {
+    pub fn read(&self, rows: &[String], start: Option<&[Vec<ColourId>]>) -> Result<ReadBoard, String> {
         let columns = rows.first().map_or(0, |row| split(row, self.is_spaced).len());
         if !(1..=MAX_SIDE).contains(&rows.len()) || !(1..=MAX_SIDE).contains(&columns) {
             return Err(format!("its board is {columns}x{}, and a side must be from 1 to {MAX_SIDE}", rows.len()));
@@ -85,6 +85,6 @@ impl Legend {
         pairs
             .filter(|(_, first)| self.tileset.tiles[first.index()].is_fixed)
             .for_each(|(colour, first)| *colour = *first);
-        Ok(Board { columns, inside, layers })
+        Ok(ReadBoard { columns, inside, layers })
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::wire::Cursor;
-use super::{Project, Site, page, passes};
+use super::wire::{Bundle, Cursor};
+use super::{Project, page, passes};
 use crate::diagnostic::{Error, ErrorKind};
 
 /// The most states that one request may ask the graph to grow to.
@@ -14,8 +14,13 @@ const VISITS: usize = 60_000;
 const JSON: &str = "application/json";
 const TEXT: &str = "text/plain; charset=utf-8";
 
+pub(crate) enum Site {
+    Live(Box<Project>),
+    Saved(Box<Bundle>),
+}
+
 #[derive(Debug, Default)]
-pub(super) struct Request {
+pub(crate) struct PageRequest {
     pub method: String,
     pub path: String,
     pub host: Option<String>,
@@ -25,7 +30,7 @@ pub(super) struct Request {
 }
 
 #[derive(Debug)]
-pub(super) struct Reply {
+pub(crate) struct Reply {
     pub status: u16,
     pub content_type: &'static str,
     pub body: String,
@@ -52,7 +57,7 @@ impl Reply {
     }
 }
 
-pub(super) fn handle(site: &Site, request: &Request) -> Reply {
+pub(crate) fn handle(site: &Site, request: &PageRequest) -> Reply {
     // Another site can point its own name at this computer, but then that name is what the browser sends.
     let Some(host) = request.host.as_deref().filter(|host| is_loopback(host)) else {
         return Reply::refusal(403, "the explorer answers only as localhost");
@@ -92,16 +97,16 @@ fn answer(project: &Project, route: &str, body: &[u8]) -> Result<Reply, Error> {
     let question =
         serde_json::from_slice(body).map_err(|error| Error::new(ErrorKind::Usage, format!("bad request: {error}")));
     let Question { level, path, cursor, nodes, switched } = question?;
-    let study = || project.study(level);
+    let opened = || project.level(level);
     Ok(match route {
         "revision" => Reply::json(200, &project.revision()),
         "pack" => Reply::json(200, &project.describe()),
-        "level" => Reply::json(200, &study()?.level),
-        "news" => Reply::json(200, &study()?.news(cursor)),
-        "visit" => Reply::json(200, &study()?.visit(&path)?.0),
-        "grow" => Reply::json(200, &study()?.grow(&path, nodes.min(MOST_GROWTH))?),
-        "steps" => Reply::json(200, &study()?.steps(&path)?),
-        "search" => Reply::json(200, &passes::search(&study()?.session, &switched, VISITS, &project.begin_search())?),
+        "level" => Reply::json(200, &opened()?.level),
+        "news" => Reply::json(200, &opened()?.news(cursor)),
+        "visit" => Reply::json(200, &opened()?.visit(&path)?.index()),
+        "grow" => Reply::json(200, &opened()?.grow(&path, nodes.min(MOST_GROWTH))?),
+        "steps" => Reply::json(200, &opened()?.steps(&path)?),
+        "search" => Reply::json(200, &passes::search(&opened()?.session, &switched, VISITS, &project.begin_search())?),
         _ => Reply::refusal(404, "there is no such page"),
     })
 }

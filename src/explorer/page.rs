@@ -1,12 +1,17 @@
 //! The page's files, which are part of the binary: served one by one, or folded into one file.
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
 use super::wire::Bundle;
 
 pub(super) const HTML: &str = "text/html; charset=utf-8";
 /// A served page runs no code but its own, and talks to nobody else.
-pub(super) const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'";
+pub(crate) const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'";
 const OFFLINE_POLICY: &str =
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:";
+
+/// What would end a `data:` address, or the element that holds it.
+const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'<').add(b'?');
 
 const PAGE: &str = include_str!("../../web/index.html");
 const STYLE: &str = concat!(
@@ -24,7 +29,7 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = modules![
-    "address" "board-view" "camera" "cards" "cascade" "dom" "explorer" "gestures" "glance-view" "graph" "heading"
+    "address" "board-view" "camera" "cards" "cascade" "dom" "explorer" "figures-view" "gestures" "graph" "heading"
     "icicle" "layout" "live" "main" "motion" "moves-view" "offline" "outline" "painter" "script-view" "search-view"
     "theme" "tree-drawing" "tree-view" "verdict" "words"
 ];
@@ -48,7 +53,7 @@ pub(crate) fn standalone(bundle: &Bundle) -> String {
     let entry = |(name, text): &(&str, &str)| {
         let address = format!(
             "data:text/javascript;charset=utf-8,{}",
-            percent_encoded(&text.replace("from \"./", "from \"gridply/"))
+            utf8_percent_encode(&text.replace("from \"./", "from \"gridply/"), ESCAPED)
         );
         (format!("gridply/{name}"), address.into())
     };
@@ -66,11 +71,4 @@ fn assemble(assets: &str, bundle: Option<&Bundle>) -> String {
         bundle.map(|bundle| serde_json::to_string(bundle).expect("a bundle is plain data").replace('<', "\\u003c"));
     let data = json.map(|json| format!("\n<script type=\"application/json\" id=\"bundle\">{json}</script>"));
     PAGE.replacen("<!-- assets -->", &format!("{assets}{}", data.unwrap_or_default()), 1)
-}
-
-fn percent_encoded(text: &str) -> String {
-    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) && !b"%#<?".contains(&byte);
-    text.bytes()
-        .map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") })
-        .collect()
 }

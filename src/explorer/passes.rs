@@ -1,8 +1,8 @@
 //! The search, pass by pass, under a choice of hints.
 
 use super::glyphs::Legend;
-use super::wire::{self, Catalogue, Hint, Pass, Search};
-use super::{REQUEST_TIME, limited, rules};
+use super::wire::{self, Catalogue, HintInfo, PassInfo, SearchInfo};
+use super::{REQUEST_TIME, describe, limited};
 use crate::diagnostic::Error;
 use crate::ir::HintId;
 use crate::model::Interrupt;
@@ -18,7 +18,7 @@ pub(super) fn search(
     switched: &[String],
     visits: usize,
     interrupt: &Interrupt,
-) -> Result<Search, Error> {
+) -> Result<SearchInfo, Error> {
     let mut session =
         limited(usual, usual.options.time_limit.map_or(REQUEST_TIME, |limit| limit.min(REQUEST_TIME)), interrupt);
     let script = usual.game.script.clone();
@@ -29,22 +29,18 @@ pub(super) fn search(
         .zip((0..).map(HintId))
         .map(|(hint, id)| (hint.name.as_str(), hint.kind().keyword(), was_on.contains(&id)));
     let all = own.chain([(TABLE, "transpositions", usual.options.uses_table())]);
-    let hint = |(name, kind, was_on): (&str, _, bool)| Hint {
+    let hint = |(name, kind, was_on): (&str, _, bool)| HintInfo {
         name: name.into(),
         kind,
         on: was_on != switched.iter().any(|other| other == name),
         cuts: 0,
     };
-    let mut hints: Vec<Hint> = all.map(hint).collect();
+    let mut hints: Vec<HintInfo> = all.map(hint).collect();
     let names = |on: bool| hints.iter().filter(|hint| hint.on == on).map(|hint| hint.name.clone()).collect();
     (session.options.with, session.options.without) = (names(true), names(false));
-    session.engine = session
-        .puzzle
-        .compiler
-        .load(session.game.clone(), &session.options.hints(&script)?, &session.options.tuning())
-        .into();
+    let session = session.with_hints(&session.options.hints(&script)?);
 
-    let max_nodes = visits.min(MOST_CELLS / rules::cells_of(&session.game));
+    let max_nodes = visits.min(MOST_CELLS / describe::cells_of(&session.game));
     let (tree, solution) = session.search_tree(&TreeOptions { max_nodes, ..TreeOptions::default() })?;
     for hint in &mut hints {
         hint.cuts = if hint.name == TABLE {
@@ -66,11 +62,11 @@ pub(super) fn search(
     };
     let (value, proved, expanded) = (solution.value, solution.status.is_proved(), solution.stats.expanded);
     let mut search =
-        Search { switched: switched.to_vec(), hints, verdict, value, proved, expanded, ..of_tree(&tree, board) };
+        SearchInfo { switched: switched.to_vec(), hints, verdict, value, proved, expanded, ..of_tree(&tree, board) };
     // A pass that began after the record was full still has its count.
     let cost = |threshold: Option<i64>| threshold.map(|value| cost_of(&session.game, value));
     let unrecorded = solution.stats.passes.iter().skip(search.passes.len());
-    search.passes.extend(unrecorded.map(|pass| Pass {
+    search.passes.extend(unrecorded.map(|pass| PassInfo {
         threshold: cost(pass.threshold),
         expanded: pass.expanded,
         complete: false,
@@ -80,7 +76,7 @@ pub(super) fn search(
 }
 
 /// The passes of a tree of the view `search`.
-pub(super) fn of_tree(tree: &Tree, board: impl Fn(usize) -> String) -> Search {
+pub(super) fn of_tree(tree: &Tree, board: impl Fn(usize) -> String) -> SearchInfo {
     let (mut names, mut fates) = (Catalogue::default(), Catalogue::default());
     let mut passes = Vec::new();
     for pass in &tree.passes {
@@ -89,20 +85,20 @@ pub(super) fn of_tree(tree: &Tree, board: impl Fn(usize) -> String) -> Search {
             let fate = if visit.fate == Fate::Expanded { "expanded".into() } else { visit.ending() };
             (visit.parent, names.place(name), node, fates.place(fate))
         });
-        passes.push(Pass {
+        passes.push(PassInfo {
             threshold: pass.threshold.map(|value| if tree.maximize { value.saturating_neg() } else { value }),
             expanded: pass.expanded,
             complete: pass.visits.iter().all(|visit| visit.fate != Fate::Omitted),
             visits: visits.collect(),
         });
     }
-    Search {
+    SearchInfo {
         verdict: "as it was saved".into(),
         expanded: passes.iter().fold(0, |sum, pass| pass.expanded.saturating_add(sum)),
         fates: fates.items,
         boards: (0..tree.nodes.len()).map(board).collect(),
         names: names.items.into_iter().map(str::to_owned).collect(),
         passes,
-        ..Search::default()
+        ..SearchInfo::default()
     }
 }

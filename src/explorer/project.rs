@@ -1,12 +1,10 @@
-//! The script and the levels being explored, read again whenever a file of theirs is saved.
+//! The script and the levels being explored.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
 
 use super::lock;
-use super::study::{Study, launch};
-use super::wire::{self, Entry, Problem};
+use super::open_level::{OpenLevel, launch};
+use super::wire::{self, ErrorInfo, LevelEntry};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::level::{BadLevel, Level};
 use crate::model::Interrupt;
@@ -14,8 +12,8 @@ use crate::solve::{Options, Puzzle};
 
 /// The most levels that the page lists.
 pub(crate) const MOST_LEVELS: usize = 5000;
-/// The levels that stay under study, so that a few tabs do not undo each other's work.
-const MOST_STUDIES: usize = 3;
+/// The levels that stay open, so that a few tabs do not undo each other's work.
+const MOST_OPEN: usize = 3;
 /// A level grows to this many states unasked.
 const FIRST_NODES: usize = 5000;
 
@@ -26,13 +24,19 @@ pub(crate) struct Pack {
     pub has_more: bool,
 }
 
-type Load = dyn Fn() -> Result<Pack, Error> + Send + Sync;
-/// Tells one version of a file from the next; `None` while it is missing.
-type Stamp = Option<(SystemTime, u64)>;
+/// What the explorer needs of the place where it runs.
+pub(crate) trait Host: Send + Sync {
+    fn load(&self) -> Result<Pack, Error>;
+
+    /// Whether the script or the levels have changed since this was last asked.
+    fn has_changed(&self) -> bool;
+
+    /// Sees to it that the level's figures are worked out, and that its solver steps until the level is closed.
+    fn work_on(&self, level: &Arc<OpenLevel>);
+}
 
 pub(crate) struct Project {
-    load: Box<Load>,
-    files: Vec<PathBuf>,
+    host: Box<dyn Host>,
     options: Options,
     loaded: Mutex<Loaded>,
     /// Stops the search that the search pane last asked for.
@@ -41,35 +45,34 @@ pub(crate) struct Project {
 
 struct Loaded {
     revision: u64,
-    stamps: Vec<Stamp>,
     /// The last that loaded.
     pack: Pack,
     /// Why the files as they now are do not load.
     fault: Option<Error>,
     /// The latest used last.
-    studies: Vec<Arc<Study>>,
+    open: Vec<Arc<OpenLevel>>,
 }
 
 fn position(level: &Result<Level, BadLevel>) -> usize {
     level.as_ref().map_or_else(|bad| bad.position, Level::position)
 }
 
-fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
-    files.iter().map(|file| file.metadata().and_then(|about| Ok((about.modified()?, about.len()))).ok()).collect()
-}
-
 impl Pack {
-    pub(super) fn describe(&self, revision: u64) -> wire::Pack {
+    pub(super) fn describe(&self, revision: u64) -> wire::PackInfo {
         let title = |level: &Result<Level, BadLevel>| {
             level.as_ref().map_or_else(|bad| bad.title.clone(), |level| level.title.clone())
         };
         let puzzle = &self.puzzle;
-        wire::Pack {
+        wire::PackInfo {
             revision,
             title: if puzzle.title().is_empty() { puzzle.name() } else { puzzle.title() }.into(),
             file: std::path::Path::new(puzzle.file()).file_name().unwrap_or_default().to_string_lossy().into(),
             script: Some(puzzle.script.sources[0].text.clone()),
-            levels: self.levels.iter().map(|level| Entry { position: position(level), title: title(level) }).collect(),
+            levels: self
+                .levels
+                .iter()
+                .map(|level| LevelEntry { position: position(level), title: title(level) })
+                .collect(),
             more_levels: self.has_more,
             problem: None,
         }
@@ -77,34 +80,27 @@ impl Pack {
 }
 
 impl Project {
-    /// `load` reads `files`.
-    pub fn open(
-        files: Vec<PathBuf>,
-        options: Options,
-        load: impl Fn() -> Result<Pack, Error> + Send + Sync + 'static,
-    ) -> Result<Self, Error> {
-        let loaded =
-            Loaded { revision: launch(), stamps: stamps(&files), pack: load()?, fault: None, studies: Vec::new() };
-        Ok(Self { load: Box::new(load), files, options, loaded: Mutex::new(loaded), searching: Mutex::default() })
+    pub fn open(host: impl Host + 'static, options: Options) -> Result<Self, Error> {
+        let loaded = Loaded { revision: launch(), pack: host.load()?, fault: None, open: Vec::new() };
+        Ok(Self { host: Box::new(host), options, loaded: Mutex::new(loaded), searching: Mutex::default() })
     }
 
-    /// Reads the files again if they have changed.
+    /// Loads the script and the levels again if they have changed.
     pub(super) fn revision(&self) -> u64 {
         let mut loaded = lock(&self.loaded);
-        let stamps = stamps(&self.files);
-        if stamps != loaded.stamps {
-            (loaded.revision, loaded.stamps) = (loaded.revision + 1, stamps);
-            loaded.studies.drain(..).for_each(|study| study.close());
-            loaded.fault = (self.load)().map(|pack| loaded.pack = pack).err();
+        if self.host.has_changed() {
+            loaded.revision += 1;
+            loaded.open.drain(..).for_each(|opened| opened.close());
+            loaded.fault = self.host.load().map(|pack| loaded.pack = pack).err();
         }
         loaded.revision
     }
 
-    pub(super) fn describe(&self) -> wire::Pack {
+    pub(super) fn describe(&self) -> wire::PackInfo {
         let loaded = lock(&self.loaded);
         let mut pack = loaded.pack.describe(loaded.revision);
         if let Some(fault) = &loaded.fault {
-            pack.problem = Some(Problem::new(fault, loaded.pack.puzzle.file()));
+            pack.problem = Some(ErrorInfo::new(fault, loaded.pack.puzzle.file()));
             pack.script = fault
                 .source_text()
                 .filter(|_| fault.file() == Some(loaded.pack.puzzle.file()))
@@ -114,32 +110,32 @@ impl Project {
         pack
     }
 
-    pub(super) fn problem(&self, error: &Error) -> Problem {
-        Problem::new(error, lock(&self.loaded).pack.puzzle.file())
+    pub(super) fn problem(&self, error: &Error) -> ErrorInfo {
+        ErrorInfo::new(error, lock(&self.loaded).pack.puzzle.file())
     }
 
-    /// The study of a level, begun if need be.
-    pub(super) fn study(&self, wanted: usize) -> Result<Arc<Study>, Error> {
+    /// Opens a level, if it is not open yet.
+    pub(super) fn level(&self, wanted: usize) -> Result<Arc<OpenLevel>, Error> {
         let mut loaded = lock(&self.loaded);
-        let Loaded { pack, fault, studies, .. } = &mut *loaded;
+        let Loaded { pack, fault, open, .. } = &mut *loaded;
         fault.clone().map_or(Ok(()), Err)?;
-        let study = if let Some(place) = studies.iter().position(|study| study.session.position == wanted) {
-            studies.remove(place)
+        let opened = if let Some(place) = open.iter().position(|opened| opened.session.position == wanted) {
+            open.remove(place)
         } else {
             let level = pack.levels.iter().find(|level| position(level) == wanted);
             let level = level.ok_or_else(|| Error::new(ErrorKind::Usage, format!("there is no level {wanted}")))?;
             let level = level.as_ref().map_err(|bad| bad.error.clone())?;
-            // Several studies may be at work at once.
+            // Several levels may be at work at once.
             let options = Options { memory: self.options.memory / 2, ..self.options.clone() };
-            let study = Arc::new(Study::open(&pack.puzzle, level, &options, FIRST_NODES)?);
-            study.start();
-            study
+            let opened = Arc::new(OpenLevel::open(&pack.puzzle, level, &options, FIRST_NODES)?);
+            self.host.work_on(&opened);
+            opened
         };
-        studies.push(study.clone());
-        if studies.len() > MOST_STUDIES {
-            studies.remove(0).close();
+        open.push(opened.clone());
+        if open.len() > MOST_OPEN {
+            open.remove(0).close();
         }
-        Ok(study)
+        Ok(opened)
     }
 
     /// Stops the last search of the search pane, and gives the switch of the next.
@@ -150,8 +146,8 @@ impl Project {
     }
 
     /// Stops all background work.
-    pub(super) fn close(&self) {
+    pub fn close(&self) {
         self.begin_search();
-        lock(&self.loaded).studies.drain(..).for_each(|study| study.close());
+        lock(&self.loaded).open.drain(..).for_each(|opened| opened.close());
     }
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::glyphs::Legend;
 use super::wire::{
-    self, Bundle, Catalogue, Census, Changes, Cursor, Entry, Glance, Label, News, Picture, Position, Sheet, Solutions,
+    self, BoardInfo, Bundle, Catalogue, Changes, Cursor, DepthCounts, Figures, LevelEntry, MoveInfo, News, NodeInfo,
+    Sheet, Solutions,
 };
-use super::{passes, rules};
+use super::{describe, passes};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::drawing::{Behaviour, Scene};
 use crate::solve::Puzzle;
@@ -29,7 +30,7 @@ pub(crate) fn saved(file: &str, trees: impl Iterator<Item = Result<Tree, Error>>
         }
         // A script of the user's own may share a bundled one's name, but then its glyphs will hardly fit.
         let bundled = Puzzle::bundled(&tree.puzzle).ok().and_then(|puzzle| {
-            let objective = rules::objective_name(puzzle.script.objective);
+            let objective = describe::objective_name(puzzle.script.objective);
             let sheet = sheet(&tree, &Legend::of(&puzzle.script), objective).ok()?;
             ((objective == "score") == tree.maximize).then(|| (puzzle.title().to_owned(), sheet))
         });
@@ -52,7 +53,7 @@ pub(crate) fn saved(file: &str, trees: impl Iterator<Item = Result<Tree, Error>>
         let position =
             bundle.levels.last_key_value().filter(|_| is_taken).map_or(tree.level, |(last, _)| last.saturating_add(1));
         bundle.pack.title = title;
-        bundle.pack.levels.push(Entry { position, title: tree.title });
+        bundle.pack.levels.push(LevelEntry { position, title: tree.title });
         bundle.levels.insert(position, sheet);
     }
     if bundle.levels.is_empty() { Err(refuse("no tree is of a chosen level".into())) } else { Ok(bundle) }
@@ -74,8 +75,8 @@ fn sheet(tree: &Tree, legend: &Legend, objective: &'static str) -> Result<Sheet,
     let cost = |amount: i64| if tree.maximize { amount.saturating_neg() } else { amount };
     let mut changes = Changes { cursor: Cursor { nodes: tree.nodes.len(), ..Cursor::default() }, ..Changes::default() };
     for node in &tree.nodes {
-        let picture = Picture { board: wire::board(&layers(node.id)?), ..Picture::default() };
-        changes.nodes.push(Position {
+        let picture = BoardInfo { board: wire::board(&layers(node.id)?), ..BoardInfo::default() };
+        changes.nodes.push(NodeInfo {
             picture,
             status: node.status,
             why: node.ending().filter(|_| node.status != NodeStatus::Goal),
@@ -84,7 +85,10 @@ fn sheet(tree: &Tree, legend: &Legend, objective: &'static str) -> Result<Sheet,
     }
     let mut by_node = BTreeMap::<usize, Vec<_>>::new();
     for edge in &tree.edges {
-        by_node.entry(edge.from).or_default().push((Label { name: edge.notation.clone(), ..Label::default() }, edge));
+        by_node
+            .entry(edge.from)
+            .or_default()
+            .push((MoveInfo { name: edge.notation.clone(), ..MoveInfo::default() }, edge));
     }
     let mut labels = Catalogue::default();
     for (from, mut moves) in by_node {
@@ -100,15 +104,16 @@ fn sheet(tree: &Tree, legend: &Legend, objective: &'static str) -> Result<Sheet,
         (tree.view == View::Search).then(|| passes::of_tree(tree, |id| changes.nodes[id].picture.board.clone())),
     );
     let scene = Scene::new(&legend.tileset, start.inside.clone(), &behaviour);
-    let level = wire::Level { study: 0, objective, scene, insets: Vec::new(), inputs: Vec::new() };
-    let news = News { changes, glance: glance(tree), ..News::default() };
+    let level = wire::LevelInfo { study: 0, objective, scene, insets: Vec::new(), inputs: Vec::new() };
+    let news = News { changes, glance: figures(tree), ..News::default() };
     Ok(Sheet::Good { level: level.into(), news: news.into(), steps: BTreeMap::new(), searches })
 }
 
 /// What the tree alone tells of its level.
-fn glance(tree: &Tree) -> Glance {
+fn figures(tree: &Tree) -> Figures {
     let is_pruned = tree.nodes.iter().any(|node| node.status == NodeStatus::Pruned);
-    let mut census = Census { complete: tree.view == View::All && tree.complete && !is_pruned, ..Census::default() };
+    let mut census =
+        DepthCounts { complete: tree.view == View::All && tree.complete && !is_pruned, ..DepthCounts::default() };
     for node in &tree.nodes {
         let depth = node.depth.min(tree.nodes.len());
         [&mut census.states, &mut census.lost]
@@ -122,7 +127,7 @@ fn glance(tree: &Tree) -> Glance {
         .then(|| optimal_solutions(tree))
         .flatten()
         .map(|count| Solutions { count: count.to_string(), exact: true });
-    Glance { census: Some(census), solutions, finished: true, ..Glance::default() }
+    Figures { census: Some(census), solutions, finished: true, ..Figures::default() }
 }
 
 /// `None` if best moves go round in a cycle, or the solutions are too many to count.

@@ -1,15 +1,17 @@
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::graph::NodeId;
-use super::handlers::{Reply, Request, handle};
-use super::study::Study;
+use super::handlers::{PageRequest, Reply, handle};
+use super::open_level::OpenLevel;
 use super::wire::Cursor;
-use super::{Pack, Project, Site, census, export, limited, lock, saved, standalone};
+use super::{Host, Pack, Project, Site, export, figures, limited, lock, saved, standalone};
+use crate::diagnostic::Error;
 use crate::model::UNREACHABLE;
 use crate::solve::{Options, Puzzle, cost_of};
+use crate::space::StateId;
 use crate::tree::{TreeOptions, View};
 
 const WALK: &str = "tile man = \"@\"\nmove step(d in [left, right]) { shift man, d }\n\
@@ -20,12 +22,26 @@ fn pack(script: &str) -> Pack {
     Pack { levels: puzzle.levels().cloned().map(Ok).collect(), puzzle, has_more: false }
 }
 
-/// Its background threads end when it is dropped.
+/// A script that never changes, and a solver that never runs.
+struct Idle(&'static str);
+
+impl Host for Idle {
+    fn load(&self) -> Result<Pack, Error> {
+        Ok(pack(self.0))
+    }
+
+    fn has_changed(&self) -> bool {
+        false
+    }
+
+    fn work_on(&self, _: &Arc<OpenLevel>) {}
+}
+
 struct Live(Site);
 
 impl Live {
     fn new(script: &'static str) -> Self {
-        Self(Site::Live(Project::open(Vec::new(), Options::default(), || Ok(pack(script))).unwrap().into()))
+        Self(Site::Live(Project::open(Idle(script), Options::default()).unwrap().into()))
     }
 
     fn post(&self, route: &str, body: &Value) -> (u16, Value) {
@@ -34,46 +50,43 @@ impl Live {
     }
 }
 
-impl Drop for Live {
-    fn drop(&mut self) {
-        if let Site::Live(project) = &self.0 {
-            project.close();
-        }
+fn get(path: &str) -> PageRequest {
+    PageRequest {
+        method: "GET".into(),
+        path: path.into(),
+        host: Some("localhost:7878".into()),
+        ..PageRequest::default()
     }
 }
 
-fn get(path: &str) -> Request {
-    Request { method: "GET".into(), path: path.into(), host: Some("localhost:7878".into()), ..Request::default() }
-}
-
-fn post(route: &str, body: &str) -> Request {
+fn post(route: &str, body: &str) -> PageRequest {
     let content_type = Some("application/json".into());
-    Request { method: "POST".into(), content_type, body: body.into(), ..get(&format!("/api/{route}")) }
+    PageRequest { method: "POST".into(), content_type, body: body.into(), ..get(&format!("/api/{route}")) }
 }
 
 /// The first level, grown to about `nodes` states, with all the solver's work done.
-fn studied(puzzle: &Puzzle, nodes: usize) -> Study {
-    let study = Study::open(puzzle, puzzle.levels().next().unwrap(), &Options::default(), nodes).unwrap();
-    study.visit(&[]).unwrap();
-    while study.step(&study.closed) {}
-    study
+fn solved(puzzle: &Puzzle, nodes: usize) -> OpenLevel {
+    let opened = OpenLevel::open(puzzle, puzzle.levels().next().unwrap(), &Options::default(), nodes).unwrap();
+    opened.visit(&[]).unwrap();
+    while opened.step(&opened.closed) {}
+    opened
 }
 
 #[test]
 fn answers_only_as_localhost_and_only_its_own_page() {
     let site = Live::new(WALK);
-    let status = |request: Request| handle(&site.0, &request).status;
+    let status = |request: PageRequest| handle(&site.0, &request).status;
     for host in ["localhost", "LOCALHOST:1", "127.0.0.1:7878", "[::1]:80", "[::1]"] {
-        assert_eq!(status(Request { host: Some(host.into()), ..get("/") }), 200, "{host}");
+        assert_eq!(status(PageRequest { host: Some(host.into()), ..get("/") }), 200, "{host}");
     }
     for host in ["", "other.test", "localhost.other.test", "127.0.0.1.other.test:80", "localhost:80@other.test"] {
-        assert_eq!(status(Request { host: Some(host.into()), ..get("/") }), 403, "{host}");
+        assert_eq!(status(PageRequest { host: Some(host.into()), ..get("/") }), 403, "{host}");
     }
-    assert_eq!(status(Request { host: None, ..get("/") }), 403);
+    assert_eq!(status(PageRequest { host: None, ..get("/") }), 403);
     for (origin, wanted) in [("http://localhost:7878", 200), ("http://localhost:1", 403), ("null", 403)] {
-        assert_eq!(status(Request { origin: Some(origin.into()), ..post("pack", "{}") }), wanted, "{origin}");
+        assert_eq!(status(PageRequest { origin: Some(origin.into()), ..post("pack", "{}") }), wanted, "{origin}");
     }
-    assert_eq!(status(Request { content_type: Some("text/plain".into()), ..post("pack", "{}") }), 415);
+    assert_eq!(status(PageRequest { content_type: Some("text/plain".into()), ..post("pack", "{}") }), 415);
     assert_eq!(status(get("/api/pack")), 404);
 }
 
@@ -130,9 +143,9 @@ fn a_fault_or_a_flood_of_moves_is_an_error_with_its_place() {
 
 #[test]
 fn moves_written_alike_get_names_of_their_own() {
-    let study = studied(&pack(&WALK.replace("{ shift", "{ notation \"go\"; shift")).puzzle, 10);
-    let desk = lock(&study.desk);
-    assert_eq!(desk.graph.moves(NodeId::START).map(|(name, ..)| name).collect::<Vec<_>>(), ["go", "go (2)"]);
+    let opened = solved(&pack(&WALK.replace("{ shift", "{ notation \"go\"; shift")).puzzle, 10);
+    let shared = lock(&opened.shared);
+    assert_eq!(shared.graph.moves(StateId::START).map(|(name, ..)| name).collect::<Vec<_>>(), ["go", "go (2)"]);
 }
 
 #[test]
@@ -144,17 +157,17 @@ fn values_agree_with_the_whole_tree() {
         let values: HashMap<_, _> =
             tree.nodes.iter().map(|node| ((node.board.clone(), node.state.clone()), node.value)).collect();
         for nodes in [1, 40, 100_000] {
-            let study = studied(&puzzle, nodes);
-            let (game, graph) = (&study.session.game, &lock(&study.desk).graph);
-            for id in (0..graph.len()).map(NodeId) {
-                let (node, state) = (graph.node(id), graph.state(&study.session, id));
+            let opened = solved(&puzzle, nodes);
+            let (game, graph) = (&opened.session.game, &lock(&opened.shared).graph);
+            for id in graph.states.ids() {
+                let (node, state) = (graph.states.value(id), opened.session.state(&graph.states, id));
                 // The tree stops at a pruned state, so what it lacks is lost.
                 let value = values.get(&(game.board_rows(&state), game.state_text(&state))).copied().flatten();
                 let cost = value.map_or(UNREACHABLE, |value| cost_of(game, value));
                 assert!((node.least..=node.most).contains(&cost), "{name}: {cost} at {id:?} of {nodes}");
                 assert!(node.is_exact() || nodes < 100_000, "{name}: {id:?}");
             }
-            assert!(graph.children(NodeId::START).all(|child| graph.node(child).is_exact()), "{name}");
+            assert!(graph.children(StateId::START).all(|child| graph.states.value(child).is_exact()), "{name}");
         }
     }
 }
@@ -162,22 +175,22 @@ fn values_agree_with_the_whole_tree() {
 #[test]
 fn the_census_agrees_with_the_graph() {
     for name in ["vexed", "gem-prince", "sokoban", "theseus", "ennichi"] {
-        let study = studied(&Puzzle::bundled(name).unwrap(), 100_000);
-        let census = census::census(&limited(&study.session, Duration::MAX, &study.closed)).unwrap();
-        let graph = &lock(&study.desk).graph;
-        let lost = (0..graph.len()).filter(|&id| graph.node(NodeId(id)).most == UNREACHABLE).count();
+        let opened = solved(&Puzzle::bundled(name).unwrap(), 100_000);
+        let census = figures::census(&limited(&opened.session, Duration::MAX, &opened.closed)).unwrap();
+        let graph = &lock(&opened.shared).graph.states;
+        let lost = graph.ids().filter(|&id| graph.value(id).most == UNREACHABLE).count();
         let totals = [&census.states, &census.lost].map(|counts| counts.iter().sum::<u64>() as usize);
         assert_eq!((census.complete, totals), (true, [graph.len(), lost]), "{name}");
     }
 }
 
 #[test]
-fn the_glance_tells_needed_moves_from_merely_optimal_ones() {
+fn the_figures_tell_needed_moves_from_merely_optimal_ones() {
     let script = "tile man = \"@\"\nmove step(n in 1..2) { for i in 1..n { shift man, right } }\n\
                   move finish { require any(man & column_cells(3)); win }\nlevel\n|@..\n";
-    let study = studied(&pack(script).puzzle, 10);
-    study.survey();
-    let glance = serde_json::to_value(study.news(Cursor::default()).glance).unwrap();
+    let opened = solved(&pack(script).puzzle, 10);
+    opened.work_out_figures();
+    let glance = serde_json::to_value(opened.news(Cursor::default()).glance).unwrap();
     assert_eq!(glance["needed"], json!({"moves": ["finish"], "complete": true}));
     assert_eq!(glance["needed_by_optimal"], json!(["step:2", "finish"]));
     assert_eq!(glance["solutions"], json!({"count": "1", "exact": true}));
@@ -186,8 +199,8 @@ fn the_glance_tells_needed_moves_from_merely_optimal_ones() {
 
 #[test]
 fn a_hint_that_the_graph_refutes_is_reported() {
-    let study = studied(&pack(&WALK.replace("level", "prune wrong = any(man & column_cells(1))\nlevel")).puzzle, 10);
-    assert!(study.news(Cursor::default()).problem.unwrap().text.contains("a hint is unsound"));
+    let opened = solved(&pack(&WALK.replace("level", "prune wrong = any(man & column_cells(1))\nlevel")).puzzle, 10);
+    assert!(opened.news(Cursor::default()).problem.unwrap().text.contains("a hint is unsound"));
 }
 
 #[test]

@@ -18,38 +18,38 @@ pub(super) fn board(layers: &Layers) -> String {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub(super) struct Pack {
+pub(super) struct PackInfo {
     pub revision: u64,
     pub title: String,
     pub file: String,
     pub script: Option<String>,
-    pub levels: Vec<Entry>,
+    pub levels: Vec<LevelEntry>,
     pub more_levels: bool,
-    pub problem: Option<Problem>,
+    pub problem: Option<ErrorInfo>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Entry {
+pub(super) struct LevelEntry {
     pub position: usize,
     pub title: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Problem {
+pub(super) struct ErrorInfo {
     pub text: String,
     /// In the script.
     pub line: Option<usize>,
 }
 
-impl Problem {
+impl ErrorInfo {
     pub fn new(error: &Error, script: &str) -> Self {
         Self { text: error.to_string(), line: error.line().filter(|_| error.file() == Some(script)) }
     }
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Level {
-    /// Node ids hold only within one study.
+pub(super) struct LevelInfo {
+    /// Node ids hold only while this number stays the same.
     pub study: u64,
     pub objective: &'static str,
     pub scene: Scene,
@@ -66,7 +66,7 @@ pub(super) struct Inset {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub(super) struct Picture {
+pub(super) struct BoardInfo {
     pub board: String,
     /// A list of cells in the state, such as a snake's body.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -76,9 +76,9 @@ pub(super) struct Picture {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Position {
+pub(super) struct NodeInfo {
     #[serde(flatten)]
-    pub picture: Picture,
+    pub picture: BoardInfo,
     /// Here `Expanded` only says that the game goes on.
     pub status: NodeStatus,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -86,15 +86,15 @@ pub(super) struct Position {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Step {
+pub(super) struct StepInfo {
     #[serde(flatten)]
-    pub picture: Picture,
+    pub picture: BoardInfo,
     pub line: usize,
 }
 
 /// A move's name, and how to point at it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-pub(super) struct Label {
+pub(super) struct MoveInfo {
     pub name: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cells: Vec<usize>,
@@ -114,13 +114,13 @@ pub(super) struct Cursor {
 }
 
 /// Its label, the node that it leads to, and its cost.
-pub(super) type Move = (usize, usize, Cost);
+pub(super) type LinkInfo = (usize, usize, Cost);
 
 #[derive(Debug, Default, Serialize)]
 pub(super) struct Changes {
-    pub nodes: Vec<Position>,
-    pub labels: Vec<Label>,
-    pub expansions: Vec<(usize, Vec<Move>)>,
+    pub nodes: Vec<NodeInfo>,
+    pub labels: Vec<MoveInfo>,
+    pub expansions: Vec<(usize, Vec<LinkInfo>)>,
     /// A node, the least and the most that its cost can be, and whether those meet.
     pub values: Vec<(usize, Option<Cost>, Option<Cost>, bool)>,
     pub cursor: Cursor,
@@ -131,15 +131,15 @@ pub(super) struct Changes {
 pub(super) struct News {
     pub study: u64,
     pub changes: Changes,
-    pub glance: Glance,
+    pub glance: Figures,
     pub busy: bool,
     pub growing: bool,
-    pub problem: Option<Problem>,
+    pub problem: Option<ErrorInfo>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub(super) struct Glance {
-    pub census: Option<Census>,
+pub(super) struct Figures {
+    pub census: Option<DepthCounts>,
     pub solutions: Option<Solutions>,
     pub needed: Option<Needed>,
     pub needed_by_optimal: Option<Vec<String>>,
@@ -148,7 +148,7 @@ pub(super) struct Glance {
 
 /// By depth. Unless it is complete, there may be more of both.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(super) struct Census {
+pub(super) struct DepthCounts {
     pub states: Vec<u64>,
     pub lost: Vec<u64>,
     pub complete: bool,
@@ -167,9 +167,9 @@ pub(super) struct Needed {
 }
 
 #[derive(Debug, Default, Serialize)]
-pub(super) struct Search {
+pub(super) struct SearchInfo {
     pub switched: Vec<String>,
-    pub hints: Vec<Hint>,
+    pub hints: Vec<HintInfo>,
     pub verdict: String,
     pub value: Option<i64>,
     pub proved: bool,
@@ -177,11 +177,11 @@ pub(super) struct Search {
     pub fates: Vec<String>,
     pub boards: Vec<String>,
     pub names: Vec<String>,
-    pub passes: Vec<Pass>,
+    pub passes: Vec<PassInfo>,
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Hint {
+pub(super) struct HintInfo {
     pub name: String,
     pub kind: &'static str,
     pub on: bool,
@@ -189,7 +189,7 @@ pub(super) struct Hint {
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Pass {
+pub(super) struct PassInfo {
     pub threshold: Option<Cost>,
     pub expanded: u64,
     pub complete: bool,
@@ -200,15 +200,15 @@ pub(super) struct Pass {
 /// All that a page with no solver behind it knows.
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Bundle {
-    pub(super) pack: Pack,
+    pub(super) pack: PackInfo,
     pub(super) levels: BTreeMap<usize, Sheet>,
 }
 
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub(super) enum Sheet {
-    Good { level: Box<Level>, news: Box<News>, steps: BTreeMap<String, Vec<Step>>, searches: Vec<Search> },
-    Bad { problem: Problem },
+    Good { level: Box<LevelInfo>, news: Box<News>, steps: BTreeMap<String, Vec<StepInfo>>, searches: Vec<SearchInfo> },
+    Bad { problem: ErrorInfo },
 }
 
 /// Numbers distinct values in the order that they are first met, so that each is sent once.
@@ -228,7 +228,7 @@ impl<T: Clone + Eq + std::hash::Hash> Catalogue<T> {
 }
 
 /// A path names each move of a position, so those that a script writes alike get a number.
-pub(super) fn tell_apart<'a>(labels: impl Iterator<Item = &'a mut Label>) {
+pub(super) fn tell_apart<'a>(labels: impl Iterator<Item = &'a mut MoveInfo>) {
     let mut counts = std::collections::HashMap::<String, usize>::new();
     for label in labels {
         let count = counts.entry(label.name.clone()).or_default();

@@ -11,7 +11,7 @@ pub(crate) mod run;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use audit::Audit;
+pub(crate) use audit::Auditor;
 pub use audit::{Counterexample, Tightness, Verdict};
 pub use extension::{Bound, Observer, Pruner};
 pub use position::Position;
@@ -97,7 +97,7 @@ impl Lab {
         levels: impl IntoIterator<Item = &'a Level>,
         options: &Options,
     ) -> Result<Vec<Verdict>, Error> {
-        let mut audit = Audit::new(self, options)?;
+        let mut audit = Auditor::new(self, options)?;
         levels.into_iter().try_for_each(|level| audit.add(level))?;
         Ok(audit.verdicts())
     }

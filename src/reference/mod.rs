@@ -10,6 +10,7 @@ mod picture;
 mod reading;
 mod sets;
 mod setting;
+mod standing;
 mod statement;
 mod symmetry;
 #[cfg(test)]
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 pub(crate) use moves::{Move, TraceStep};
 pub(crate) use reading::Reading;
+pub(crate) use standing::{cost_of, end_cost};
 pub(crate) use text::is_separator;
 pub(crate) use value::{Cell, CellSet, ForcedEnd, Grid, State, Text, TextPart, Value};
 

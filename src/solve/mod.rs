@@ -3,6 +3,7 @@
 mod bundled;
 mod check;
 mod count;
+mod graph;
 mod optima;
 mod options;
 pub(crate) mod pack;
@@ -19,16 +20,15 @@ mod tests;
 mod trace;
 mod wording;
 
-pub(crate) use check::Survey;
-#[cfg(feature = "explorer")]
-pub(crate) use check::solution_without;
+pub(crate) use crate::reference::{cost_of, end_cost};
 pub use check::{Check, Test};
+pub(crate) use check::{Coverage, solution_without};
 pub use count::{Count, Counting};
 pub use optima::AllSolutions;
 pub(crate) use optima::Optima;
 pub use options::Options;
 pub(crate) use options::TABLE;
-pub(crate) use play::{cost_of, end_cost, endless, pruned_by};
+pub(crate) use play::{endless, pruned_by};
 pub use progress::Progress;
 pub use puzzle::Puzzle;
 pub use replay::Replay;

@@ -1,24 +1,9 @@
 //! Playing on the reference evaluator, in the search's terms: a score is a negative cost.
 
 use crate::diagnostic::{Error, ErrorKind};
-use crate::ir::{HintId, Objective};
+use crate::ir::HintId;
 use crate::model::{Cost, Halt, Stop};
-use crate::reference::{Game, Move, State, Status, Value};
-
-/// Turns a gain or a value into a cost, and a cost back into a value.
-pub(crate) fn cost_of(game: &Game, amount: i64) -> Cost {
-    if game.script.objective == Objective::BestScore { -amount } else { amount }
-}
-
-/// The cost of the end bonus, if a game that reaches `state` is solved.
-pub(crate) fn end_cost(game: &Game, state: &State, stop: &Stop) -> Result<Option<Cost>, Halt> {
-    let solved = match game.status(state, stop)? {
-        Status::Won => true,
-        Status::Lost => false,
-        Status::Open => game.script.ends_when_stuck && game.moves(state, stop)?.is_empty(),
-    };
-    Ok(if solved { Some(cost_of(game, game.bonus(state, stop)?)) } else { None })
-}
+use crate::reference::{Game, Move, State, Status, Value, cost_of, end_cost};
 
 /// The first `prune` among `hints` that holds in an open state.
 pub(crate) fn pruned_by(game: &Game, hints: &[HintId], state: &State, stop: &Stop) -> Result<Option<HintId>, Halt> {
@@ -32,7 +17,7 @@ pub(crate) fn pruned_by(game: &Game, hints: &[HintId], state: &State, stop: &Sto
 
 /// A game as the reference evaluator played it.
 #[derive(Default)]
-pub(super) struct Line {
+pub(super) struct PlayedGame {
     /// The start, and the state after each move.
     pub states: Vec<State>,
     pub moves: Vec<String>,
@@ -41,7 +26,7 @@ pub(super) struct Line {
     pub total: Cost,
 }
 
-impl Line {
+impl PlayedGame {
     fn push(&mut self, game: &Game, played: Move) {
         self.moves.push(game.notation(&played));
         self.costs.push(cost_of(game, played.gain));
@@ -116,7 +101,7 @@ pub(super) fn contradiction(game: &Game, state: &State, what: &str) -> Error {
 
 /// The error for a game of best score that can go round `states`, the last of which is the first again.
 pub(crate) fn endless(game: &Game, states: &[State]) -> Error {
-    let line = if states.is_empty() { None } else { Line::through(game, states, true).ok() };
+    let line = if states.is_empty() { None } else { PlayedGame::through(game, states, true).ok() };
     let moves = line.map_or_else(|| "its moves".into(), |line| line.moves.join(" "));
     let board = game.board_rows(states.first().unwrap_or(&game.start)).join("\n    ");
     Error::new(ErrorKind::Rule, "the game can go round in a cycle, so it has no best score")

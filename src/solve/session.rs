@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use web_time::Instant;
 
-use super::play::{Line, contradiction};
+use super::play::{PlayedGame, contradiction};
 use super::{Options, Pass, Puzzle, Solution, Stats, Status, TABLE, cost_of, endless};
 use crate::diagnostic::Error;
 use crate::engine::Engine;
@@ -76,13 +76,16 @@ impl Session {
         Self { engine: Arc::new(self.engine.starting_at(state)), start: state.clone(), ..self.clone() }
     }
 
-    /// An engine at the same start, with only some kinds of this one's hints.
-    pub fn engine_with(&self, keep: impl Fn(HintKind) -> bool) -> Arc<Engine> {
+    /// The same level and start with just these hints.
+    pub fn with_hints(&self, hints: &[HintId]) -> Self {
+        let engine = self.puzzle.compiler.load(self.game.clone(), hints, &self.options.tuning());
+        Self { engine: Arc::new(engine.starting_at(&self.start)), ..self.clone() }
+    }
+
+    /// The same with only some kinds of this one's hints.
+    pub fn keeping(&self, keep: impl Fn(HintKind) -> bool) -> Self {
         let hints = self.game.script.select(self.engine.hints()).keeping(keep);
-        if hints.len() == self.engine.hints().len() {
-            return self.engine.clone();
-        }
-        Arc::new(self.puzzle.compiler.load(self.game.clone(), &hints, &self.options.tuning()).starting_at(&self.start))
+        if hints.len() == self.engine.hints().len() { self.clone() } else { self.with_hints(&hints) }
     }
 
     pub fn hint_name(&self, hint: HintId) -> &str {
@@ -117,7 +120,7 @@ impl Session {
             None if report.bound >= UNREACHABLE => Status::Unsolvable,
             None => Status::Unknown,
         };
-        let Line { states, moves, costs, .. } = line.unwrap_or_default();
+        let PlayedGame { states, moves, costs, .. } = line.unwrap_or_default();
         Ok(Solution {
             level: self.position,
             title: self.title.clone(),
@@ -137,9 +140,9 @@ impl Session {
 
     /// Something to report from a large game of best score. A search tries every move at each step, and may not reach
     /// the end of its first game within the limits. Any fault in the script is left for the search to meet.
-    fn spare_game(&self) -> Option<Line> {
+    fn spare_game(&self) -> Option<PlayedGame> {
         let is_large = self.engine.traits().maximising && self.game.rows * self.game.columns > LARGE_BOARD;
-        is_large.then(|| Line::of_first_moves(&self.game, &self.start, &self.stop).ok()?)?
+        is_large.then(|| PlayedGame::of_first_moves(&self.game, &self.start, &self.stop).ok()?)?
     }
 
     /// The bare search, in costs and encoded states, with nothing replayed.
@@ -153,12 +156,12 @@ impl Session {
         value_of(&self.game, cost)
     }
 
-    fn verify(&self, best: &search::FoundPath) -> Result<Line, Error> {
+    fn verify(&self, best: &search::FoundPath) -> Result<PlayedGame, Error> {
         let states: Vec<State> = best.states.iter().map(|words| self.engine.decode(words)).collect();
         if states.first() != Some(&self.start) {
             return Err(contradiction(&self.game, &self.start, "the solution begins somewhere else"));
         }
-        Line::verified(&self.game, &states, best.cost)
+        PlayedGame::verified(&self.game, &states, best.cost)
     }
 
     fn stats(&self, stats: search::SearchStats) -> Stats {

@@ -2,17 +2,15 @@
 
 mod all;
 mod best;
+mod builder;
 mod document;
-mod growth;
 mod outline;
 mod read;
 mod search;
-mod values;
 mod write;
 
 pub use document::{Edge, Node, NodeStatus, Tree, View};
 pub use search::{Fate, SearchPass, Visit};
-pub(crate) use values::{Link, extend, with_cycles, without_cycles};
 pub use write::TreeFormat;
 
 use crate::diagnostic::Error;

@@ -11,7 +11,7 @@ pub(crate) struct Outline<'a> {
 }
 
 /// One line of an [`Outline`].
-pub(crate) struct Entry<'a> {
+pub(crate) struct OutlineLine<'a> {
     /// `None` for the start.
     pub edge: Option<&'a Edge>,
     pub node: &'a Node,
@@ -51,13 +51,14 @@ impl<'a> Outline<'a> {
     }
 
     /// The start and then every edge, depth first. It keeps its own stack, since solutions can be very long.
-    pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
+    pub fn entries(&self) -> impl Iterator<Item = OutlineLine<'a>> {
         let Tree { nodes, edges, .. } = self.tree;
-        let mut stack = vec![Entry { edge: None, node: &nodes[0], depth: 0, repeat: false, first: true, last: true }];
+        let mut stack =
+            vec![OutlineLine { edge: None, node: &nodes[0], depth: 0, repeat: false, first: true, last: true }];
         std::iter::from_fn(move || {
             let entry = stack.pop()?;
             let children = if entry.repeat { &[][..] } else { &self.outgoing[entry.node.id] };
-            stack.extend(children.iter().enumerate().rev().map(|(place, &index)| Entry {
+            stack.extend(children.iter().enumerate().rev().map(|(place, &index)| OutlineLine {
                 edge: Some(&edges[index]),
                 node: &nodes[edges[index].to],
                 depth: entry.depth + 1,

@@ -6,7 +6,7 @@ import { readAddress, writeAddress } from "./address.js";
 import { BoardView } from "./board-view.js";
 import { Cascade } from "./cascade.js";
 import { enable, part } from "./dom.js";
-import { showGlance } from "./glance-view.js";
+import { showFigures } from "./figures-view.js";
 import { Graph, leadsOn, pathOf } from "./graph.js";
 import { showInputs, showPack, showVerdict } from "./heading.js";
 import { Refusal } from "./live.js";
@@ -25,7 +25,7 @@ const [BUSY_POLL, IDLE_POLL] = [120, 400];
  * @property {Level} level
  * @property {Graph} graph
  * @property {Edge[]} line
- * @property {string} glance What the panel shows, as JSON.
+ * @property {string} figures What the panel shows, as JSON.
  * @property {boolean} isBusy
  * @property {boolean} isGrowing
  */
@@ -125,7 +125,7 @@ export class Explorer {
     showPack(pack, position);
     const [level, graph] = [await source.level(position), new Graph()];
     /** @type {Open} */
-    const open = { position, level, graph, line: [], glance: "", isBusy: true, isGrowing: false };
+    const open = { position, level, graph, line: [], figures: "", isBusy: true, isGrowing: false };
     if ((await this.#fetchNews(open)) === null) return void (this.#pack = null);
     const painter = new Painter(level.scene.frame, level.scene.looks);
     this.#open = open;
@@ -149,8 +149,8 @@ export class Explorer {
       hasChanged = open.graph.apply(changes) || hasChanged || growing !== open.isGrowing;
       [open.isBusy, open.isGrowing] = [busy, growing];
       if (problem) this.#complain(problem);
-      if (open.glance !== JSON.stringify(glance)) showGlance(glance);
-      open.glance = JSON.stringify(glance);
+      if (open.figures !== JSON.stringify(glance)) showFigures(glance);
+      open.figures = JSON.stringify(glance);
       document.body.classList.toggle("busy", busy);
       if (!changes.more) return hasChanged;
     }

@@ -67,14 +67,14 @@
  * @typedef {object} News
  * @property {number} study
  * @property {Changes} changes
- * @property {Glance} glance
+ * @property {Figures} glance
  * @property {boolean} busy
  * @property {boolean} growing
  * @property {Problem | null} problem
  */
 
 /**
- * @typedef {object} Glance
+ * @typedef {object} Figures
  * @property {{states: number[], lost: number[], complete: boolean} | null} census
  * @property {{count: string, exact: boolean} | null} solutions
  * @property {{moves: string[], complete: boolean} | null} needed

@@ -1,8 +1,8 @@
 //! Testing hints against exact values. The engine works those out with no hints; the reference evaluates the claims.
 
 mod moves;
+mod region;
 mod sample;
-mod space;
 mod states;
 mod symmetry;
 mod together;
@@ -10,7 +10,6 @@ mod trial;
 mod verdict;
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use fastrand::Rng;
 pub use verdict::{Counterexample, Tightness, Verdict};
@@ -20,11 +19,12 @@ use super::extension::Extension;
 use crate::diagnostic::Error;
 use crate::ir::{HintBody, HintId};
 use crate::level::Level;
-use crate::model::{Halt, StopReason};
+use crate::model::{Halt, StopReason, UNREACHABLE};
 use crate::reference::State;
 use crate::solve::{Options, Session, TABLE};
+use crate::space::{Phase, StateId};
 use moves::Moves;
-use space::{Kind, Space};
+use region::Region;
 use trial::Trial;
 
 /// The most states of one space by default: room for the 181,440 of the eight puzzle.
@@ -35,7 +35,7 @@ const SAMPLE_SHARE: usize = 64;
 const LEAST_SAMPLE: usize = 100;
 
 /// An audit under way, to which levels are added one at a time.
-pub(crate) struct Audit<'a> {
+pub(crate) struct Auditor<'a> {
     lab: &'a Lab,
     options: Options,
     room: usize,
@@ -48,18 +48,10 @@ pub(crate) struct Audit<'a> {
     pub sampled: usize,
 }
 
-/// The same level and start with just these hints.
-fn with_hints(session: &Session, hints: &[HintId]) -> Session {
-    let mut session = session.clone();
-    let engine = session.puzzle.compiler.load(session.game.clone(), hints, &session.options.tuning());
-    session.engine = Arc::new(engine.starting_at(&session.start));
-    session
-}
-
 /// Whether the level has few states, and no solution.
 pub(super) fn is_plainly_hopeless(session: &Session) -> Result<bool, Halt> {
     const FEW_STATES: usize = 2000;
-    Ok(Space::explore(session, [&session.start], FEW_STATES)?.exact(0) == Some(crate::model::UNREACHABLE))
+    Ok(Region::explore(session, [&session.start], FEW_STATES)?.graph.value(StateId::START).least == UNREACHABLE)
 }
 
 fn kind_name(lab: &Lab, hint: HintId) -> &'static str {
@@ -69,7 +61,7 @@ fn kind_name(lab: &Lab, hint: HintId) -> &'static str {
     }
 }
 
-impl<'a> Audit<'a> {
+impl<'a> Auditor<'a> {
     /// An audit of every hint that the options do not switch off by name.
     pub fn new(lab: &'a Lab, options: &Options) -> Result<Self, Error> {
         let script = &lab.puzzle.script;
@@ -118,7 +110,7 @@ impl<'a> Audit<'a> {
         if hints.is_empty() {
             return Ok(());
         }
-        let (whole, mut seen) = (Space::explore(session, [&session.start], self.room)?, HashSet::new());
+        let (whole, mut seen) = (Region::explore(session, [&session.start], self.room)?, HashSet::new());
         if whole.is_closed {
             return self.try_space(session, &hints, &whole, &[], None);
         }
@@ -131,7 +123,7 @@ impl<'a> Audit<'a> {
         if let Some(line) = sample::solution(session, &hints, 2 * self.room as u64).filter(|line| line.len() > 1) {
             // Where moves can be undone no space is closed, but values are exact near the goal all the same.
             let last = line.len() - 2;
-            let around = Space::explore(session, [&line[last]], self.room)?;
+            let around = Region::explore(session, [&line[last]], self.room)?;
             self.try_space(session, &hints, &around, &line[..last], Some(&mut seen))?;
             if let Some((place, space)) = sample::closed_end(session, &line, 4 * room)? {
                 self.try_space(session, &hints, &space, &line[..place], Some(&mut seen))?;
@@ -151,19 +143,26 @@ impl<'a> Audit<'a> {
         &mut self,
         session: &Session,
         hints: &[HintId],
-        space: &Space,
+        space: &Region,
         lead: &[State],
         mut seen: Option<&mut HashSet<Vec<u64>>>,
     ) -> Result<(), Halt> {
-        let valued =
-            (0..space.len()).filter(|&index| space.kinds[index] == Kind::Expanded && space.exact(index).is_some());
-        let is_new = |&index: &usize| seen.as_mut().is_none_or(|seen| seen.insert(space.words(index).to_vec()));
-        let subjects: Vec<usize> = valued.filter(is_new).collect();
+        let graph = &space.graph;
+        let valued = graph.ids().filter(|&id| graph.phase(id) == Phase::Expanded && graph.value(id).is_exact());
+        let is_new = |&id: &StateId| seen.as_mut().is_none_or(|seen| seen.insert(graph.words(id).to_vec()));
+        let subjects: Vec<StateId> = valued.filter(is_new).collect();
         if subjects.is_empty() {
             return Ok(());
         }
-        let trial =
-            &Trial { lab: self.lab, session, space, lead, subjects: &subjects, room: self.room.max(LEAST_SAMPLE) };
+        let trial = &Trial {
+            lab: self.lab,
+            session,
+            graph,
+            is_closed: space.is_closed,
+            lead,
+            subjects: &subjects,
+            room: self.room.max(LEAST_SAMPLE),
+        };
         let mut listed = None;
         for (hint, verdict) in self.alone.iter_mut().filter(|(hint, _)| hints.contains(hint)) {
             test_alone(trial, &mut listed, *hint, verdict)?;

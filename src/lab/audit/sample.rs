@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 
-use super::space::Space;
-use super::with_hints;
+use super::region::Region;
 use crate::ir::{HintId, HintKind};
 use crate::model::{Halt, Head, Nodes, Outcome, Problem, Purpose, Request};
 use crate::reference::State;
@@ -17,7 +16,7 @@ pub(super) fn solution(session: &Session, hints: &[HintId], node_limit: u64) -> 
     let guides = session.game.script.select(hints).keeping(HintKind::ranks_states);
     [(hints, Algorithm::Auto), (&guides, Algorithm::Beam), (&[], Algorithm::Auto)].into_iter().find_map(
         |(hints, algorithm)| {
-            let mut session = with_hints(session, hints);
+            let mut session = session.with_hints(hints);
             (session.options.node_limit, session.options.threads, session.options.algorithm) =
                 (Some(node_limit), 1, algorithm);
             let best = session.search(&*session.engine).ok()?.best?;
@@ -44,12 +43,12 @@ pub(super) fn walk(session: &Session, random: &mut Rng) -> Result<Vec<State>, Ha
 }
 
 /// The earliest state of a line whose whole space has `room`, as its place and that space.
-pub(super) fn closed_end(session: &Session, line: &[State], room: usize) -> Result<Option<(usize, Space)>, Halt> {
+pub(super) fn closed_end(session: &Session, line: &[State], room: usize) -> Result<Option<(usize, Region)>, Halt> {
     // Each state reaches all that the next one does, so the spaces only shrink along the line.
     let (mut open, mut closed, mut found) = (0, line.len(), None);
     while open + 1 < closed {
         let middle = if found.is_none() { closed - 1 } else { open.midpoint(closed) };
-        let space = Space::explore(session, [&line[middle]], room)?;
+        let space = Region::explore(session, [&line[middle]], room)?;
         if space.is_closed {
             (closed, found) = (middle, Some((middle, space)));
         } else {

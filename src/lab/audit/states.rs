@@ -1,12 +1,12 @@
 //! Hints about one state: `bound`, `prune` and `estimate`.
 
-use super::space::Kind;
 use super::trial::{Fault, Trial};
 use super::verdict::Verdict;
 use crate::ir::{Expr, Objective};
 use crate::model::{Cost, Halt, UNREACHABLE};
 use crate::reference::{State, Value};
 use crate::solve::cost_of;
+use crate::space::{Link, Phase};
 
 /// The least cost that a bound or a prune claims: [`UNREACHABLE`] where it prunes, and `None` where it does not.
 pub(super) fn claim(trial: &Trial, expr: &Expr, state: &State) -> Result<Option<Cost>, Halt> {
@@ -22,26 +22,29 @@ pub(super) fn test_claims(
     verdict: &mut Verdict,
     claim: impl Fn(&State) -> Result<Option<Cost>, Halt> + Sync,
 ) {
-    let (space, game) = (trial.space, &trial.session.game);
-    let mut bounds = vec![None; space.len()];
+    let (graph, game) = (trial.graph, &trial.session.game);
+    let mut bounds = vec![None; graph.len()];
     trial.test(
         verdict,
-        |index| claim(&space.state(index)),
-        |verdict, index, claimed| {
+        |id| claim(&trial.state(id)),
+        |verdict, id, claimed| {
             verdict.count(claimed.is_some());
-            let (Some(claimed), value) = (claimed, space.most[index]) else { return };
-            bounds[index] = Some(claimed).filter(|&claimed| claimed < UNREACHABLE);
+            let (Some(claimed), value) = (claimed, trial.most(id)) else { return };
+            bounds[id.index()] = Some(claimed).filter(|&claimed| claimed < UNREACHABLE);
             if claimed > value {
-                trial.accuse(verdict, index, || too_bold(trial, claimed, value));
+                trial.accuse(verdict, id, || too_bold(trial, claimed, value));
             } else if value < UNREACHABLE {
                 verdict.tightness.get_or_insert_default().add(cost_of(game, claimed), cost_of(game, value));
             }
         },
     );
-    for link in &space.links {
-        let after = if space.kinds[link.to] == Kind::Won { Some(space.ends[link.to]) } else { bounds[link.to] };
-        if let Some((before, after)) = bounds[link.from].zip(after) {
-            *verdict.consistent.get_or_insert(true) &= before <= link.cost + after;
+    for (from, before) in graph.ids().filter_map(|from| Some((from, bounds[from.index()]?))) {
+        for &Link { to, cost } in graph.links(from) {
+            if let Some(after) =
+                if graph.phase(to) == Phase::Solved { Some(trial.most(to)) } else { bounds[to.index()] }
+            {
+                *verdict.consistent.get_or_insert(true) &= before <= cost + after;
+            }
         }
     }
 }
@@ -57,5 +60,5 @@ fn too_bold(trial: &Trial, claimed: Cost, value: Cost) -> Fault {
 
 /// An estimate claims nothing, but an error in it would end a search.
 pub(super) fn test_estimate(trial: &Trial, verdict: &mut Verdict, guess: &Expr) {
-    trial.test(verdict, |index| claim(trial, guess, &trial.space.state(index)), |verdict, _, _| verdict.count(false));
+    trial.test(verdict, |id| claim(trial, guess, &trial.state(id)), |verdict, _, _| verdict.count(false));
 }

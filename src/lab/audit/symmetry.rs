@@ -1,22 +1,21 @@
 //! `symmetry` hints. An image may be a state that the level never reaches, so the images get a space of their own.
 
-use super::space::Space;
+use super::region::Region;
 use super::trial::{Fault, Trial};
 use super::verdict::Verdict;
-use super::with_hints;
 use crate::engine::Engine;
 use crate::ir::{ColourId, HintId, Tile};
 use crate::model::Halt;
 use crate::reference::State;
 
-type Map<'a> = Box<dyn Fn(&State) -> State + 'a>;
+type StateMap<'a> = Box<dyn Fn(&State) -> State + 'a>;
 /// Reorders some colours, given also the order in which they appear.
 type Reordering = fn(&mut [ColourId], &[ColourId]);
 
 /// The maps that a hint declares, as far as the level allows them.
-pub(super) fn maps(engine: &Engine, hint: HintId) -> Vec<Map<'_>> {
+pub(super) fn maps(engine: &Engine, hint: HintId) -> Vec<StateMap<'_>> {
     let game = engine.game();
-    let mut maps: Vec<Map> = Vec::new();
+    let mut maps: Vec<StateMap> = Vec::new();
     for (_, images) in engine.transforms(&[hint]) {
         maps.push(Box::new(move |state| game.transformed(state, &images)));
     }
@@ -56,13 +55,13 @@ fn appearing(tile: &Tile, states: [&State; 2]) -> Vec<ColourId> {
 }
 
 pub(super) fn test(trial: &Trial, verdict: &mut Verdict, hint: HintId) -> Result<(), Halt> {
-    let (space, session) = (trial.space, with_hints(trial.session, &[hint]));
+    let session = trial.session.with_hints(&[hint]);
     let maps = maps(&session.engine, hint);
     // By subject: how many images had the same value, and whether one did not.
     let mut tallies = vec![(0, false); trial.subjects.len()];
     for map in &maps {
-        let roots = trial.subjects.iter().map(|&index| map(&space.state(index)));
-        let images = match Space::explore(&session, roots, trial.room.max(2 * space.len())) {
+        let roots = trial.subjects.iter().map(|&id| map(&trial.state(id)));
+        let images = match Region::explore(&session, roots, trial.room.max(2 * trial.graph.len())) {
             Err(Halt::Failed(error)) => {
                 let Fault { reason, .. } = Fault::raised(&error);
                 let reason = format!("the rules fail on the image of this board or of a later one: {reason}");
@@ -73,15 +72,16 @@ pub(super) fn test(trial: &Trial, verdict: &mut Verdict, hint: HintId) -> Result
             }
             images => images?,
         };
-        for (&index, (equal, failed)) in trial.subjects.iter().zip(&mut tallies).filter(|(_, (_, failed))| !failed) {
+        for (&id, (equal, failed)) in trial.subjects.iter().zip(&mut tallies).filter(|(_, (_, failed))| !failed) {
             session.stop.check()?;
-            let (image, value) = (map(&space.state(index)), space.most[index]);
-            let Some(claimed) = images.find(&image).and_then(|found| images.exact(found)) else { continue };
+            let (image, value) = (map(&trial.state(id)), trial.most(id));
+            let found = session.find(&images.graph, &image).map(|found| images.graph.value(found));
+            let Some(claimed) = found.filter(|value| value.is_exact()).map(|value| value.most) else { continue };
             *equal += usize::from(claimed == value);
             if claimed != value {
                 *failed = true;
                 verdict.count(true);
-                trial.accuse(verdict, index, || {
+                trial.accuse(verdict, id, || {
                     let reason = format!(
                         "its image has {}, but the board itself has {}",
                         trial.worth(claimed),

@@ -4,12 +4,12 @@ use fastrand::Rng;
 
 use super::trial::{Fault, Trial};
 use super::verdict::Verdict;
-use super::with_hints;
 use crate::ir::HintId;
 use crate::lab::extension::Extended;
 use crate::model::{Halt, UNREACHABLE};
 use crate::search::Algorithm;
 use crate::solve::Session;
+use crate::space::StateId;
 
 pub(super) const NAME: &str = "(together)";
 const STARTS: usize = 12;
@@ -18,9 +18,9 @@ const ALGORITHMS: [Algorithm; 3] = [Algorithm::Ida, Algorithm::AStar, Algorithm:
 
 /// A search that meets its node limit must still have found nothing false.
 pub(super) fn test(trial: &Trial, verdict: &mut Verdict, hints: &[HintId], random: &mut Rng) -> Result<(), Halt> {
-    let mut session = with_hints(trial.session, hints);
+    let mut session = trial.session.with_hints(hints);
     (session.options.node_limit, session.options.threads) =
-        (Some(trial.room.min(LEAST_NODES + 4 * trial.space.len()) as u64), 1);
+        (Some(trial.room.min(LEAST_NODES + 4 * trial.graph.len()) as u64), 1);
     let mut starts = trial.subjects.to_vec();
     if starts.len() > STARTS {
         // Early states are few, but have the longest searches.
@@ -31,28 +31,28 @@ pub(super) fn test(trial: &Trial, verdict: &mut Verdict, hints: &[HintId], rando
         starts.dedup();
         verdict.exhaustive = false;
     }
-    for index in starts {
-        let mut session = session.at(&trial.space.state(index));
+    for id in starts {
+        let mut session = session.at(&trial.state(id));
         let fault = ALGORITHMS.into_iter().find_map(|algorithm| {
             session.options.algorithm = algorithm;
-            search(trial, &session, verdict, index)
+            search(trial, &session, verdict, id)
         });
         session.stop.check()?;
         verdict.count(true);
         if let Some(fault) = fault {
-            trial.accuse(verdict, index, || fault);
+            trial.accuse(verdict, id, || fault);
         }
     }
     Ok(())
 }
 
-fn search(trial: &Trial, session: &Session, verdict: &mut Verdict, index: usize) -> Option<Fault> {
+fn search(trial: &Trial, session: &Session, verdict: &mut Verdict, id: StateId) -> Option<Fault> {
     let report = match session.search(&Extended::new(trial.lab, session, &[])) {
         Ok(report) => report,
         Err(error) => return Some(Fault::raised(&error)),
     };
     verdict.exhaustive &= report.stopped_by.is_none();
-    let (value, best) = (trial.space.most[index], report.best.map_or(UNREACHABLE, |best| best.cost));
+    let (value, best) = (trial.most(id), report.best.map_or(UNREACHABLE, |best| best.cost));
     let claimed = if best < value { best } else { Some(report.bound.min(best)).filter(|&bound| bound > value)? };
     let (algorithm, hints) = (session.options.algorithm, session.hint_names().join(", "));
     let reason = format!(

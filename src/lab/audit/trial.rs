@@ -1,6 +1,5 @@
 //! One space of one level, as the tests of all hints see it.
 
-use super::space::Space;
 use super::verdict::{Counterexample, Smallness, Verdict};
 use crate::diagnostic::Error;
 use crate::ir::ColourId;
@@ -9,6 +8,7 @@ use crate::model::threads::fan_out;
 use crate::model::{Cost, Halt};
 use crate::reference::State;
 use crate::solve::{Session, amount};
+use crate::space::{StateGraph, StateId};
 
 /// Fewer items than this are not worth a thread.
 const LEAST_SHARE: usize = 512;
@@ -17,11 +17,13 @@ pub(super) struct Trial<'a> {
     pub lab: &'a Lab,
     /// With no hints.
     pub session: &'a Session,
-    pub space: &'a Space,
+    pub graph: &'a StateGraph,
+    /// There is no frontier, so every value is exact.
+    pub is_closed: bool,
     /// The states from the level's start up to the space's root, which is left out.
     pub lead: &'a [State],
     /// The states to test: the game goes on in them, their values are exact, and no earlier space has held them.
-    pub subjects: &'a [usize],
+    pub subjects: &'a [StateId],
     /// The most states that any further space or search may take.
     pub room: usize,
 }
@@ -45,13 +47,22 @@ impl Fault {
 }
 
 impl Trial<'_> {
+    pub fn state(&self, id: StateId) -> State {
+        self.session.state(self.graph, id)
+    }
+
+    /// The cost of the best solution that is known from a state.
+    pub fn most(&self, id: StateId) -> Cost {
+        self.graph.value(id).most
+    }
+
     /// Works on the items side by side. A stop leaves `None` for those that were not done.
     pub fn each<T: Send>(
         &self,
-        items: &[usize],
-        work: impl Fn(usize) -> Result<T, Halt> + Sync,
+        items: &[StateId],
+        work: impl Fn(StateId) -> Result<T, Halt> + Sync,
     ) -> Vec<Option<Result<T, Error>>> {
-        let one = |&item: &usize| match self.session.stop.check().map_err(Halt::from).and_then(|()| work(item)) {
+        let one = |&item: &StateId| match self.session.stop.check().map_err(Halt::from).and_then(|()| work(item)) {
             Ok(result) => Some(Ok(result)),
             Err(Halt::Failed(error)) => Some(Err(error)),
             Err(Halt::Stopped(_)) => None,
@@ -64,17 +75,17 @@ impl Trial<'_> {
     pub fn test<T: Send>(
         &self,
         verdict: &mut Verdict,
-        work: impl Fn(usize) -> Result<T, Halt> + Sync,
-        mut judge: impl FnMut(&mut Verdict, usize, T),
+        work: impl Fn(StateId) -> Result<T, Halt> + Sync,
+        mut judge: impl FnMut(&mut Verdict, StateId, T),
     ) {
         // In batches, since an error is large and every state may raise one.
         for batch in self.subjects.chunks(1 << 14) {
-            for (&index, result) in batch.iter().zip(self.each(batch, &work)) {
+            for (&id, result) in batch.iter().zip(self.each(batch, &work)) {
                 match result {
-                    Some(Ok(result)) => judge(verdict, index, result),
+                    Some(Ok(result)) => judge(verdict, id, result),
                     Some(Err(error)) => {
                         verdict.count(true);
-                        self.accuse(verdict, index, || Fault::raised(&error));
+                        self.accuse(verdict, id, || Fault::raised(&error));
                     }
                     None => verdict.exhaustive = false,
                 }
@@ -83,16 +94,16 @@ impl Trial<'_> {
     }
 
     /// Records a violation, and keeps it if it is the smallest so far.
-    pub fn accuse(&self, verdict: &mut Verdict, index: usize, fault: impl FnOnce() -> Fault) {
-        let (Session { game, .. }, space) = (self.session, self.space);
+    pub fn accuse(&self, verdict: &mut Verdict, id: StateId, fault: impl FnOnce() -> Fault) {
+        let game = &self.session.game;
         (verdict.sound, verdict.violations) = (false, verdict.violations + 1);
-        let state = space.state(index);
+        let state = self.state(id);
         let is_tile = |colour: &&ColourId| **colour != ColourId::EMPTY && !game.script.colours[colour.index()].fixed;
         let size = Smallness {
             tiles: state.layers.iter().flatten().filter(is_tile).count(),
             area: game.rows * game.columns,
-            value: space.most[index].unsigned_abs(),
-            moves: self.lead.len() + space.ancestry(index).count() - 1,
+            value: self.most(id).unsigned_abs(),
+            moves: self.lead.len() + self.graph.ancestry(id).count() - 1,
         };
         if verdict.counterexample.as_ref().is_some_and(|smallest| smallest.size <= size) {
             return;
@@ -102,21 +113,20 @@ impl Trial<'_> {
             level: self.session.position,
             title: self.session.title.clone(),
             start: game.board_rows(&game.start),
-            moves: self.moves_to(index),
+            moves: self.moves_to(id),
             board: game.board_rows(&state),
             state: game.state_text(&state),
             claimed: claimed.and_then(|cost| self.session.value(cost)),
-            value: self.session.value(space.most[index]),
+            value: self.session.value(self.most(id)),
             reason,
             image: image.map(|image| game.board_rows(&image)),
             size,
         });
     }
 
-    fn moves_to(&self, index: usize) -> Vec<String> {
-        let mut path: Vec<State> = self.space.ancestry(index).map(|index| self.space.state(index)).collect();
-        path.extend(self.lead.iter().rev().cloned());
-        path.windows(2).rev().map(|pair| self.notation(&pair[1], &pair[0])).collect()
+    fn moves_to(&self, id: StateId) -> Vec<String> {
+        let path = [self.lead, &self.session.way_to(self.graph, id)].concat();
+        path.windows(2).map(|pair| self.notation(&pair[0], &pair[1])).collect()
     }
 
     /// No limit stops this, since the engine has finished the very same move.

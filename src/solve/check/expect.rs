@@ -1,30 +1,30 @@
 //! Testing `expect` clauses.
 
-use super::walk::Walk;
-use super::{Survey, Test};
+use super::{Coverage, Test};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::engine::Evaluator;
 use crate::ir::{Expectation, Objective, OwnLevel};
 use crate::level::{GlyphId, Level, Picture};
 use crate::model::{Halt, StopReason};
-use crate::reference::{Reading, Status as Standing};
+use crate::reference::{Move, Reading, State};
 use crate::solve::play::contradiction;
 use crate::solve::{Options, Puzzle, Replay, Session, Solution, Status, amount, grouped, plural, pruned_by};
+use crate::space::Standing;
 
 /// Why a clause does not hold.
-struct Failure {
+struct Unmet {
     message: String,
     notes: Vec<String>,
     moves: Option<Vec<String>>,
 }
 
-fn fail(message: impl Into<String>, moves: Option<&[String]>) -> Option<Failure> {
-    Some(Failure { message: message.into(), notes: Vec::new(), moves: moves.map(<[String]>::to_vec) })
+fn fail(message: impl Into<String>, moves: Option<&[String]>) -> Option<Unmet> {
+    Some(Unmet { message: message.into(), notes: Vec::new(), moves: moves.map(<[String]>::to_vec) })
 }
 
 impl Puzzle {
-    /// Tests one of the script's levels, and adds it to the survey.
-    pub(crate) fn test(&self, own: &OwnLevel, options: &Options, survey: &mut Survey) -> Result<Vec<Test>, Error> {
+    /// Tests one of the script's levels, and adds it to the coverage.
+    pub(crate) fn test(&self, own: &OwnLevel, options: &Options, coverage: &mut Coverage) -> Result<Vec<Test>, Error> {
         let needs_search = own.expectations.iter().any(|(clause, _)| !matches!(clause, Expectation::After { .. }));
         let session = Session::open(self, &own.level, options)?;
         let (solution, evaluator) = needs_search.then(|| self.solve_twice(&session, &own.level)).transpose()?.unzip();
@@ -43,7 +43,7 @@ impl Puzzle {
                 expect: describe(self.script.objective, clause),
                 passed: failure.is_none() && stopped_by.is_none(),
                 counterexample: failure.as_ref().and_then(|failure| Some(failure.moves.as_ref()?.join(" "))),
-                failure: failure.map(|Failure { message, notes, .. }| {
+                failure: failure.map(|Unmet { message, notes, .. }| {
                     let error = Error::new(ErrorKind::Script, message).at(source, span);
                     notes.into_iter().fold(error, Error::with_note).to_string()
                 }),
@@ -55,7 +55,7 @@ impl Puzzle {
                 },
             });
         }
-        survey.add(&session, solution.as_ref().map_or(&[], |solution| &solution.states))?;
+        coverage.add(&session, solution.as_ref().map_or(&[], |solution| &solution.states))?;
         Ok(tests)
     }
 
@@ -95,7 +95,7 @@ fn judge(
     level: &Level,
     clause: &Expectation,
     solution: Option<&Solution>,
-) -> Result<Option<Failure>, Halt> {
+) -> Result<Option<Unmet>, Halt> {
     if let Expectation::After { moves, board } = clause {
         return after(session, level, moves, board);
     }
@@ -107,7 +107,7 @@ fn judge(
         (Expectation::Unsolvable, _, Some(_)) => fail("the level has a solution", moves),
         (_, Status::Unsolvable, _) => {
             let notes = vec![format!("the search expanded {}", plural(solution.stats.expanded, "state"))];
-            Some(Failure { message: "the level has no solution".into(), notes, moves: None })
+            Some(Unmet { message: "the level has no solution".into(), notes, moves: None })
         }
         (Expectation::Uses(notation), _, Some(_)) => {
             let avoiding = solution_without(session, notation)?;
@@ -122,45 +122,41 @@ fn judge(
     })
 }
 
-fn unique(session: &Session) -> Result<Option<Failure>, Halt> {
+fn unique(session: &Session) -> Result<Option<Unmet>, Halt> {
     let all = session.solve_all(2)?;
     let [first, second] = &all.solutions[..] else {
         return all.solution.stopped_by.map_or(Ok(None), |reason| Err(reason.into()));
     };
     let count = format!("{}{}", if all.count_exact { "" } else { "at least " }, grouped(&all.count));
     let notes = vec![format!("one is `{}`, and another `{}`", first.join(" "), second.join(" "))];
-    Ok(Some(Failure {
-        message: format!("the level has {count} optimal solutions"),
-        notes,
-        moves: Some(second.clone()),
-    }))
+    Ok(Some(Unmet { message: format!("the level has {count} optimal solutions"), notes, moves: Some(second.clone()) }))
 }
 
 /// A solution, optimal or not, in which no move can be written as `notation`.
 pub(crate) fn solution_without(session: &Session, notation: &str) -> Result<Option<Vec<String>>, Halt> {
     let (game, stop) = (&*session.game, &session.stop);
-    let mut walk = Walk::new(session)?;
-    while let Some(state) = walk.advance()? {
-        match game.status(&state, stop)? {
-            Standing::Won => return walk.path().map(Some),
-            Standing::Open if pruned_by(game, session.engine.hints(), &state, stop)?.is_none() => {}
-            Standing::Open | Standing::Lost => continue,
-        }
-        let moves = game.moves(&state, stop)?;
-        if moves.is_empty() && game.script.ends_when_stuck {
-            return walk.path().map(Some);
-        }
-        let read = game.read_move(&state, notation, stop)?;
-        for (place, played) in moves.iter().enumerate() {
-            if !matches!(&read, Reading::Legal(named, "") if named == played) && game.notation(played) != notation {
-                walk.add(&played.state, place)?;
-            }
-        }
+    let allowed = |state: &State| -> Result<Vec<Move>, Halt> {
+        let (read, mut moves) = (game.read_move(state, notation, stop)?, game.moves(state, stop)?);
+        let is_named = |played: &Move| matches!(&read, Reading::Legal(named, "") if named == played);
+        moves.retain(|played| !is_named(played) && game.notation(played) != notation);
+        Ok(moves)
+    };
+    let way = session.walk(|state| match game.standing(state, stop)? {
+        Standing::Solved(_) => Ok(None),
+        Standing::Open if pruned_by(game, session.engine.hints(), state, stop)?.is_none() => allowed(state).map(Some),
+        Standing::Open | Standing::Dead(_) => Ok(Some(Vec::new())),
+    })?;
+    let Some(way) = way else { return Ok(None) };
+    let mut moves = Vec::new();
+    for pair in way.windows(2) {
+        moves.extend(
+            allowed(&pair[0])?.iter().find(|played| played.state == pair[1]).map(|played| game.notation(played)),
+        );
     }
-    Ok(None)
+    Ok(Some(moves))
 }
 
-fn after(session: &Session, level: &Level, moves: &str, wanted: &Picture) -> Result<Option<Failure>, Halt> {
+fn after(session: &Session, level: &Level, moves: &str, wanted: &Picture) -> Result<Option<Unmet>, Halt> {
     let (game, script) = (&*session.game, &*session.game.script);
     let replay = Replay::play(&session.game, level, moves, &session.stop)?;
     if let Some(refusal) = &replay.refusal {
@@ -184,7 +180,7 @@ fn after(session: &Session, level: &Level, moves: &str, wanted: &Picture) -> Res
     let wanted: Vec<String> =
         wanted.cells.chunks(wanted.columns.max(1)).map(|row| script.format.row_text(row)).collect();
     let notes = [("expected", &wanted), ("got", &replay.board)];
-    Ok(Some(Failure {
+    Ok(Some(Unmet {
         message: format!("the board differs at r{}c{}", row + 1, column + 1),
         notes: notes.iter().map(|(label, rows)| format!("{label}\n    |{}", rows.join("\n    |"))).collect(),
         moves: Some(replay.moves),

@@ -1,17 +1,15 @@
 //! A script's own tests, and warnings about what looks like a slip.
 
+mod coverage;
 mod expect;
-mod survey;
-mod walk;
 
 use serde::Serialize;
 
 use super::{Options, Puzzle};
 use crate::diagnostic::Error;
 use crate::model::StopReason;
-#[cfg(feature = "explorer")]
+pub(crate) use coverage::Coverage;
 pub(crate) use expect::solution_without;
-pub(crate) use survey::Survey;
 
 /// What [`Puzzle::check`] found.
 #[derive(Clone, Debug)]
@@ -58,10 +56,10 @@ impl Check {
 impl Puzzle {
     /// Tests the script's `expect` clauses on both evaluators, and looks for unused tiles and moves.
     pub fn check(&self, options: &Options) -> Result<Check, Error> {
-        let (mut survey, mut tests) = (Survey::new(self), Vec::new());
+        let (mut coverage, mut tests) = (Coverage::new(self), Vec::new());
         for own in &self.script.levels {
-            tests.extend(self.test(own, options, &mut survey)?);
+            tests.extend(self.test(own, options, &mut coverage)?);
         }
-        Ok(Check { warnings: survey.warnings(), tests })
+        Ok(Check { warnings: coverage.warnings(), tests })
     }
 }

@@ -3,22 +3,19 @@
 //! Only `bound` and `prune` hints take part in finding it: the other kinds skip solutions that are as good as the one
 //! they keep.
 
+mod paths;
 mod sweep;
-mod tally;
-
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::play::contradiction;
 use super::{Options, Puzzle, Session, Solution, Status, cost_of, end_cost};
 use crate::diagnostic::Error;
-use crate::engine::Engine;
 use crate::level::Level;
-use crate::model::{Cost, Halt, StopReason};
+use crate::model::{Cost, Halt, StopReason, UNREACHABLE};
 use crate::reference::State;
-use crate::table::StateSet;
-use tally::Tally;
+use crate::space::{StateGraph, StateId};
+use paths::PathCount;
 
 /// The optimal solutions of a level. Two are distinct if their sequences of moves are; none repeats a state.
 #[derive(Clone, Debug, Serialize)]
@@ -35,26 +32,11 @@ pub struct AllSolutions {
     pub solutions: Vec<Vec<String>>,
 }
 
-/// Nodes are numbered by their distance in moves from the end of a solution.
+/// The optimal solutions are the ways from the start along best links.
 pub(crate) struct Optima {
-    engine: Arc<Engine>,
-    /// Also holds states that were met on the way and are no nodes.
-    states: StateSet,
-    /// By index in `states`; [`sweep::NONE`] where there is none.
-    node_of: Vec<u32>,
-    /// The cost still to pay from each node.
-    remaining: Vec<Cost>,
-    graph: Graph,
-}
-
-/// Nodes and their optimal moves. Two moves to one node are two entries.
-struct Graph {
-    start: usize,
-    /// The nodes below this number are where solutions end.
-    ends: usize,
-    /// Node `n` owns `targets[offsets[n]..offsets[n + 1]]`.
-    offsets: Vec<u32>,
-    targets: Vec<u32>,
+    /// With the engine that encoded the states.
+    session: Session,
+    graph: StateGraph,
 }
 
 /// An optimal move, as the reference evaluator plays it.
@@ -63,85 +45,68 @@ pub(crate) struct BestMove {
     /// With the end bonus, if the move ends the game.
     pub cost: Cost,
     pub state: State,
-    pub node: usize,
-}
-
-impl Graph {
-    fn len(&self) -> usize {
-        self.offsets.len() - 1
-    }
-
-    fn successors(&self, node: usize) -> &[u32] {
-        &self.targets[self.offsets[node] as usize..self.offsets[node + 1] as usize]
-    }
+    pub id: StateId,
 }
 
 impl Optima {
-    pub fn start(&self) -> usize {
-        self.graph.start
+    /// Whether a state of a solution is its last.
+    pub fn is_end(&self, id: StateId) -> bool {
+        self.graph.links(id).is_empty()
     }
 
-    pub fn is_end(&self, node: usize) -> bool {
-        node < self.graph.ends
+    /// The cost still to pay from a state of a solution. The last move has paid the end bonus.
+    pub fn remaining(&self, id: StateId) -> Cost {
+        if self.is_end(id) && id != StateId::START { 0 } else { self.graph.value(id).most }
     }
 
-    pub fn remaining(&self, node: usize) -> Cost {
-        self.remaining[node]
-    }
-
-    /// The optimal moves of a node, in the script's order.
-    pub fn moves(&self, session: &Session, node: usize, state: &State) -> Result<Vec<BestMove>, Halt> {
-        let (game, stop) = (&*session.game, &session.stop);
-        let mut best = Vec::new();
-        for played in if self.is_end(node) { Vec::new() } else { game.moves(state, stop)? } {
-            let index = self.states.find(&self.engine.encode(&played.state));
-            let Some(next) = index.map(|index| self.node_of[index as usize]).filter(|&next| next != sweep::NONE) else {
-                continue;
-            };
-            let next = next as usize;
-            let bonus = if self.is_end(next) { end_cost(game, &played.state, stop)? } else { Some(0) };
+    /// The optimal moves of a state of a solution, in the script's order.
+    pub fn moves(&self, id: StateId, state: &State) -> Result<Vec<BestMove>, Halt> {
+        let (game, stop, mut best) = (&*self.session.game, &self.session.stop, Vec::new());
+        for played in if self.is_end(id) { Vec::new() } else { game.moves(state, stop)? } {
+            let found = self.session.find(&self.graph, &played.state);
+            let Some(to) = found.filter(|&to| self.graph.value(to).most < UNREACHABLE) else { continue };
+            let bonus = if self.is_end(to) { end_cost(game, &played.state, stop)? } else { Some(0) };
             let bonus = bonus.ok_or_else(|| contradiction(game, &played.state, "a solution ends unsolved"))?;
             let cost = cost_of(game, played.gain) + bonus;
-            if cost + self.remaining[next] == self.remaining[node] {
-                best.push(BestMove { notation: game.notation(&played), cost, state: played.state, node: next });
+            if cost + self.remaining(to) == self.remaining(id) {
+                best.push(BestMove { notation: game.notation(&played), cost, state: played.state, id: to });
             }
         }
-        if best.len() != self.graph.successors(node).len() {
+        if best.len() != self.graph.best_children(id).count() {
             return Err(contradiction(game, state, "the two evaluators find different optimal moves").into());
         }
         Ok(best)
     }
 
     /// Adds solutions to `listed` until it holds `most`.
-    fn list(&self, session: &Session, tally: &Tally, most: usize, listed: &mut Vec<Vec<String>>) -> Result<(), Halt> {
+    fn list(&self, paths: &PathCount, most: usize, listed: &mut Vec<Vec<String>>) -> Result<(), Halt> {
         let (mut path, mut on_path) = (Vec::<String>::new(), vec![false; self.graph.len()]);
-        let mut stack: Vec<(usize, std::vec::IntoIter<BestMove>)> = Vec::new();
-        let (mut next, mut bytes) = (Some((self.start(), session.start.clone())), 0);
+        let mut stack: Vec<(StateId, std::vec::IntoIter<BestMove>)> = Vec::new();
+        let (mut next, mut bytes) = (Some((StateId::START, self.session.start.clone())), 0);
         while listed.len() < most {
-            session.stop.check()?;
-            if let Some((node, state)) = next.take() {
-                if self.is_end(node) {
+            self.session.stop.check()?;
+            if let Some((id, state)) = next.take() {
+                if self.is_end(id) {
                     // Twice over, for the copy that is printed.
                     bytes += path.iter().map(|notation| 64 + 2 * notation.len()).sum::<usize>();
-                    if bytes > session.options.memory / 2 {
+                    if bytes > self.session.options.memory / 2 {
                         return Err(StopReason::Memory.into());
                     }
                     listed.push(path.clone());
                 }
-                let mut moves = self.moves(session, node, &state)?;
-                if tally.has_cycles() {
-                    // Or the first solutions would wander all over the board for free.
-                    moves.sort_by_key(|best| best.node);
-                }
-                on_path[node] = true;
-                stack.push((node, moves.into_iter()));
+                on_path[id.index()] = true;
+                let onward = |best: BestMove| Some((paths.detour(id, best.id, &on_path)?, best));
+                let mut moves: Vec<_> = self.moves(id, &state)?.into_iter().filter_map(onward).collect();
+                // Or the first solutions would wander all over the board for free.
+                moves.sort_by_key(|&(detour, _)| detour);
+                stack.push((id, moves.into_iter().map(|(_, best)| best).collect::<Vec<_>>().into_iter()));
             }
-            let Some((node, moves)) = stack.last_mut() else { break };
-            if let Some(best) = moves.find(|best| tally.leads_on(&self.graph, best.node, &on_path)) {
+            let Some((id, moves)) = stack.last_mut() else { break };
+            if let Some(best) = moves.next() {
                 path.push(best.notation);
-                next = Some((best.node, best.state));
+                next = Some((best.id, best.state));
             } else {
-                on_path[*node] = false;
+                on_path[id.index()] = false;
                 stack.pop();
                 path.pop();
             }
@@ -174,10 +139,10 @@ impl Session {
         let mut all = AllSolutions::uncounted(self.solve()?);
         let (Status::Optimal, Some(value)) = (all.solution.status, all.solution.value) else { return Ok(all) };
         let counted = self.optima(value).and_then(|optima| {
-            let tally = Tally::new(&optima.graph, self.options.node_limit, &self.stop);
-            all.count = tally.count.to_string();
-            (all.count_exact, all.solution.stopped_by) = (tally.stopped_by.is_none(), tally.stopped_by);
-            optima.list(self, &tally, most, &mut all.solutions)
+            let paths = PathCount::new(&optima.graph, self.options.node_limit, &self.stop);
+            all.count = paths.count.to_string();
+            (all.count_exact, all.solution.stopped_by) = (paths.stopped_by.is_none(), paths.stopped_by);
+            optima.list(&paths, most, &mut all.solutions)
         });
         match counted {
             Ok(()) => {}

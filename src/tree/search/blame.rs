@@ -3,10 +3,11 @@
 use super::Fate;
 use crate::ir::{Expr, HintId, HintKind, Hints, MovePattern};
 use crate::model::{Cost, Problem, UNREACHABLE};
-use crate::reference::{Move, State, Status, Value};
+use crate::reference::{Move, State, Value};
 use crate::solve::{Session, cost_of};
+use crate::space::Standing;
 
-pub(super) type Verdict = (Fate, Option<HintId>);
+pub(super) type Cause = (Fate, Option<HintId>);
 
 #[derive(Clone, Copy)]
 pub(super) struct Blame<'a>(pub &'a Session);
@@ -48,12 +49,12 @@ impl<'a> Blame<'a> {
     }
 
     /// Why a search that may spend `budget` from this state on would not enter it, if the state itself says why.
-    pub fn state(self, state: &State, budget: Cost) -> Option<Verdict> {
+    pub fn state(self, state: &State, budget: Cost) -> Option<Cause> {
         let Session { game, stop, engine, .. } = self.0;
-        match game.status(state, stop).ok()? {
-            Status::Won => return Some((if budget < 0 { Fate::Threshold } else { Fate::Goal }, None)),
-            Status::Open if state.moves_left != Some(0) || game.script.ends_when_stuck => {}
-            Status::Open | Status::Lost => return Some((Fate::DeadEnd, None)),
+        match game.standing_at_sight(state, stop).ok()? {
+            Standing::Solved(_) => return Some((if budget < 0 { Fate::Threshold } else { Fate::Goal }, None)),
+            Standing::Dead(_) => return Some((Fate::DeadEnd, None)),
+            Standing::Open => {}
         }
         let traits = engine.traits();
         let budget = budget.min(state.moves_left.filter(|_| traits.unit_costs).map_or(UNREACHABLE, Cost::from));

@@ -4,20 +4,22 @@ mod blame;
 mod passes;
 mod record;
 
-use std::collections::{HashSet, VecDeque};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
 
 pub use passes::{Fate, SearchPass, Visit};
 
-use super::growth::Growth;
+use super::builder::GrowingTree;
 use super::{NodeStatus, Tree, TreeOptions, View};
 use crate::diagnostic::{Error, ErrorKind};
+use crate::model::threads::lock;
 use crate::model::{
     Cost, Expansion, Halt, Model, Nodes, Problem, Purpose, Request, Stop, StopReason, Traits, UNREACHABLE,
 };
 use crate::reference::Status;
 use crate::search::Algorithm;
 use crate::solve::{self, Session, Solution, cost_of};
+use crate::space::Standing;
 use blame::Blame;
 use record::Record;
 
@@ -42,8 +44,8 @@ impl Session {
         let mut session = self.clone();
         (session.options.algorithm, session.options.threads) = (Algorithm::Ida, 1);
         // Depths are only known at the end, so the record keeps to `shape.depth` itself.
-        let growth = Growth::new(&session, &TreeOptions { depth: None, ..*shape }, View::Search).map_err(Halt::from)?;
-        let watched = Watched { session: &session, record: Mutex::new(Record::new(&session, shape, growth)) };
+        let builder = GrowingTree::new(&session, &TreeOptions { depth: None, ..*shape }, View::Search, Standing::Open)?;
+        let watched = Watched { session: &session, record: Mutex::new(Record::new(&session, shape, builder)) };
         let solution = session.solve_through(&watched)?;
         let mut record = watched.record.into_inner().unwrap_or_else(PoisonError::into_inner);
         let best = solution.value.map_or(UNREACHABLE, |value| cost_of(&session.game, value));
@@ -54,32 +56,32 @@ impl Session {
 
 /// Gives the nodes their status and depth, and those of the solution their values.
 fn conclude(session: &Session, mut record: Record, solution: &Solution) -> Tree {
-    if record.growth.tree.passes.is_empty() {
+    if record.builder.tree.passes.is_empty() {
         // The start alone settled it.
         record.begin_pass(UNREACHABLE);
         record.decide(0, Blame(session).state(&session.start, UNREACHABLE).unwrap_or((Fate::Unreached, None)));
     }
-    let is_open: Vec<bool> = (0..record.growth.tree.nodes.len()).map(|id| !record.has_edges(id)).collect();
-    let Record { mut growth, finishes, .. } = record;
-    mark_endings(&mut growth.tree, &is_open);
+    let is_open: Vec<bool> = (0..record.builder.tree.nodes.len()).map(|id| !record.has_edges(id)).collect();
+    let Record { mut builder, finishes, .. } = record;
+    mark_endings(&mut builder.tree, &is_open);
     let mut bonuses = vec![None; is_open.len()];
     finishes.into_iter().for_each(|(id, bonus)| bonuses[id] = Some(cost_of(&session.game, bonus)));
-    growth.tree.edges.iter_mut().for_each(|edge| edge.gain += bonuses[edge.to].unwrap_or(0));
+    builder.tree.edges.iter_mut().for_each(|edge| edge.gain += bonuses[edge.to].unwrap_or(0));
     for (id, bonus) in bonuses.into_iter().enumerate() {
-        let is_won = || matches!(session.game.status(&growth.state(id), &Stop::default()), Ok(Status::Won));
+        let is_won = || matches!(session.game.status(&builder.state(id), &Stop::default()), Ok(Status::Won));
         if bonus.is_some() || is_open[id] && is_won() {
-            growth.end(id, NodeStatus::Goal, None);
-            (growth.tree.nodes[id].value, growth.tree.nodes[id].hint) = (Some(0), None);
+            builder.end(id, NodeStatus::Goal, None);
+            (builder.tree.nodes[id].value, builder.tree.nodes[id].hint) = (Some(0), None);
         }
-        growth.tree.nodes[id].exact = matches!(growth.tree.nodes[id].status, NodeStatus::Goal | NodeStatus::DeadEnd);
+        builder.tree.nodes[id].exact = matches!(builder.tree.nodes[id].status, NodeStatus::Goal | NodeStatus::DeadEnd);
     }
-    value_solution(&mut growth, solution);
-    let tree = &mut growth.tree;
+    value_solution(&mut builder, solution);
+    let tree = &mut builder.tree;
     tree.passes.iter_mut().zip(&solution.stats.passes).for_each(|(pass, counted)| pass.expanded = counted.expanded);
     tree.stopped_by = tree.stopped_by.or(solution.stopped_by);
     tree.complete &= solution.stopped_by.is_none();
     measure_depths(tree);
-    growth.finish()
+    builder.finish()
 }
 
 /// A node that was never expanded ends as its last visit did.
@@ -99,11 +101,11 @@ fn mark_endings(tree: &mut Tree, is_open: &[bool]) {
     }
 }
 
-fn value_solution(growth: &mut Growth, solution: &Solution) {
-    growth.tree.nodes[0].exact |= solution.status.is_proved();
+fn value_solution(builder: &mut GrowingTree, solution: &Solution) {
+    builder.tree.nodes[0].exact |= solution.status.is_proved();
     let (Some(mut value), mut from) = (solution.value, None) else { return };
-    for id in solution.states.iter().map_while(|state| growth.find(state)).collect::<Vec<_>>() {
-        let Tree { nodes, edges, maximize, .. } = &mut growth.tree;
+    for id in solution.states.iter().map_while(|state| builder.find(state)).collect::<Vec<_>>() {
+        let Tree { nodes, edges, maximize, .. } = &mut builder.tree;
         if let Some(from) = from {
             let gains = edges.iter().filter(|edge| (edge.from, edge.to) == (from, id)).map(|edge| edge.gain);
             let Some(gain) = (if *maximize { gains.max() } else { gains.min() }) else { return };
@@ -116,29 +118,14 @@ fn value_solution(growth: &mut Growth, solution: &Solution) {
 }
 
 fn measure_depths(tree: &mut Tree) {
-    let mut children = vec![Vec::new(); tree.nodes.len()];
-    tree.edges.iter().for_each(|edge| children[edge.from].push(edge.to));
-    tree.nodes.iter_mut().skip(1).for_each(|node| node.depth = usize::MAX);
-    let mut queue = VecDeque::from([0]);
-    while let Some(id) = queue.pop_front() {
-        for &child in &children[id] {
-            if tree.nodes[child].depth == usize::MAX {
-                tree.nodes[child].depth = tree.nodes[id].depth + 1;
-                queue.push_back(child);
-            }
-        }
-    }
+    let homes: Vec<_> =
+        tree.outline().entries().filter(|line| !line.repeat).map(|line| (line.node.id, line.depth)).collect();
+    homes.into_iter().for_each(|(id, depth)| tree.nodes[id].depth = depth);
 }
 
 struct Watched<'a> {
     session: &'a Session,
     record: Mutex<Record<'a>>,
-}
-
-impl<'a> Watched<'a> {
-    fn record(&self) -> MutexGuard<'_, Record<'a>> {
-        self.record.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Problem for Watched<'_> {
@@ -182,7 +169,7 @@ impl Model for WatchedModel<'_, '_> {
             };
             Ok(&children(false)? - &children(true)?)
         };
-        self.watched.record().expanded(nodes, (request, expansion), first, commuted)?;
+        lock(&self.watched.record).expanded(nodes, (request, expansion), first, commuted)?;
         Ok(expansion)
     }
 
@@ -195,6 +182,6 @@ impl Model for WatchedModel<'_, '_> {
     }
 
     fn begin_pass(&mut self, threshold: Cost) {
-        self.watched.record().begin_pass(threshold);
+        lock(&self.watched.record).begin_pass(threshold);
     }
 }

@@ -4,19 +4,20 @@
 
 use std::collections::HashSet;
 
-use super::blame::{Blame, Verdict};
+use super::blame::{Blame, Cause};
 use super::{Fate, SearchPass, Visit};
 use crate::model::{Cost, Expansion, Halt, Head, Nodes, Outcome, Request, StopReason};
-use crate::reference::{Move, State, Status};
+use crate::reference::Move;
 use crate::solve::{Session, cost_of};
-use crate::tree::growth::{Cut, Growth};
+use crate::space::Standing;
+use crate::tree::builder::{Cut, GrowingTree};
 use crate::tree::{NodeStatus, TreeOptions};
 
 /// What a visit takes, its share of the printed text included.
 const VISIT_BYTES: usize = 256;
 
 /// An expanded visit on the path that the search is on.
-struct Frame {
+struct OpenVisit {
     visit: usize,
     node: usize,
     spent: Cost,
@@ -29,33 +30,33 @@ struct Frame {
 pub(super) struct Record<'a> {
     session: &'a Session,
     shape: TreeOptions,
-    pub growth: Growth<'a>,
+    pub builder: GrowingTree<'a>,
     /// By node, once it has been expanded.
     first_edges: Vec<Option<usize>>,
     /// The nodes that turned out to have no move, each with its bonus.
     pub finishes: Vec<(usize, Cost)>,
-    path: Vec<Frame>,
+    path: Vec<OpenVisit>,
     threshold: Cost,
     visits: usize,
     full: Option<Cut>,
 }
 
 impl<'a> Record<'a> {
-    pub fn new(session: &'a Session, shape: &TreeOptions, growth: Growth<'a>) -> Self {
+    pub fn new(session: &'a Session, shape: &TreeOptions, builder: GrowingTree<'a>) -> Self {
         let (first_edges, finishes, path) = (vec![None], Vec::new(), Vec::new());
-        Self { session, shape: *shape, growth, first_edges, finishes, path, threshold: 0, visits: 0, full: None }
+        Self { session, shape: *shape, builder, first_edges, finishes, path, threshold: 0, visits: 0, full: None }
     }
 
     fn visit(&mut self, index: usize) -> &mut Visit {
-        &mut self.growth.tree.passes.last_mut().expect("a pass has begun").visits[index]
+        &mut self.builder.tree.passes.last_mut().expect("a pass has begun").visits[index]
     }
 
     pub fn begin_pass(&mut self, threshold: Cost) {
         // A first pass that looks for any solution stops when it has one.
-        let is_cut_short = self.growth.tree.maximize && self.growth.tree.passes.len() == 1;
+        let is_cut_short = self.builder.tree.maximize && self.builder.tree.passes.len() == 1;
         self.end_pass(self.threshold, !is_cut_short);
         let start = Visit { parent: None, edge: None, fate: Fate::Unreached, hint: None };
-        self.growth.tree.passes.push(SearchPass {
+        self.builder.tree.passes.push(SearchPass {
             threshold: self.session.value(threshold),
             expanded: 0,
             visits: vec![start],
@@ -83,7 +84,7 @@ impl<'a> Record<'a> {
             return;
         }
         let (blame, top) = (Blame(self.session), &self.path[self.path.len() - 1]);
-        let edge = &self.growth.tree.edges[top.first_edge + visit - top.first_visit];
+        let edge = &self.builder.tree.edges[top.first_edge + visit - top.first_visit];
         let budget = self.threshold - top.spent - cost_of(&self.session.game, edge.gain);
         let known = || match blame.symmetry().filter(|_| self.first_edges[edge.to].is_none()) {
             _ if self.path.iter().any(|frame| frame.node == edge.to) => (Fate::Repeat, None),
@@ -92,11 +93,11 @@ impl<'a> Record<'a> {
             Some(hint) if self.shape.depth.is_none() => (Fate::Hint, Some(hint)),
             _ => (Fate::Table, None),
         };
-        let verdict = blame.state(&top.moves[visit - top.first_visit].state, budget).unwrap_or_else(known);
-        self.decide(visit, verdict);
+        let cause = blame.state(&top.moves[visit - top.first_visit].state, budget).unwrap_or_else(known);
+        self.decide(visit, cause);
     }
 
-    pub fn decide(&mut self, visit: usize, (fate, hint): Verdict) {
+    pub fn decide(&mut self, visit: usize, (fate, hint): Cause) {
         let hint = hint.map(|hint| self.session.hint_name(hint).to_owned());
         (self.visit(visit).fate, self.visit(visit).hint) = (fate, hint);
     }
@@ -117,7 +118,7 @@ impl<'a> Record<'a> {
         let first_sibling = self.path.last()?.first_visit;
         let elders = (1..request.node).rev().map_while(|index| visit_of(index).filter(|&elder| elder >= first_sibling));
         elders.for_each(|elder| self.pass_over(elder, true));
-        Some((visit, self.growth.tree.edges[edge].to, spent))
+        Some((visit, self.builder.tree.edges[edge].to, spent))
     }
 
     /// Records an expansion whose children are the nodes from `first` on. `commuted` gives the states of skipped moves.
@@ -137,7 +138,7 @@ impl<'a> Record<'a> {
             self.omit(node, cut);
             return Ok(());
         }
-        let state = self.growth.state(node);
+        let state = self.builder.state(node);
         let moves = game.moves(&state, stop)?;
         let first_edge = match self.make_room(node, &moves) {
             Ok(first_edge) => first_edge?,
@@ -161,13 +162,13 @@ impl<'a> Record<'a> {
         let commuted = if expansion.commuted { commuted(nodes)? } else { HashSet::new() };
         let earlier = self.path.last().map(|parent| parent.moves[visit - parent.first_visit].clone());
         let mut pushed: Vec<usize> = (first..nodes.len()).collect();
-        let first_visit = self.growth.tree.passes.last().map_or(0, |pass| pass.visits.len());
+        let first_visit = self.builder.tree.passes.last().map_or(0, |pass| pass.visits.len());
         for (place, made) in moves.iter().enumerate() {
             let (words, cost) =
-                (engine.encode(&made.state), cost_of(game, self.growth.tree.edges[first_edge + place].gain));
+                (engine.encode(&made.state), cost_of(game, self.builder.tree.edges[first_edge + place].gain));
             let refused_by = restriction.as_ref().filter(|(_, picked)| !picked[place]).map(|(hint, _)| *hint);
             let is_this = |&child: &usize| nodes.get(child).state() == words && nodes.get(child).cost() == cost;
-            let verdict = if let (None, Some(found)) = (refused_by, pushed.iter().position(is_this)) {
+            let cause = if let (None, Some(found)) = (refused_by, pushed.iter().position(is_this)) {
                 let child = pushed.remove(found);
                 nodes.record_mut(child)[Head::MARKS] |= ((first_visit + place + 1) as u64) << 32;
                 (if nodes.get(child).outcome() == Outcome::Goal { Fate::Goal } else { Fate::Unreached }, None)
@@ -186,17 +187,17 @@ impl<'a> Record<'a> {
             };
             let child =
                 Visit { parent: Some(visit), edge: Some(first_edge + place), fate: Fate::Unreached, hint: None };
-            self.growth.tree.passes.last_mut().expect("a pass has begun").visits.push(child);
-            self.decide(first_visit + place, verdict);
+            self.builder.tree.passes.last_mut().expect("a pass has begun").visits.push(child);
+            self.decide(first_visit + place, cause);
         }
-        self.path.push(Frame { visit, node, spent, moves, first_visit, first_edge });
+        self.path.push(OpenVisit { visit, node, spent, moves, first_visit, first_edge });
         Ok(())
     }
 
     fn omit(&mut self, node: usize, cut: Cut) {
-        self.growth.tree.complete = false;
+        self.builder.tree.complete = false;
         if self.first_edges[node].is_none() {
-            self.growth.cut(node, cut);
+            self.builder.cut(node, cut);
         }
     }
 
@@ -212,20 +213,20 @@ impl<'a> Record<'a> {
         if let Some(first) = self.first_edges[node] {
             return Ok(Ok(first));
         }
-        self.growth.may_expand(node)?;
+        self.builder.may_expand(node)?;
         Ok(self.add_edges(node, moves))
     }
 
     fn add_edges(&mut self, node: usize, moves: &[Move]) -> Result<usize, Halt> {
-        let (Session { game, stop, .. }, first) = (self.session, self.growth.tree.edges.len());
-        let bonus =
-            |state: &State| if game.status(state, stop)? == Status::Won { game.bonus(state, stop) } else { Ok(0) };
+        let (Session { game, stop, .. }, first) = (self.session, self.builder.tree.edges.len());
         for made in moves {
-            self.growth.edge(node, game.notation(made), cost_of(game, made.gain + bonus(&made.state)?), &made.state)?;
+            let bonus =
+                if let Standing::Solved(bonus) = game.standing_at_sight(&made.state, stop)? { bonus } else { 0 };
+            self.builder.edge(node, game.notation(made), cost_of(game, made.gain) + bonus, &made.state)?;
         }
-        self.first_edges.resize(self.growth.tree.nodes.len(), None);
+        self.first_edges.resize(self.builder.tree.nodes.len(), None);
         self.first_edges[node] = Some(first);
-        self.growth.end(node, NodeStatus::Expanded, None);
+        self.builder.end(node, NodeStatus::Expanded, None);
         Ok(first)
     }
 

@@ -2,41 +2,42 @@
 
 use super::TreeOptions;
 use super::document::{Edge, FORMAT, Node, NodeStatus, Tree, VERSION, View};
-use super::values::Link;
+use crate::diagnostic::Error;
 use crate::ir::Objective;
-use crate::model::{Cost, Problem, StopReason};
+use crate::model::{Cost, Halt, StopReason};
 use crate::reference::State;
 use crate::solve::{Session, cost_of};
-use crate::table::{Budget, Full, Lease, StateSet};
+use crate::space::{Link, Standing, StateGraph, StateId};
+use crate::table::Lease;
 
-/// What a text takes beyond its bytes: its handle, and the allocator's share.
-const TEXT_OVERHEAD: usize = 48;
-/// What a node or an edge takes beyond its texts, the working out of values included.
-const ITEM_BYTES: usize = 256;
+/// What the allocator adds to each block.
+const BLOCK_OVERHEAD: usize = 24;
 
-pub(crate) struct Growth<'a> {
+pub(super) struct GrowingTree<'a> {
     session: &'a Session,
     shape: TreeOptions,
     pub tree: Tree,
-    /// The index of a state is the id of its node.
-    states: StateSet,
+    /// The id of a state is that of its node.
+    pub graph: StateGraph,
+    /// For `bytes`, which the tree takes.
     lease: Lease,
     bytes: usize,
 }
 
 /// Why a node's moves are left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cut {
+pub(super) enum Cut {
     Depth,
     MaxNodes,
     Stopped(StopReason),
 }
 
-impl<'a> Growth<'a> {
+impl<'a> GrowingTree<'a> {
     /// A tree of the start alone.
-    pub fn new(session: &'a Session, shape: &TreeOptions, view: View) -> Result<Self, StopReason> {
+    pub fn new(session: &'a Session, shape: &TreeOptions, view: View, standing: Standing) -> Result<Self, Halt> {
         // The other half is for the searches that value the nodes.
-        let budget = Budget::new((session.options.memory / 2).max(1 << 18));
+        let mut graph = session.empty_graph(session.options.memory / 2);
+        graph.add(None, &session.engine.encode(&session.start), standing)?;
         let tree = Tree {
             format: FORMAT.into(),
             version: VERSION,
@@ -52,18 +53,35 @@ impl<'a> Growth<'a> {
             edges: Vec::new(),
             passes: Vec::new(),
         };
-        let states = StateSet::new(session.engine.traits().state_words, &budget);
-        let mut growth = Self { session, shape: *shape, tree, states, lease: budget.empty_lease(), bytes: 0 };
-        growth.node(&session.start, 0)?;
-        Ok(growth)
+        let mut builder = Self { session, shape: *shape, tree, lease: graph.budget.empty_lease(), graph, bytes: 0 };
+        builder.add_node(&session.start, 0);
+        Ok(builder)
     }
 
     pub fn state(&self, id: usize) -> State {
-        self.session.engine.decode(self.states.get(id as u32))
+        self.session.state(&self.graph, StateId::new(id))
     }
 
     pub fn find(&self, state: &State) -> Option<usize> {
-        self.states.find(&self.session.engine.encode(state)).map(|id| id as usize)
+        self.session.find(&self.graph, state).map(StateId::index)
+    }
+
+    /// Has `expand` give each node its moves or its ending, breadth first. A cut that it returns holds for all later
+    /// nodes too, so it is given the last.
+    pub fn grow(
+        &mut self,
+        mut expand: impl FnMut(&mut Self, usize, Option<Cut>) -> Result<Option<Cut>, Halt>,
+    ) -> Result<(), Error> {
+        let (mut id, mut full) = (0, None);
+        while id < self.tree.nodes.len() {
+            let cut = match expand(self, id, full) {
+                Err(Halt::Stopped(reason)) => Some(reason.into()),
+                cut => cut?,
+            };
+            cut.inspect(|&cut| self.cut(id, cut));
+            (id, full) = (id + 1, cut.or(full));
+        }
+        Ok(())
     }
 
     /// Whether the limits let a node be expanded at all.
@@ -72,7 +90,7 @@ impl<'a> Growth<'a> {
             return Err(Cut::Depth);
         }
         self.session.stop.check().map_err(Cut::Stopped)?;
-        self.lease.cover(self.bytes).map_err(|Full| Cut::Stopped(StopReason::Memory))
+        self.lease.cover(self.bytes).map_err(|full| Cut::Stopped(full.into()))
     }
 
     /// Whether all of these children would fit, since a node gets all of its moves or none.
@@ -85,26 +103,39 @@ impl<'a> Growth<'a> {
         if new.len() <= room { Ok(()) } else { Err(Cut::MaxNodes) }
     }
 
-    /// Adds a move, and its state if that is new. Returns the id of the state.
+    /// Adds a move whose cost includes any bonus, and its state if that is new. Returns the id of the state.
     pub fn edge(&mut self, from: usize, notation: String, cost: Cost, state: &State) -> Result<usize, StopReason> {
-        let to = self.node(state, self.tree.nodes[from].depth + 1)?;
-        self.bytes += ITEM_BYTES + 2 * notation.len();
-        self.tree.edges.push(Edge { from, to, notation, gain: cost_of(&self.session.game, cost), best: false });
-        Ok(to)
+        let words = self.session.engine.encode(state);
+        let link = self.graph.add_move(StateId::new(from), cost, &words, Standing::Open)?;
+        Ok(self.show(from, notation, link, state))
     }
 
-    fn node(&mut self, state: &State, depth: usize) -> Result<usize, StopReason> {
-        let (id, is_new) = self.states.insert(&self.session.engine.encode(state)).map_err(|Full| StopReason::Memory)?;
-        let id = id as usize;
-        if is_new {
-            let (board, state) = (self.session.game.board_rows(state), self.session.game.state_text(state));
-            // Twice over, for the copy that is printed.
-            self.bytes +=
-                ITEM_BYTES + board.iter().chain(&state).map(|text| TEXT_OVERHEAD + 2 * text.len()).sum::<usize>();
-            let (value, exact, status) = (None, false, NodeStatus::Expanded);
-            self.tree.nodes.push(Node { id, depth, board, state, value, exact, status, reason: None, hint: None });
+    /// The same for a move that is in the graph already.
+    pub fn show(&mut self, from: usize, notation: String, link: Link, state: &State) -> usize {
+        let (to, gain) = (link.to.index(), cost_of(&self.session.game, link.cost));
+        if to == self.tree.nodes.len() {
+            self.add_node(state, self.tree.nodes[from].depth + 1);
         }
-        Ok(id)
+        self.bytes += listed_bytes::<Edge>([&notation]);
+        self.tree.edges.push(Edge { from, to, notation, gain, best: false });
+        to
+    }
+
+    fn add_node(&mut self, state: &State, depth: usize) {
+        let (board, state) = (self.session.game.board_rows(state), self.session.game.state_text(state));
+        self.bytes += listed_bytes::<Node>(board.iter().chain(&state));
+        let (id, status) = (self.tree.nodes.len(), NodeStatus::Expanded);
+        self.tree.nodes.push(Node {
+            id,
+            depth,
+            board,
+            state,
+            value: None,
+            exact: false,
+            status,
+            reason: None,
+            hint: None,
+        });
     }
 
     pub fn end(&mut self, id: usize, status: NodeStatus, reason: Option<&str>) {
@@ -127,11 +158,6 @@ impl<'a> Growth<'a> {
         }
     }
 
-    pub fn links(&self) -> Vec<Link> {
-        let link = |edge: &Edge| Link { from: edge.from, to: edge.to, cost: cost_of(&self.session.game, edge.gain) };
-        self.tree.edges.iter().map(link).collect()
-    }
-
     /// Marks the optimal moves, now that the nodes have their values.
     pub fn finish(mut self) -> Tree {
         let Tree { nodes, edges, .. } = &mut self.tree;
@@ -141,6 +167,12 @@ impl<'a> Growth<'a> {
         }
         self.tree
     }
+}
+
+/// What an item and its texts take in a list, which may have as much room again to spare, and in the printed copy.
+fn listed_bytes<'t, Item>(texts: impl IntoIterator<Item = &'t String>) -> usize {
+    let bytes = |text: &String| size_of::<String>() + BLOCK_OVERHEAD + text.capacity() + text.len();
+    3 * size_of::<Item>() + texts.into_iter().map(bytes).sum::<usize>()
 }
 
 impl From<StopReason> for Cut {

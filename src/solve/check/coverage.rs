@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::walk::Walk;
 use crate::diagnostic::{Error, ErrorKind, Span};
 use crate::ir::{ColourId, DirectionId, RuleId, Setup, unused_tiles};
 use crate::model::Halt;
@@ -14,7 +13,7 @@ const STATES: usize = 300;
 /// The same while some move has yet to apply.
 const STATES_FOR_A_MISSING_MOVE: usize = 5_000;
 
-pub(crate) struct Survey<'a> {
+pub(crate) struct Coverage<'a> {
     puzzle: &'a Puzzle,
     /// By colour: some level holds it.
     held: Vec<bool>,
@@ -30,7 +29,7 @@ pub(crate) struct Survey<'a> {
     stopped: bool,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Coverage<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
         let rules = puzzle.script.rules.len();
         let held = vec![false; puzzle.script.colours.len()];
@@ -67,17 +66,13 @@ impl<'a> Survey<'a> {
         for state in solution {
             self.visit(session, state)?;
         }
-        let mut walk = Walk::new(session)?;
-        for visited in 0..STATES_FOR_A_MISSING_MOVE {
-            let Some(state) = walk.advance()? else { return Ok(true) };
-            if visited >= STATES && self.applied.iter().all(|&applied| applied) {
-                break;
-            }
-            for (place, played) in self.visit(session, &state)?.iter().enumerate() {
-                walk.add(&played.state, place)?;
-            }
-        }
-        Ok(false)
+        let mut visited = 0;
+        let cut_at = session.walk(|state| {
+            let most = if self.applied.contains(&false) { STATES_FOR_A_MISSING_MOVE } else { STATES };
+            visited += 1;
+            (visited <= most).then(|| self.visit(session, state)).transpose()
+        })?;
+        Ok(cut_at.is_none())
     }
 
     fn visit(&mut self, session: &Session, state: &State) -> Result<Vec<Move>, Halt> {

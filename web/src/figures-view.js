@@ -1,6 +1,6 @@
-// The level at a glance.
+// The figures of a level: its states, its solutions and the moves that they need.
 
-/** @import { Glance } from "./wire.js" */
+/** @import { Figures } from "./wire.js" */
 import { make, part } from "./dom.js";
 import { brief, grouped, plural } from "./words.js";
 
@@ -19,7 +19,7 @@ function share(lost, all) {
   return `${percent < 1 || percent > 99 ? Math.min(99.9, Math.max(0.1, percent)).toFixed(1) : Math.round(percent)}%`;
 }
 
-/** @param {NonNullable<Glance["census"]>} census */
+/** @param {NonNullable<Figures["census"]>} census */
 function bars({ states, lost, complete }) {
   const each = Math.ceil(states.length / MOST_BARS);
   const bins = Array.from({ length: Math.ceil(states.length / each) }, (_, bin) => {
@@ -39,7 +39,7 @@ function bars({ states, lost, complete }) {
   });
 }
 
-/** @param {Glance} glance */
+/** @param {Figures} figures */
 function needs({ needed, needed_by_optimal: byOptimal, solutions, finished }) {
   if (solutions?.count === "0") return ["No solution exists."];
   const row = (/** @type {string} */ caption, /** @type {string[]} */ moves, /** @type {string} */ otherwise) =>
@@ -58,9 +58,9 @@ function needs({ needed, needed_by_optimal: byOptimal, solutions, finished }) {
     : [every];
 }
 
-/** @param {Glance} glance */
-export function showGlance(glance) {
-  const { census, solutions, finished } = glance;
+/** @param {Figures} figures */
+export function showFigures(figures) {
+  const { census, solutions, finished } = figures;
   const unknown = finished ? "?" : "…";
   const [all, atLeast] = [sum(census?.states ?? []), census?.complete ? "" : "≥ "];
   part("figures").replaceChildren(
@@ -76,5 +76,5 @@ export function showGlance(glance) {
   );
   part("depths").replaceChildren(...(census ? bars(census) : []));
   part("last-depth").textContent = census ? `${census.states.length - 1}${census.complete ? "" : ", and on"}` : "";
-  part("needs").replaceChildren(...needs(glance));
+  part("needs").replaceChildren(...needs(figures));
 }

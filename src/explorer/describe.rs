@@ -1,12 +1,13 @@
 //! A level's states and moves, in the page's terms.
 
-use super::wire::{self, Inset, Label, Picture, Step};
+use super::wire::{self, BoardInfo, Inset, MoveInfo, StepInfo};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::drawing::{BoardFrame, Scene};
 use crate::ir::{ColourId, DirectionId, ExprKind, HintId, Objective};
-use crate::model::{Cost, Halt, Stop};
-use crate::reference::{Game, Move, State, Status, Value};
-use crate::solve::{Session, cost_of, grouped, pruned_by};
+use crate::model::{Halt, Stop};
+use crate::reference::{Game, Move, State, Value};
+use crate::solve::{Session, grouped};
+use crate::space::{DeadEnd, Phase};
 use crate::tree::NodeStatus;
 
 /// The most cells, over all their states, of the moves of one position.
@@ -17,39 +18,16 @@ const MOST_STEP_CELLS: usize = 2 << 20;
 /// A value is cut to this many characters.
 const LONGEST_VALUE: usize = 60;
 
-/// Whether the game goes on in a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
-    Open,
-    /// With the cost of the end bonus.
-    Solved(Cost),
-    Dead(&'static str),
-    /// It goes on, but a hint says that it cannot be won.
-    Pruned(HintId),
-}
-
-impl Ending {
-    pub fn of(session: &Session, state: &State) -> Result<Self, Halt> {
-        let Session { game, stop, engine, .. } = session;
-        let solved = || Ok(Self::Solved(cost_of(game, game.bonus(state, stop)?)));
-        match game.status(state, stop)? {
-            Status::Won => solved(),
-            Status::Lost => Ok(Self::Dead("the game is lost")),
-            Status::Open if !game.first_moves(state, 1, stop)?.is_empty() => {
-                Ok(pruned_by(game, engine.hints(), state, stop)?.map_or(Self::Open, Self::Pruned))
-            }
-            Status::Open if game.script.ends_when_stuck => solved(),
-            Status::Open => Ok(Self::Dead(if state.moves_left == Some(0) { "out of moves" } else { "no legal move" })),
-        }
-    }
-
-    pub fn describe(self, session: &Session) -> (NodeStatus, Option<String>) {
-        match self {
-            Self::Open => (NodeStatus::Expanded, None),
-            Self::Solved(_) => (NodeStatus::Goal, None),
-            Self::Dead(why) => (NodeStatus::DeadEnd, Some(why.into())),
-            Self::Pruned(hint) => (NodeStatus::Pruned, Some(format!("pruned by {}", session.hint_name(hint)))),
-        }
+/// Whether the game goes on in a state, and if not, why.
+pub(super) fn status(session: &Session, phase: Phase, pruned_by: Option<HintId>) -> (NodeStatus, Option<String>) {
+    let dead = |why: &str| (NodeStatus::DeadEnd, Some(why.into()));
+    match (phase, pruned_by) {
+        (Phase::Solved, _) => (NodeStatus::Goal, None),
+        (Phase::Dead(DeadEnd::Lost), _) => dead("the game is lost"),
+        (Phase::Dead(DeadEnd::OutOfMoves), _) => dead("out of moves"),
+        (Phase::Dead(DeadEnd::NoMoves), _) => dead("no legal move"),
+        (_, Some(hint)) => (NodeStatus::Pruned, Some(format!("pruned by {}", session.hint_name(hint)))),
+        (_, None) => (NodeStatus::Expanded, None),
     }
 }
 
@@ -58,7 +36,7 @@ pub(super) fn cells_of(game: &Game) -> usize {
 }
 
 /// The legal moves, each under a name of its own.
-pub(super) fn moves(game: &Game, state: &State, stop: &Stop) -> Result<Vec<(Label, Move)>, Halt> {
+pub(super) fn moves(game: &Game, state: &State, stop: &Stop) -> Result<Vec<(MoveInfo, Move)>, Halt> {
     let most = (MOST_CELLS / cells_of(game)).min(MOST_MOVES);
     let moves = game.first_moves(state, most + 1, stop)?;
     if moves.len() > most {
@@ -70,8 +48,8 @@ pub(super) fn moves(game: &Game, state: &State, stop: &Stop) -> Result<Vec<(Labe
     Ok(moves)
 }
 
-fn label(game: &Game, state: &State, played: &Move) -> Label {
-    let mut label = Label { name: game.notation(played), ..Label::default() };
+fn label(game: &Game, state: &State, played: &Move) -> MoveInfo {
+    let mut label = MoveInfo { name: game.notation(played), ..MoveInfo::default() };
     for choice in &played.choices {
         match choice {
             Value::Direction(direction) => label.arrow = label.arrow.or(arrow(game, *direction)),
@@ -111,8 +89,8 @@ fn named(game: &Game, name: &str, value: &Value) -> String {
     format!("{name} = {}{}", &text[..end], if end < text.len() { "…" } else { "" })
 }
 
-pub(super) fn picture(game: &Game, state: &State) -> Picture {
-    let mut picture = Picture { board: wire::board(&state.layers), ..Picture::default() };
+pub(super) fn picture(game: &Game, state: &State) -> BoardInfo {
+    let mut picture = BoardInfo { board: wire::board(&state.layers), ..BoardInfo::default() };
     for (variable, value) in game.script.variables.iter().zip(&state.variables) {
         if let (Value::List(items), true) = (value, picture.trail.is_empty()) {
             picture
@@ -126,19 +104,19 @@ pub(super) fn picture(game: &Game, state: &State) -> Picture {
 }
 
 /// The state after each statement of a move that changes it. A vast cascade is cut short.
-pub(super) fn steps(game: &Game, state: &State, name: &str, stop: &Stop) -> Result<Vec<Step>, Halt> {
+pub(super) fn steps(game: &Game, state: &State, name: &str, stop: &Stop) -> Result<Vec<StepInfo>, Halt> {
     let Some((_, played)) = moves(game, state, stop)?.into_iter().find(|(label, _)| label.name == name) else {
         return Ok(Vec::new());
     };
     let trace = game.trace(state, played.rule, &played.choices, stop)?;
     let steps = trace.iter().take(MOST_STEP_CELLS / cells_of(game)).map(|step| {
         let (source, span) = game.script.locate(step.span);
-        Step { picture: picture(game, &step.state), line: source.line(span) }
+        StepInfo { picture: picture(game, &step.state), line: source.line(span) }
     });
     Ok(steps.collect())
 }
 
-pub(super) fn level(game: &Game, study: u64) -> wire::Level {
+pub(super) fn level(game: &Game, study: u64) -> wire::LevelInfo {
     let (mut insets, mut inputs) = (Vec::new(), Vec::new());
     for (constant, value) in game.script.constants.iter().zip(&game.constants).filter(|(constant, _)| constant.settable)
     {
@@ -153,7 +131,7 @@ pub(super) fn level(game: &Game, study: u64) -> wire::Level {
             _ => inputs.push(named(game, &constant.name, value)),
         }
     }
-    wire::Level { study, objective: objective_name(game.script.objective), scene: Scene::of(game), insets, inputs }
+    wire::LevelInfo { study, objective: objective_name(game.script.objective), scene: Scene::of(game), insets, inputs }
 }
 
 pub(super) fn objective_name(objective: Objective) -> &'static str {

@@ -1,4 +1,7 @@
-//! Listening on loopback, and passing each request to [`handle`] on a thread where it may take a while.
+//! The explorer on this computer: listening on loopback, and passing each request to [`handle`] on a thread where it
+//! may take a while.
+
+mod host;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
@@ -10,22 +13,17 @@ use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::IntoResponse;
 
-use super::handlers::{Reply, Request, handle};
-use super::wire::Bundle;
-use super::{Project, STACK_BYTES, page};
 use crate::diagnostic::{Error, ErrorKind};
+use crate::explorer::{POLICY, PageRequest, Reply, Site, handle};
 use crate::model::Interrupt;
+use crate::model::threads::STACK_BYTES;
+pub(crate) use host::LocalHost;
 
 /// Tried first, so that bookmarks last. If it is taken, any port will do.
 const USUAL_PORT: u16 = 7878;
 const MOST_BODY_BYTES: usize = 256 << 10;
 /// Further requests wait their turn.
 const MOST_AT_ONCE: usize = 6;
-
-pub(crate) enum Site {
-    Live(Box<Project>),
-    Saved(Box<Bundle>),
-}
 
 pub(crate) struct Server {
     listener: TcpListener,
@@ -79,7 +77,7 @@ async fn respond(
     body: Bytes,
 ) -> impl IntoResponse {
     let text = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned());
-    let request = Request {
+    let request = PageRequest {
         method: method.to_string(),
         path: uri.path().into(),
         host: text(header::HOST),
@@ -91,7 +89,7 @@ async fn respond(
     let reply = reply.unwrap_or_else(|_| Reply::refusal(500, "error: the request failed, which is a bug in gridply"));
     let headers = [
         (header::CONTENT_TYPE, reply.content_type),
-        (header::CONTENT_SECURITY_POLICY, page::POLICY),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-store"),
     ];
