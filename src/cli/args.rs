@@ -124,7 +124,7 @@ impl WorkArgs {
             with: hints.with.clone(),
             without: hints.without.clone(),
             seed: search.seed,
-            interrupt: super::interrupt::on_ctrl_c(),
+            interrupt: super::interrupt::on_signal(),
             table_bytes: search.table_size,
             replacement: search.replacement.unwrap_or_default(),
             evaluator: engine.evaluator.unwrap_or_default(),

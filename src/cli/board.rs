@@ -37,7 +37,7 @@ impl Panel {
             let row = |row: &[Option<GlyphId>]| row.iter().map(|&glyph| cell(&game.script, glyph, width)).collect();
             lines.extend(picture.cells.chunks(picture.columns.max(1)).map(row));
         } else {
-            lines.extend(aligned(game, game.board_rows(state)));
+            lines.extend(aligned(game, game.board_rows(state)).iter().map(|row| printable(row).into_owned()));
         }
         Self { lines, captions: captions.len() }
     }

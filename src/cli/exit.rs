@@ -17,6 +17,7 @@ pub(crate) enum Exit {
     /// Bad usage, script or level.
     Refused,
     Interrupted,
+    Terminated,
 }
 
 impl Exit {
@@ -30,7 +31,7 @@ impl Exit {
 
     pub fn after_error(error: &Error) -> Self {
         match error.kind() {
-            ErrorKind::Stopped if super::interrupt::on_ctrl_c().is_triggered() => Self::Interrupted,
+            ErrorKind::Stopped | ErrorKind::Io if super::interrupt::on_signal().is_triggered() => Self::Interrupted,
             ErrorKind::Stopped => Self::Limited,
             _ => Self::Refused,
         }
@@ -43,6 +44,7 @@ impl Exit {
             Self::Refused => 2,
             Self::Limited => 3,
             Self::Interrupted => 130,
+            Self::Terminated => 143,
         }
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::args::{InputArgs, OutputArgs, WorkArgs};
 use super::exit::Abort;
-use super::interrupt::{InterruptibleInput, on_ctrl_c};
+use super::interrupt::{InterruptibleInput, on_signal};
 use super::output::{Output, tell};
 use super::style::{Colouring, Style};
 use super::values::Selection;
@@ -75,15 +75,14 @@ pub(crate) fn open_input(path: &Path) -> Result<(String, Box<dyn Read + Send>), 
         if io::stdin().is_terminal() {
             tell("Reading from the terminal; end with Ctrl-D.");
         }
-        return Ok(("<stdin>".into(), Box::new(InterruptibleInput::new(io::stdin(), on_ctrl_c()))));
+        return Ok(("<stdin>".into(), Box::new(InterruptibleInput::new(io::stdin()))));
     }
     let name = path.display().to_string();
     let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-    match file.metadata() {
-        Ok(metadata) if metadata.is_dir() => Err(unreadable(&name, &io::ErrorKind::IsADirectory.into())),
-        Ok(metadata) if metadata.is_file() => Ok((name, Box::new(file))),
-        _ => Ok((name, Box::new(InterruptibleInput::new(file, on_ctrl_c())))),
+    if path.is_dir() {
+        return Err(unreadable(&name, &io::ErrorKind::IsADirectory.into()));
     }
+    Ok((name, Box::new(InterruptibleInput::new(file))))
 }
 
 /// The chosen levels, in order, read as they are needed. Call [`finish`](Self::finish) after the last.
@@ -135,9 +134,19 @@ impl Levels {
         self.ahead.len().min(most)
     }
 
+    /// How many of the levels can be read, and the levels again. A file is read twice, but a pipe has to be kept.
+    pub fn counted(mut self, puzzle: &Puzzle, path: Option<&Path>) -> Result<(usize, Self), Error> {
+        if path.is_some_and(|path| path != Path::new("-") && path.is_file()) {
+            let (count, again) = (self.by_ref().flatten().count(), Self::open(puzzle, path, self.selection.clone())?);
+            return self.finish().map(|()| (count, again));
+        }
+        self.look_ahead(usize::MAX);
+        Ok((self.ahead.iter().flatten().count(), self))
+    }
+
     fn read(&mut self) -> Option<Result<Level, BadLevel>> {
         while self.selection.as_ref().is_none_or(|selection| selection.wants_more_after(self.position)) {
-            let level = self.source.next().filter(|_| !on_ctrl_c().is_triggered())?;
+            let level = self.source.next().filter(|_| !on_signal().is_triggered())?;
             self.position = level.as_ref().map_or_else(|bad| bad.position, Level::position);
             self.last_error = None;
             if self.selection.as_ref().is_none_or(|selection| selection.contains(self.position)) {
@@ -151,7 +160,7 @@ impl Levels {
     /// Fails if the file ended before a level that was asked for.
     pub fn finish(self) -> Result<(), Error> {
         let wanted = self.selection.as_ref().map_or(1, Selection::highest);
-        if self.position >= wanted || on_ctrl_c().is_triggered() {
+        if self.position >= wanted || on_signal().is_triggered() {
             return Ok(());
         }
         let message = match self.position {

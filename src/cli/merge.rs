@@ -49,7 +49,7 @@ impl MergeCommand {
         if self.output.json {
             comparison.runs().try_for_each(|run| output.write(json_line(run)))?;
         }
-        let mut exit = reports.finish(&comparison, output, self.output.json, colouring)?;
+        let mut exit = reports.finish(&comparison, &comparison.totals(), output, self.output.json, colouring)?;
         if comparison.missing() > 0 {
             let missing = plural(comparison.missing(), "run");
             errors.complain(format!(

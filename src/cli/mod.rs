@@ -43,7 +43,7 @@ Examples:
 Exit status:
   0 done, \"unsolvable\" included       1 a check, an audit or a replay failed
   2 bad usage, script or level        3 a limit stopped the work on some level
-  130 interrupted                     After 3 and 130, the best result so far is still printed.";
+  130 Ctrl-C, 143 SIGTERM             After 3, 130 and 143, the best result so far is still printed.";
 
 /// Describe a grid puzzle in a short script; solve it with a proof.
 #[derive(Parser)]
@@ -93,6 +93,7 @@ enum Command {
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
     let Arguments { command, color } = Arguments::parse();
+    interrupt::on_signal();
     let outcome = match command {
         Command::Solve(solve) => solve.run(color),
         Command::Count(count) => count.run(color),
@@ -108,15 +109,15 @@ pub fn run_command_line() -> ExitCode {
         Command::Show(show) => show.run(),
         Command::Completions { shell } => completions(shell),
     };
-    match outcome {
+    let exit = match outcome {
         Ok(exit) => exit,
         Err(Abort::PipeClosed) => Exit::Done,
         Err(Abort::Error(error)) => {
             Style::for_errors(color).complain(&error);
             Exit::after_error(&error)
         }
-    }
-    .into()
+    };
+    if interrupt::is_terminated() { Exit::Terminated } else { exit }.into()
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Exit, Abort> {

@@ -1,13 +1,13 @@
 //! Where results go: standard output, or a file that is replaced whole or not at all.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 use super::exit::Abort;
 use crate::diagnostic::Error;
+use crate::solve::wording::steers_a_terminal;
 
 pub(crate) struct Output {
     name: String,
@@ -18,7 +18,8 @@ enum Sink {
     Standard,
     /// A device or a pipe, which cannot be replaced.
     Direct(File),
-    Replacing(BufWriter<NamedTempFile>, PathBuf),
+    /// The draft has no name, so nothing is left behind however the process ends.
+    Replacing(BufWriter<File>, PathBuf),
 }
 
 impl Output {
@@ -42,7 +43,7 @@ impl Output {
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), Abort> {
         let bytes = bytes.as_ref();
         let written = match &mut self.sink {
-            Sink::Standard => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Sink::Standard => io::stdout().write_all(&disarmed(bytes)).and_then(|()| io::stdout().flush()),
             Sink::Direct(file) => file.write_all(bytes),
             Sink::Replacing(file, _) => file.write_all(bytes),
         };
@@ -53,9 +54,16 @@ impl Output {
     pub fn finish(self) -> Result<(), Abort> {
         let Sink::Replacing(file, path) = self.sink else { return Ok(()) };
         let replace = || -> io::Result<()> {
-            let file = file.into_inner()?;
+            let (mut draft, folder) = (file.into_inner()?, path.parent().unwrap_or(&path));
+            let mut file =
+                tempfile::Builder::new().prefix(".gridply-").make_in(folder, |path| File::create_new(path))?;
+            if let Ok(old) = fs::metadata(&path) {
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            draft.rewind()?;
+            io::copy(&mut draft, file.as_file_mut())?;
             file.as_file().sync_all()?;
-            file.persist(path)?;
+            file.persist(&path)?;
             Ok(())
         };
         replace().map_err(|error| Abort::writing(&self.name, &error))
@@ -76,12 +84,26 @@ impl Sink {
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
         fs::metadata(folder)?;
-        let file = tempfile::Builder::new().prefix(".gridply-").make_in(folder, |path| File::create_new(path))?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(Self::Replacing(BufWriter::new(file), path))
+        Ok(Self::Replacing(BufWriter::new(tempfile::tempfile_in(folder)?), path))
     }
+}
+
+/// Writes the controls beyond ASCII, which JSON lets through, as JSON's escapes. They mean the same to a reader of JSON.
+fn disarmed(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if bytes.is_ascii() && !bytes.contains(&0x7f) {
+        return bytes.into();
+    }
+    let mut safe = Vec::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for letter in chunk.valid().chars() {
+            match letter >= '\x7f' && steers_a_terminal(letter) {
+                true => safe.extend(format!("\\u{:04x}", u32::from(letter)).bytes()),
+                false => safe.extend(letter.encode_utf8(&mut [0; 4]).bytes()),
+            }
+        }
+        safe.extend(chunk.invalid());
+    }
+    safe.into()
 }
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.

@@ -1,7 +1,5 @@
 //! `gridply solve`.
 
-use std::sync::Arc;
-
 use clap::{Args, ValueEnum};
 
 use super::args::{InputArgs, OutputArgs, WorkArgs};
@@ -12,10 +10,9 @@ use super::output::json_line;
 use super::pack::{self, Layout, Report};
 use super::style::{Colouring, Style, Tone, duration};
 use super::summary::{Row, Summary};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::Objective;
 use crate::level::Level;
-use crate::model::Stop;
 use crate::reference::Game;
 use crate::solve::{AllSolutions, Options, Replay, Solution, Status, amount, grouped, limit_name, plural, printable};
 
@@ -85,13 +82,15 @@ impl SolveCommand {
         };
         let solution = &all.solution;
         let mut report = Report { stopped_by: solution.stopped_by, ..Report::default() };
+        let why = solution.stopped_by.map(|reason| format!(": stopped by {}", limit_name(reason))).unwrap_or_default();
+        if solution.status == Status::Optimal && !why.is_empty() && !self.all && !self.brief {
+            let message = "its moves are written by their choices, since the script's `notation` is too slow";
+            report.remark = Some(format!("warning: level {} is proved, but {message}{why}", level.position));
+        }
         if job.json {
             report.text = if self.all { json_line(&all) } else { json_line(solution) };
         } else if self.brief {
-            report.text = solution.answer()? + "\n";
-            let why = solution.stopped_by.map(|reason| format!(": stopped by {}", limit_name(reason)));
-            let doubt = || format!("warning: level {} is not proved{}", level.position, why.unwrap_or_default());
-            report.remark = (!solution.status.is_proved()).then(doubt);
+            report = brief(solution, &why)?;
         } else {
             (report.text, report.row) = (self.for_people(job, level, &all), Some(self.row(&all)));
         }
@@ -108,7 +107,7 @@ impl SolveCommand {
             self.all,
             solution,
         );
-        let written = |moves: &[String]| printable(&written(level, game, moves)).into_owned();
+        let written = |moves: &[String]| printable(&written(level, solution, moves)).into_owned();
         if self.all && solution.status == Status::Optimal {
             text += &listing(style, all, written);
         } else if !solution.moves.is_empty() {
@@ -139,6 +138,24 @@ impl SolveCommand {
     }
 }
 
+/// `why` names the limit that stopped the search, if one did.
+fn brief(solution: &Solution, why: &str) -> Result<Report, Error> {
+    let (level, status) = (solution.level, solution.status);
+    let (answer, stopped_by, remark) = match solution.answer() {
+        Ok(answer) if status.is_proved() => (answer, None, None),
+        Ok(answer) => (answer, solution.stopped_by, Some(format!("warning: level {level} is not proved{why}"))),
+        Err(error) if error.kind() == ErrorKind::Stopped => {
+            let value = solution.value.map(|value| format!(", with the value {value}")).unwrap_or_default();
+            let (status, why) = (status.name(), error.message());
+            let remark = format!("warning: level {level} is `{status}`{value}, but the script's `answer` was {why}");
+            ("unknown".into(), solution.stop.check().err(), Some(remark))
+        }
+        Err(error) => return Err(error),
+    };
+    let text = answer.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
+    Ok(Report { text, remark, stopped_by, ..Report::default() })
+}
+
 fn tone(status: Status) -> Tone {
     match status {
         Status::Optimal => Tone::Good,
@@ -148,12 +165,12 @@ fn tone(status: Status) -> Tone {
 }
 
 /// Moves of one letter each are run together, as players write them, if they read back the same.
-fn written(level: &Level, game: Option<&Arc<Game>>, moves: &[String]) -> String {
+fn written(level: &Level, solution: &Solution, moves: &[String]) -> String {
     let together = moves.concat();
     let are_letters = together.len() == moves.len() && together.bytes().all(|byte| byte.is_ascii_alphabetic());
     let reads_back =
-        |game| Replay::play(game, level, &together, &Stop::default()).is_ok_and(|read| read.moves == moves);
-    if are_letters && game.is_some_and(reads_back) { together } else { moves.join(" ") }
+        |game| Replay::play(game, level, &together, &solution.stop.with_grace()).is_ok_and(|read| read.moves == moves);
+    if are_letters && solution.game.as_ref().is_some_and(reads_back) { together } else { moves.join(" ") }
 }
 
 fn verdict(style: &Style, objective: Objective, within: Option<u32>, of_all: bool, solution: &Solution) -> String {

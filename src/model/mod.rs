@@ -7,7 +7,7 @@ mod stop;
 pub(crate) mod threads;
 
 pub(crate) use nodes::{Head, NodeView, Nodes, Outcome};
-pub(crate) use stop::Stop;
+pub(crate) use stop::{GRACE, Stop};
 pub use stop::{Interrupt, StopReason};
 
 use crate::diagnostic::Error;

@@ -7,6 +7,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
+/// Far more than one move or one `answer` of an ordinary script takes, on the largest board.
+pub(crate) const GRACE: Duration = Duration::from_secs(1);
+
 /// The limit that ended some work before it was complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -52,17 +55,37 @@ impl Interrupt {
     }
 }
 
+/// A switch that is triggered by setting the flag, as a signal handler can.
+impl From<Arc<AtomicBool>> for Interrupt {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self { flag, parent: None }
+    }
+}
+
 /// The deadline and the interrupt of one piece of work. The default never stops.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stop {
     deadline: Option<Instant>,
     interrupt: Interrupt,
+    /// Nothing stops the work before then.
+    reprieve: Option<Instant>,
+    /// Moves are wanted without their `notation`, which has proved too slow.
+    pub skips_notation: bool,
 }
 
 impl Stop {
     /// The time limit counts from now.
     pub fn new(time_limit: Option<Duration>, interrupt: Interrupt) -> Self {
-        Self { deadline: time_limit.and_then(|limit| Instant::now().checked_add(limit)), interrupt }
+        Self { deadline: time_limit.and_then(|limit| Instant::now().checked_add(limit)), interrupt, ..Self::default() }
+    }
+
+    /// The same limits for a step that puts a result into words, which has [`GRACE`] even if they have been reached.
+    pub fn with_grace(&self) -> Self {
+        self.with_at_least(GRACE)
+    }
+
+    pub fn with_at_least(&self, time: Duration) -> Self {
+        Self { reprieve: Instant::now().checked_add(time), ..self.clone() }
     }
 
     /// The time left, if there is a time limit.
@@ -72,7 +95,9 @@ impl Stop {
 
     /// Reads the clock, so call it only every so often.
     pub fn check(&self) -> Result<(), StopReason> {
-        if self.interrupt.is_triggered() {
+        if self.reprieve.is_some_and(|end| Instant::now() < end) {
+            Ok(())
+        } else if self.interrupt.is_triggered() {
             Err(StopReason::Interrupt)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(StopReason::Time)

@@ -25,7 +25,7 @@ pub(super) struct Evaluation<'a> {
     /// Whether a `require` that refuses leaves its message in `message`.
     pub explains: bool,
     pub message: Option<String>,
-    stop: &'a Stop,
+    pub stop: &'a Stop,
     /// The cell visits so far, and the number at which the stop is next heeded.
     pub work: u64,
     next_check: u64,

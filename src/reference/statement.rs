@@ -103,6 +103,7 @@ impl Evaluation<'_> {
             StatementKind::Gain(amount) => self.add_gain(amount, span)?,
             StatementKind::Win => return self.end(ForcedEnd::Won),
             StatementKind::Lose => return self.end(ForcedEnd::Lost),
+            StatementKind::Notation(_) if self.stop.skips_notation => {}
             StatementKind::Notation(text) => {
                 let value = self.value(text)?;
                 self.game.append_text(self.notation.insert(Text::default()), &value);

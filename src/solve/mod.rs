@@ -18,7 +18,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod wording;
+pub(crate) mod wording;
 
 pub(crate) use crate::reference::{cost_of, end_cost};
 pub use check::{Check, Test};

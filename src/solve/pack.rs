@@ -20,6 +20,8 @@ use crate::model::threads::{fan_out, lock};
 const LONGEST_TRIAL: Duration = Duration::from_millis(250);
 /// Work pauses while results of about this many bytes wait for an earlier level.
 const WAITING_BYTES: usize = 4 << 20;
+/// A loaded level has a table for each direction, and for its inverse.
+const GAME_BYTES_A_CELL: usize = 64;
 
 /// What the work on one level gives.
 pub(crate) trait LevelResult: Send {
@@ -67,7 +69,9 @@ impl LevelResult for Solution {
     }
 
     fn bytes(&self) -> usize {
-        self.states.iter().flat_map(|state| &state.layers).map(|layer| 128 + size_of_val(&layer[..])).sum()
+        let layers = self.states.iter().flat_map(|state| &state.layers);
+        let game = self.game.as_ref().map_or(0, |game| GAME_BYTES_A_CELL * game.rows * game.columns);
+        game + layers.map(|layer| 128 + size_of_val(&layer[..])).sum::<usize>()
     }
 }
 
@@ -131,17 +135,27 @@ impl<T: LevelResult, Unread> Crew<'_, T, Unread> {
         self.options.interrupt.is_triggered()
     }
 
+    /// `None` if the level must run alone. Outside its search's budget, it holds a board for each move of a solution,
+    /// which may have about as many moves as the board has cells.
+    fn share(&self, level: &Level) -> Option<&Options> {
+        let cells = level.picture.cells.len();
+        self.share.as_ref().filter(|share| cells * (GAME_BYTES_A_CELL + 2 * cells) <= share.memory)
+    }
+
     fn serve(&self) {
         let _on_panic = StopOnPanic(&self.options);
         let take = || if self.is_over() { None } else { lock(&self.levels).next() };
         while let Some((turn, level)) = take() {
-            let (side_by_side, began) = (self.machine.read(), Instant::now());
+            let mut took = Duration::ZERO;
             let delivery = level.map(|level| {
-                let result = (self.work)(&level, self.share.as_ref().unwrap_or(&self.options));
+                let share = self.share(&level);
+                let _beside_others = share.is_some().then(|| self.machine.read());
+                let _alone = share.is_none().then(|| self.machine.write());
+                let (began, result) = (Instant::now(), (self.work)(&level, share.unwrap_or(&self.options)));
+                took = began.elapsed();
                 (level, result)
             });
-            drop(side_by_side);
-            self.hand_in(turn, delivery, began.elapsed());
+            self.hand_in(turn, delivery, took);
         }
     }
 
@@ -178,7 +192,7 @@ impl<T: LevelResult, Unread> Crew<'_, T, Unread> {
             Ok(result) => matches!(result.stopped_by(), Some(StopReason::Time | StopReason::Memory)),
             Err(error) => error.kind() == ErrorKind::Stopped,
         };
-        if !is_cramped || self.share.is_none() {
+        if !is_cramped || self.share(level).is_none() {
             return first;
         }
         let (_alone, began) = (self.machine.write(), Instant::now());

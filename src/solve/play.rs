@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::HintId;
-use crate::model::{Cost, Halt, Stop};
+use crate::model::{Cost, GRACE, Halt, Interrupt, Stop};
 use crate::reference::{Game, Move, State, Status, Value, cost_of, end_cost};
 
 /// The first `prune` among `hints` that holds in an open state.
@@ -45,26 +45,28 @@ impl PlayedGame {
     }
 
     /// The moves that lead through `states`, of which there is at least one. With `guess`, they need not be the best.
-    fn through(game: &Game, states: &[State], guess: bool) -> Result<Self, Halt> {
-        let (mut line, unlimited) = (Self { states: vec![states[0].clone()], ..Self::default() }, Stop::default());
+    /// `stop` gives the limits of each move.
+    fn through(game: &Game, states: &[State], guess: bool, stop: &dyn Fn() -> Stop) -> Result<Self, Halt> {
+        let mut line = Self { states: vec![states[0].clone()], ..Self::default() };
         for pair in states.windows(2) {
-            if game.status(&pair[0], &unlimited)? != Status::Open {
+            let stop = &stop();
+            if game.status(&pair[0], stop)? != Status::Open {
                 return Err(contradiction(game, &pair[0], "the search played on after the end of the game").into());
             }
-            let guessed = if guess { game.guess_move(&pair[0], &pair[1], &unlimited)? } else { None };
-            let found = if guessed.is_some() { guessed } else { game.find_move(&pair[0], &pair[1], &unlimited)? };
+            let guessed = if guess { game.guess_move(&pair[0], &pair[1], stop)? } else { None };
+            let found = if guessed.is_some() { guessed } else { game.find_move(&pair[0], &pair[1], stop)? };
             let illegal = || contradiction(game, &pair[0], "the search made a move that is not legal");
             line.push(game, found.ok_or_else(illegal)?);
         }
         Ok(line)
     }
 
-    /// Replays a solution that a search found. No limit stops that: the engine has finished these very moves.
-    pub fn verified(game: &Game, states: &[State], claimed: Cost) -> Result<Self, Error> {
+    /// Replays a solution that a search found.
+    pub fn verified(game: &Game, states: &[State], claimed: Cost, stop: &dyn Fn() -> Stop) -> Result<Self, Halt> {
         let last = &states[states.len() - 1];
         let replay = |guess| {
-            let line = Self::through(game, states, guess)?.finish(game, &Stop::default())?;
-            line.ok_or_else(|| contradiction(game, last, "the solution does not solve the level"))
+            let line = Self::through(game, states, guess, stop)?.finish(game, &stop())?;
+            line.ok_or_else(|| Halt::from(contradiction(game, last, "the solution does not solve the level")))
         };
         let mut line = replay(true)?;
         if line.total != claimed {
@@ -72,7 +74,8 @@ impl PlayedGame {
         }
         if line.total != claimed {
             let (claimed, true_value) = (cost_of(game, claimed), cost_of(game, line.total));
-            return Err(contradiction(game, last, &format!("a solution of value {claimed} replays to {true_value}")));
+            let what = format!("a solution of value {claimed} replays to {true_value}");
+            return Err(contradiction(game, last, &what).into());
         }
         Ok(line)
     }
@@ -101,7 +104,8 @@ pub(super) fn contradiction(game: &Game, state: &State, what: &str) -> Error {
 
 /// The error for a game of best score that can go round `states`, the last of which is the first again.
 pub(crate) fn endless(game: &Game, states: &[State]) -> Error {
-    let line = if states.is_empty() { None } else { PlayedGame::through(game, states, true).ok() };
+    let stop = || Stop::new(Some(GRACE), Interrupt::new());
+    let line = if states.is_empty() { None } else { PlayedGame::through(game, states, true, &stop).ok() };
     let moves = line.map_or_else(|| "its moves".into(), |line| line.moves.join(" "));
     let board = game.board_rows(states.first().unwrap_or(&game.start)).join("\n    ");
     Error::new(ErrorKind::Rule, "the game can go round in a cycle, so it has no best score")

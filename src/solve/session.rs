@@ -10,7 +10,7 @@ use crate::diagnostic::Error;
 use crate::engine::Engine;
 use crate::ir::{HintId, HintKind};
 use crate::level::Level;
-use crate::model::{Cost, Halt, Problem, Stop, UNBOUNDED, UNREACHABLE};
+use crate::model::{Cost, GRACE, Halt, Problem, Stop, StopReason, UNBOUNDED, UNREACHABLE};
 use crate::reference::{Game, State};
 use crate::search::{self, SearchFailure, SearchReport};
 
@@ -107,12 +107,9 @@ impl Session {
         let spare = self.spare_game();
         let report = self.search(problem)?;
         let stats = self.stats(report.stats);
-        let line = match (&report.best, spare) {
-            (Some(best), spare) if spare.as_ref().is_none_or(|spare| best.cost <= spare.total) => {
-                Some(self.verify(best)?)
-            }
-            (_, spare) => spare,
-        };
+        let best = report.best.filter(|best| spare.as_ref().is_none_or(|spare| best.cost <= spare.total));
+        let (line, cut_short) = best.map_or(Ok((None, None)), |best| self.verify(&best))?;
+        let line = line.or(spare);
         let cost = line.as_ref().map(|line| line.total);
         let status = match cost {
             Some(cost) if cost <= report.bound => Status::Optimal,
@@ -129,12 +126,13 @@ impl Session {
             bound: self.value(report.bound.min(cost.unwrap_or(UNREACHABLE))),
             moves,
             algorithm: report.algorithm,
-            stopped_by: report.stopped_by.filter(|_| !status.is_proved()),
+            stopped_by: report.stopped_by.filter(|_| !status.is_proved()).or(cut_short),
             hints: self.hint_names(),
             stats,
             states,
             costs,
             game: Some(self.game.clone()),
+            stop: self.stop.clone(),
         })
     }
 
@@ -156,12 +154,24 @@ impl Session {
         value_of(&self.game, cost)
     }
 
-    fn verify(&self, best: &search::FoundPath) -> Result<PlayedGame, Error> {
+    /// Replays a solution: with its notation, or else without, or else not at all. Also gives the limit that was in the way.
+    fn verify(&self, best: &search::FoundPath) -> Result<(Option<PlayedGame>, Option<StopReason>), Error> {
         let states: Vec<State> = best.states.iter().map(|words| self.engine.decode(words)).collect();
         if states.first() != Some(&self.start) {
             return Err(contradiction(&self.game, &self.start, "the solution begins somewhere else"));
         }
-        PlayedGame::verified(&self.game, &states, best.cost)
+        // Where moves are so slow that the search itself took longer for each, the replay may too.
+        let grace = GRACE.max(self.began.elapsed() / states.len() as u32);
+        let (mut stop, mut cut_short) = (self.stop.clone(), None);
+        for skips_notation in [false, true] {
+            stop.skips_notation = skips_notation;
+            match PlayedGame::verified(&self.game, &states, best.cost, &|| stop.with_at_least(grace)) {
+                Ok(line) => return Ok((Some(line), cut_short)),
+                Err(Halt::Stopped(reason)) => cut_short = Some(reason),
+                Err(Halt::Failed(error)) => return Err(error),
+            }
+        }
+        Ok((None, cut_short))
     }
 
     fn stats(&self, stats: search::SearchStats) -> Stats {

@@ -31,7 +31,8 @@ pub struct Solution {
     /// The algorithm that finished the proof, or else the one that found `moves`.
     #[serde(serialize_with = "by_name")]
     pub algorithm: Algorithm,
-    /// The limit that ended the search before a proof.
+    /// The limit that ended the search before a proof. A proof has one only if the script's `notation` was too slow
+    /// for it; the moves are then written by their choices.
     pub stopped_by: Option<StopReason>,
     /// The hints that were at work, and `table` if the transposition table was allowed.
     pub hints: Vec<String>,
@@ -46,6 +47,8 @@ pub struct Solution {
     /// `None` if the level was stopped while it loaded.
     #[serde(skip)]
     pub(crate) game: Option<Arc<Game>>,
+    #[serde(skip)]
+    pub(crate) stop: Stop,
 }
 
 /// What a search found, and whether it is proved. A proof rests on the hints that the result lists.
@@ -118,10 +121,12 @@ impl Status {
 impl Solution {
     /// The line that `gridply solve --brief` prints: the script's `answer`, or else the value or `unsolvable`. Where
     /// there may or may not be a solution, it is `unknown`.
+    ///
+    /// The script has what is left of the search's limits, and at least a second.
     pub fn answer(&self) -> Result<String, Error> {
         let (Some(game), false) = (&self.game, self.status == Status::Unknown) else { return Ok("unknown".into()) };
         let usual = || self.value.map_or("unsolvable".into(), |value| value.to_string());
-        Ok(game.answer(self.value, &Stop::default())?.unwrap_or_else(usual))
+        Ok(game.answer(self.value, &self.stop.with_grace())?.unwrap_or_else(usual))
     }
 
     /// For a level that was stopped while it loaded.
@@ -140,6 +145,7 @@ impl Solution {
             states: Vec::new(),
             costs: Vec::new(),
             game: None,
+            stop: options.stop(),
         }
     }
 }

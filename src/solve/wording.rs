@@ -8,7 +8,13 @@ use crate::model::StopReason;
 
 /// Text from a user's file, without the control characters that would steer a terminal.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if text.contains(char::is_control) { text.replace(char::is_control, " ").into() } else { text.into() }
+    if text.contains(steers_a_terminal) { text.replace(steers_a_terminal, " ").into() } else { text.into() }
+}
+
+/// Controls, line separators, and the marks that turn text round or hide it. The joiners of emoji and scripts are not.
+pub(crate) fn steers_a_terminal(letter: char) -> bool {
+    let is_directional = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2066}'..='\u{206f}');
+    letter.is_control() || is_directional || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{fff9}'..='\u{fffb}')
 }
 
 /// A user's text, safe in HTML and XML, between tags or in a quoted attribute.

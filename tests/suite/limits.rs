@@ -1,6 +1,35 @@
 use serde_json::json;
 
-use crate::harness::{piped, random_board};
+use crate::harness::{Folder, Run, piped, random_board};
+
+/// Solves a level of two moves under a short time limit, where `SLOW` in the script would take days.
+fn solve_slowly(rules: &str, how: &str) -> Run {
+    let script = format!("tile a = \"1\"\ngoal none(a)\n{rules}\nlevel\n|11\n");
+    let script = script.replace("SLOW", "sum(i in 1..1000000, j in 1..1000000: 0)");
+    Folder::with(&[("a.puzzle", &script)]).gridply(&["solve", "a.puzzle", "--time-limit", "500ms", how]).exits(3)
+}
+
+#[test]
+fn a_slow_answer_is_given_up_but_not_the_value() {
+    let run = solve_slowly("move take(c in a) { remove c }\nanswer SLOW", "--brief");
+    assert_eq!(run.complains("is `optimal`, with the value 2").out, "unknown\n");
+}
+
+#[test]
+fn a_slow_notation_is_given_up_but_not_the_proof() {
+    let row = solve_slowly("move take(c in a) { notation SLOW; remove c }", "--json").complains("`notation`").row();
+    assert_eq!((&row["status"], &row["value"], &row["stopped_by"]), (&json!("optimal"), &json!(2), &json!("time")));
+    assert_eq!(row["moves"], json!(["r1c1", "r1c2"]));
+}
+
+#[test]
+fn an_ordinary_answer_is_still_given_after_an_interrupt() {
+    let script = "tile a = \"1\"\nmove take(c in a) { remove c }\nanswer \"{sum(i in 1..100000: 1)}\"\nlevel\n|11\n";
+    let (puzzle, options) = (gridply::Puzzle::compile("a.puzzle", script).unwrap(), gridply::Options::default());
+    let solution = puzzle.solve(puzzle.levels().next().unwrap(), &options).unwrap();
+    options.interrupt.trigger();
+    assert_eq!(solution.answer().unwrap(), "100000");
+}
 
 #[test]
 fn a_stopped_search_reports_its_best_so_far() {
@@ -35,33 +64,59 @@ fn a_stopped_count_keeps_its_finished_depths() {
 }
 
 #[cfg(unix)]
-mod ctrl_c {
+mod signals {
     use std::io::{BufRead, BufReader, Read, Write};
-    use std::process::Command;
+    use std::process::{Child, Command};
 
-    use crate::harness::{command, random_board};
+    use crate::harness::{Folder, command, random_board};
+
+    fn send(signal: &str, child: &Child) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+    }
 
     /// Interrupts once the first level is answered. Standard input stays open.
-    fn interrupted(pack: &str) -> (Option<i32>, String) {
+    fn interrupted(signal: &str, pack: &str) -> (Option<i32>, String) {
         let mut child = command(&["solve", "samegame", "-", "--brief", "--threads", "1"]).spawn().unwrap();
         let mut input = child.stdin.take().unwrap();
         input.write_all(pack.as_bytes()).unwrap();
         let (mut output, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
         output.read_line(&mut text).unwrap();
         std::thread::sleep(std::time::Duration::from_millis(300));
-        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+        send(signal, &child);
         output.read_to_string(&mut text).unwrap();
         (child.wait().unwrap().code(), text)
     }
 
     #[test]
     fn during_a_search_it_prints_the_level_at_hand_and_no_more() {
-        let (code, text) = interrupted(&format!("11\n\n{}\n{}", random_board(1, 15, 15, 5), "11\n\n".repeat(9000)));
-        assert_eq!((code, text.lines().count()), (Some(130), 2), "{text}");
+        let pack = format!("11\n\n{}\n{}", random_board(1, 15, 15, 5), "11\n\n".repeat(9000));
+        for (signal, status) in [("INT", 130), ("TERM", 143)] {
+            let (code, text) = interrupted(signal, &pack);
+            assert_eq!((code, text.lines().count()), (Some(status), 2), "{text}");
+        }
     }
 
     #[test]
     fn it_does_not_wait_for_more_input() {
-        assert_eq!(interrupted(&"111\n\n".repeat(2000)).0, Some(130));
+        assert_eq!(interrupted("INT", &"111\n\n".repeat(2000)).0, Some(130));
+    }
+
+    #[test]
+    fn a_file_gets_the_results_so_far_and_no_other_is_left() {
+        let pack = format!("11\n\n11\n1?\n\n{}", random_board(1, 15, 15, 5));
+        for (verb, signal, status, files) in
+            [("solve", "TERM", Some(143), 2), ("compare", "TERM", Some(143), 2), ("solve", "KILL", None, 1)]
+        {
+            let folder = Folder::with(&[("pack.txt", &pack)]);
+            let mut run = command(&[verb, "samegame", "pack.txt", "--json", "--threads", "1", "-o", "out.json"]);
+            let mut child = run.current_dir(folder.0.path()).spawn().unwrap();
+            // The bad level shows that the first is done.
+            let mut errors = BufReader::new(child.stderr.take().unwrap());
+            errors.read_line(&mut String::new()).unwrap();
+            send(signal, &child);
+            assert_eq!(child.wait().unwrap().code(), status);
+            assert_eq!(std::fs::read_dir(folder.0.path()).unwrap().count(), files);
+            assert!(status.is_none() || folder.read("out.json").contains("\"optimal\""));
+        }
     }
 }

@@ -32,3 +32,27 @@ fn a_full_disk_is_an_error() {
     solve.stdout(std::fs::File::options().write(true).open("/dev/full").unwrap());
     crate::harness::finish(solve, "").exits(2).complains("cannot write to standard output");
 }
+
+#[test]
+fn no_control_character_of_a_users_text_reaches_the_terminal() {
+    for control in ['\u{202e}', '\u{2067}', '\u{200f}', '\u{61c}', '\u{2028}', '\u{9b}', '\u{7f}'] {
+        let glyph = if control.is_control() || control.is_whitespace() { 'o' } else { control };
+        let script = format!(
+            "puzzle \"a{control}b\"\ntile gem = \"{glyph}\"\ngoal none(gem)\nanswer \"a{control}b\"\nprune all = true\n\
+            move take(c in gem) {{ notation \"a{control}{{c}}\"; require row(c) == 1 else \"a{control}b\"; remove c }}\n\
+            move never {{ require false }} # {control}\nlevel \"a{control}b\" expect moves 3\n|{glyph}{glyph}\n"
+        );
+        let folder = Folder::with(&[("a.puzzle", &script), ("b.puzzle", &format!("{script}goal {control}"))]);
+        let replay = format!("replay a.puzzle --trace --moves a{control}r1c1,{control}");
+        let lines = ["solve", "solve --all", "solve --brief", "solve --json", "tree", "tree --format text", "count"];
+        let lines = lines.into_iter().chain(["tree --format dot", "check", "check --json", "compare"]);
+        let lines = lines.map(|line| format!("{line} a.puzzle --without all"));
+        for line in lines.chain(["audit a.puzzle".into(), "solve b.puzzle".into(), replay]) {
+            let run = folder.gridply(&line.split(' ').collect::<Vec<_>>());
+            assert_eq!(run.code == 2, line.contains("b.puzzle"), "{line}: {}", run.err);
+            assert!(!run.out.contains(control) && !run.err.contains(control), "{line}: {:?} {:?}", run.out, run.err);
+        }
+        let row = folder.gridply(&["solve", "a.puzzle", "--json"]).row();
+        assert_eq!(row["title"], format!("a{control}b"));
+    }
+}

@@ -18,8 +18,9 @@ use super::output::{Output, json_line};
 use super::progress::StatusLine;
 use super::random::{LevelSource, RandomArgs};
 use super::style::Colouring;
-use crate::diagnostic::ErrorKind;
+use crate::diagnostic::{Error, ErrorKind};
 use crate::lab::compare::{Configuration, DEFAULT};
+use crate::lab::report::totals::Totals;
 use crate::lab::{Comparison, Lab, Run};
 use crate::level::Level;
 use crate::solve::Options;
@@ -78,13 +79,12 @@ fn shard(text: &str) -> Result<Shard, String> {
         .ok_or_else(|| "write K/N with K from 1 to N, such as 2/8".into())
 }
 
-struct Runner<'a> {
+struct Comparer<'a> {
     job: &'a Job,
     lab: Lab,
     configurations: Vec<Configuration>,
     planned: usize,
     results: Option<Results>,
-    comparison: Comparison,
     progress: StatusLine,
     output: Output,
     exit: Exit,
@@ -107,64 +107,64 @@ impl CompareCommand {
         let outputs = [self.output.output.as_deref(), self.random.save_levels.as_deref()];
         let reports = Reports::open(&self.reports, &inputs.into_iter().flatten().collect::<Vec<_>>(), &outputs)?;
 
-        let (mut source, mut levels, mut exit) =
-            (LevelSource::open(&job, &self.input, levels, &self.random)?, Vec::new(), Exit::Done);
-        let Shard { number, of } = self.shard.unwrap_or(Shard { number: 1, of: 1 });
-        let mut count = 0;
-        for level in source.by_ref() {
-            match level {
-                Ok(level) => {
-                    levels.extend((count % of == number - 1).then_some(level));
-                    count += 1;
-                }
-                Err(error) => {
-                    exit = exit.max(Exit::after_error(&error));
-                    job.errors.complain(&error);
-                }
-            }
-        }
-        source.finish()?;
-
+        let (count, levels) = match (self.random.random, self.input.levels.as_deref()) {
+            (Some(count), _) => (count, levels),
+            (None, path) => levels.counted(&job.puzzle, path)?,
+        };
+        let mut levels = LevelSource::open(&job, &self.input, levels, &self.random)?;
         let progress = StatusLine::start(&job.puzzle, &mut job.options, output.is_terminal());
-        let mut runner = Runner {
+        let mut comparer = Comparer {
             job: &job,
             lab,
             planned: count * configurations.len(),
             configurations,
             results: self.results.as_deref().map(Results::open).transpose()?,
-            comparison: Comparison::default(),
             progress,
             output,
-            exit,
+            exit: Exit::Done,
         };
-        levels
-            .iter()
-            .take_while(|_| !job.options.interrupt.is_triggered())
-            .try_for_each(|level| runner.level(level))?;
-        let Runner { comparison, progress, output, exit, .. } = runner;
+        let Shard { number, of } = self.shard.unwrap_or(Shard { number: 1, of: 1 });
+        let mut is_ours = (1..=of).cycle().map(|shard| shard == number);
+        let (mut comparison, mut totals) = (Comparison::default(), Totals::default());
+        for level in levels.by_ref().take_while(|_| !job.options.interrupt.is_triggered()) {
+            match level {
+                Ok(level) if is_ours.next() == Some(true) => {
+                    let runs = comparer.level(&level)?;
+                    totals.add(&runs.iter().collect::<Vec<_>>());
+                    // No report shows the moves.
+                    let mut kept = runs.into_iter().filter(|_| reports.are_wanted());
+                    kept.try_for_each(|run| comparison.add(Run { moves: Vec::new(), ..run }))?;
+                }
+                Ok(_) => {}
+                Err(error) => comparer.complain(&error),
+            }
+        }
+        let Comparer { progress, output, exit, .. } = comparer;
         drop(progress);
-        let exit = exit.max(reports.finish(&comparison, output, job.json, colouring)?);
+        levels.finish()?;
+        let exit = exit.max(reports.finish(&comparison, &totals, output, job.json, colouring)?);
         Ok(if job.options.interrupt.is_triggered() { Exit::Interrupted } else { exit })
     }
 }
 
-impl Runner<'_> {
-    fn level(&mut self, level: &Level) -> Result<(), Abort> {
-        let base = &self.job.options;
-        for place in 0..self.configurations.len() {
-            let configuration = &self.configurations[place];
-            let (name, options) =
-                (configuration.name.clone(), configuration.options(base, self.comparison.get(level.position, DEFAULT)));
-            let recalled = self
-                .results
-                .as_ref()
-                .map(|results| results.recall(level.position, &name, &self.lab.recipe(level, &options)));
-            let run = match recalled.transpose()?.flatten() {
+impl Comparer<'_> {
+    fn level(&mut self, level: &Level) -> Result<Vec<Run>, Abort> {
+        let (base, mut runs) = (&self.job.options, Vec::new());
+        for configuration in self.configurations.clone() {
+            let (name, options) = (&configuration.name, configuration.options(base, runs.first()));
+            let recall = |results: &Results| results.recall(level.position, name, &self.lab.recipe(level, &options));
+            let run = match self.results.as_ref().map(recall).transpose()?.flatten() {
                 Some(run) => Some(Run { planned: Some(self.planned), ..run }),
-                None => self.search(&name, level, options)?,
+                None => self.search(name, level, options)?,
             };
             match run {
-                Some(run) => self.take_in(run)?,
+                Some(run) => {
+                    self.exit = self.exit.max(Exit::after(run.stopped_by));
+                    if self.job.json {
+                        self.progress.aside(false, || self.output.write(json_line(&run)))?;
+                    }
+                    runs.push(run);
+                }
                 // The others need its algorithm, and would most likely meet the same error.
                 None if name == DEFAULT => break,
                 None => {}
@@ -173,7 +173,7 @@ impl Runner<'_> {
                 break;
             }
         }
-        Ok(())
+        Ok(runs)
     }
 
     /// `None` after an error in the level or its rules, which has been reported.
@@ -191,19 +191,15 @@ impl Runner<'_> {
             }
             Err(error) if error.kind() == ErrorKind::Usage => Err(error.into()),
             Err(error) => {
-                self.exit = self.exit.max(Exit::after_error(&error));
-                let error = error.with_note(format!("in level {}, with the configuration `{name}`", level.position));
-                self.progress.aside(true, || self.job.errors.complain(&error));
+                let note = format!("in level {}, with the configuration `{name}`", level.position);
+                self.complain(&error.with_note(note));
                 Ok(None)
             }
         }
     }
 
-    fn take_in(&mut self, run: Run) -> Result<(), Abort> {
-        self.exit = self.exit.max(Exit::after(run.stopped_by));
-        if self.job.json {
-            self.progress.aside(false, || self.output.write(json_line(&run)))?;
-        }
-        Ok(self.comparison.add(run)?)
+    fn complain(&mut self, error: &Error) {
+        self.exit = self.exit.max(Exit::after_error(error));
+        self.progress.aside(true, || self.job.errors.complain(error));
     }
 }

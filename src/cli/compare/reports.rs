@@ -9,7 +9,7 @@ use crate::cli::output::Output;
 use crate::cli::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::lab::Comparison;
-use crate::lab::report::HEADINGS;
+use crate::lab::report::totals::{HEADINGS, Totals};
 use crate::solve::{plural, printable};
 
 #[derive(Args)]
@@ -63,16 +63,22 @@ impl Reports {
         opened.collect::<Result<_, Abort>>().map(Self)
     }
 
+    /// Whether any file is asked for, which needs every run.
+    pub fn are_wanted(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     /// Writes the files and, unless the output is `json`, the table. Fails if the runs disagree.
     pub fn finish(
         self,
         comparison: &Comparison,
+        totals: &Totals,
         mut output: Output,
         json: bool,
         colouring: Colouring,
     ) -> Result<Exit, Abort> {
         let errors = Style::for_errors(colouring);
-        if comparison.runs().next().is_none() {
+        if totals.baseline().is_none() {
             errors.complain("warning: there are no runs, so nothing is written");
             return Ok(Exit::Done);
         }
@@ -80,9 +86,9 @@ impl Reports {
             file.write(render(comparison))?;
             file.finish()?;
         }
-        let disagreements = comparison.disagreements();
+        let disagreements = &totals.disagreements;
         if !json {
-            output.write(table(&Style::for_output(colouring, &output), comparison, disagreements.len()))?;
+            output.write(table(&Style::for_output(colouring, &output), totals))?;
         }
         output.finish()?;
         if disagreements.is_empty() {
@@ -96,25 +102,23 @@ impl Reports {
     }
 }
 
-fn table(style: &Style, comparison: &Comparison, disagreements: usize) -> String {
+fn table(style: &Style, totals: &Totals) -> String {
     let table = |headings: &[&str], rows: Vec<Vec<String>>| {
         let plain = |text: &str| printable(text).into_owned();
         let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(|cell| plain(cell)).collect()).collect();
         let headings: Vec<String> = headings.iter().map(|heading| plain(heading)).collect();
         style.table(&headings.iter().map(String::as_str).collect::<Vec<_>>(), &rows, 1) + "\n"
     };
-    let mut text = table(&HEADINGS, comparison.total_rows());
-    if !comparison.hints().is_empty() {
-        text += &table(&[&["cuts"], &comparison.hints()[..]].concat(), comparison.cut_rows());
+    let mut text = table(&HEADINGS, totals.work_rows());
+    if !totals.hints.is_empty() {
+        text += &table(&totals.cut_headings("cuts"), totals.cut_rows());
     }
-    let baseline = printable(comparison.baseline());
-    text += &style.tone(
-        Tone::Faint,
-        format!("{}; the ratio is of moves generated, to those of `{baseline}`.", comparison.common().1),
-    );
-    let verdict = match disagreements {
+    let baseline = printable(totals.baseline().unwrap_or_default());
+    text += &style
+        .tone(Tone::Faint, format!("{}; the ratio is of moves generated, to those of `{baseline}`.", totals.extent()));
+    let verdict = match totals.disagreements.len() {
         0 => style.tone(Tone::Good, "No two configurations disagree on a value."),
-        _ => style.tone(Tone::Bad, format!("THE CONFIGURATIONS DISAGREE on {}.", plural(disagreements, "level"))),
+        levels => style.tone(Tone::Bad, format!("THE CONFIGURATIONS DISAGREE on {}.", plural(levels, "level"))),
     };
     format!("{text}\n{verdict}\n")
 }

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::plot::{self, Effort};
-use super::{Comparison, HEADINGS, bytes};
+use super::totals::HEADINGS;
+use super::{Comparison, bytes};
 use crate::lab::Run;
 use crate::solve::{escaped, grouped, plural};
 
@@ -28,24 +29,25 @@ impl Comparison {
     /// A report with tables and plots, as one page that needs no script and no other file.
     pub fn to_html(&self) -> String {
         let puzzle = escaped(self.configs.first().map_or("no runs", |(_, recipe)| &recipe.puzzle));
-        let (baseline, (_, over)) = (self.baseline(), self.common());
+        let totals = self.totals();
+        let (baseline, over) = (totals.baseline().unwrap_or_default(), totals.extent());
         let extent =
             format!("{} on {}", plural(self.configs.len(), "configuration"), plural(self.levels().len(), "level"));
         let mut body = format!("<h1>{puzzle}</h1>\n<p>{extent}</p>\n{}", self.verdict());
         let remark = format!("{over}. The ratio is of moves generated, to those of {baseline}.");
-        body += &section("Work", &remark, &card(table("", &HEADINGS, &self.total_rows())));
+        body += &section("Work", &remark, &card(table("", &HEADINGS, &totals.work_rows())));
 
         let cacti = [Effort::Generated, Effort::Seconds].map(|measure| card(self.cactus(measure, ""))).concat();
         let remark = "A lower curve does less work; a longer one proves more levels within the limits.";
         body += &section("Proofs by cost", remark, &format!("<div class=\"wide\">\n{cacti}</div>\n"));
         let others = (0..self.configs.len()).filter(|&place| self.configs[place].0 != baseline);
-        let scatters: String = others.map(|place| card(self.scatter(place))).collect();
+        let scatters: String = others.map(|place| card(self.scatter(place, baseline))).collect();
         let remark = format!(
             "Moves generated. Above the diagonal is more work than {baseline}; a hollow dot was stopped by a limit."
         );
         body += &section("Level by level", &remark, &format!("<div class=\"small\">\n{scatters}</div>\n"));
-        if !self.hints().is_empty() {
-            let cuts = table("", &[&HEADINGS[..1], &self.hints()].concat(), &self.cut_rows());
+        if !totals.hints.is_empty() {
+            let cuts = table("", &totals.cut_headings(HEADINGS[0]), &totals.cut_rows());
             body += &section("Cuts", "A branch counts for the first hint that cuts it.", &card(cuts));
         }
         let levels: String = self.levels().into_iter().map(|level| self.level_details(level)).collect();

@@ -3,13 +3,13 @@
 mod html;
 mod plot;
 mod spreadsheet;
+pub(crate) mod totals;
 
 use std::collections::BTreeMap;
 
-use super::compare::{DEFAULT, SETTLED};
 use super::run::{Recipe, Run};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::solve::grouped;
+use totals::Totals;
 
 /// At most one run for each level and configuration, all of one experiment, to be summed up and drawn.
 ///
@@ -31,24 +31,6 @@ pub struct Comparison {
     configs: Vec<(String, Recipe)>,
     /// By level, then by the configuration's place.
     runs: BTreeMap<(usize, usize), Run>,
-}
-
-/// One configuration over all levels. The sums are over the levels that [`Comparison::common`] gives.
-struct ConfigurationTotal<'a> {
-    config: &'a str,
-    runs: usize,
-    proved: usize,
-    generated: u64,
-    expanded: u64,
-    /// `generated`, over that of the baseline.
-    ratio: Option<f64>,
-    /// The geometric mean.
-    branching: Option<f64>,
-    hits: u64,
-    evictions: u64,
-    seconds: f64,
-    peak_bytes: usize,
-    cuts: BTreeMap<&'a str, u64>,
 }
 
 impl Comparison {
@@ -107,131 +89,17 @@ impl Comparison {
         planned.max(self.levels().len() * self.configs.len()).saturating_sub(self.runs.len())
     }
 
-    /// The configuration that the others are measured against.
-    pub(crate) fn baseline(&self) -> &str {
-        let named = [SETTLED, DEFAULT].into_iter().find(|name| self.place(name).is_some());
-        named.or(self.configs.first().map(|(name, _)| name.as_str())).unwrap_or(DEFAULT)
-    }
-
-    /// The levels on which work can fairly be compared, and what to call them.
-    pub(crate) fn common(&self) -> (Vec<usize>, String) {
-        let shared = |counts: fn(&&Run) -> bool| {
-            let is_shared = |&level: &usize| self.of_level(level).filter(counts).count() == self.configs.len();
-            self.levels().into_iter().filter(is_shared).collect::<Vec<_>>()
-        };
-        let (all, proved) = (self.levels().len(), shared(|run| run.status.is_proved()));
-        match proved.len() {
-            0 => (
-                shared(|_| true),
-                "No level was proved by every configuration, so the sums are of unfinished work".into(),
-            ),
-            1 if all == 1 => (proved, "Sums are over the one level".into()),
-            some if some == all => (proved, format!("Sums are over all {} levels", grouped(all))),
-            some => (
-                proved,
-                format!(
-                    "Sums are over the {} of {} levels that every configuration proved",
-                    grouped(some),
-                    grouped(all)
-                ),
-            ),
-        }
-    }
-
-    fn totals(&self) -> Vec<ConfigurationTotal<'_>> {
-        let (common, _) = self.common();
-        let counted = |config| common.iter().filter_map(move |&level| self.get(level, config));
-        let sum = |config, count: fn(&Run) -> u64| counted(config).map(count).fold(0, u64::saturating_add);
-        let generated = |config| sum(config, |run| run.stats.generated);
-        let baseline = generated(self.baseline());
-        let totals = self.configs.iter().map(|(config, _)| {
-            let config = config.as_str();
-            let own = || self.runs().filter(|run| run.config == config);
-            let logarithms: Vec<f64> = counted(config).filter_map(|run| run.branching).map(f64::ln).collect();
-            let mut cuts = BTreeMap::new();
-            for (hint, &count) in counted(config).flat_map(|run| &run.stats.cuts) {
-                cuts.entry(hint.as_str()).and_modify(|sum| *sum = count.saturating_add(*sum)).or_insert(count);
-            }
-            ConfigurationTotal {
-                config,
-                runs: own().count(),
-                proved: own().filter(|run| run.status.is_proved()).count(),
-                generated: generated(config),
-                expanded: sum(config, |run| run.stats.expanded),
-                ratio: (baseline > 0).then(|| generated(config) as f64 / baseline as f64),
-                branching: (!logarithms.is_empty())
-                    .then(|| (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()),
-                hits: sum(config, |run| run.stats.table.hits),
-                evictions: sum(config, |run| run.stats.table.evictions),
-                seconds: counted(config).fold(0.0, |seconds, run| seconds + run.stats.seconds),
-                peak_bytes: counted(config).map(|run| run.stats.peak_bytes).max().unwrap_or(0),
-                cuts,
-            }
-        });
-        totals.collect()
-    }
-
-    /// The totals as text, under [`HEADINGS`].
-    pub(crate) fn total_rows(&self) -> Vec<Vec<String>> {
-        let decimal = |number: Option<f64>| number.map_or_else(|| "-".into(), |number| format!("{number:.2}"));
-        let row = |total: ConfigurationTotal| {
-            let counts =
-                [grouped(total.generated), decimal(total.ratio), grouped(total.expanded), decimal(total.branching)];
-            let table = [total.hits, total.evictions].map(grouped);
-            let rest = [format!("{:.3}", total.seconds), bytes(total.peak_bytes)];
-            [total.config.to_owned(), format!("{}/{}", total.proved, total.runs)]
-                .into_iter()
-                .chain(counts)
-                .chain(table)
-                .chain(rest)
-                .collect()
-        };
-        self.totals().into_iter().map(row).collect()
-    }
-
-    /// The hints that were at work in any run.
-    pub(crate) fn hints(&self) -> Vec<&str> {
-        let names: std::collections::BTreeSet<&String> = self.runs().flat_map(|run| run.stats.cuts.keys()).collect();
-        names.into_iter().map(String::as_str).collect()
-    }
-
-    /// For each configuration, its name and then the cuts of each of [`hints`](Self::hints).
-    pub(crate) fn cut_rows(&self) -> Vec<Vec<String>> {
-        let hints = self.hints();
-        let row = |total: ConfigurationTotal| {
-            let cuts = hints.iter().map(|hint| total.cuts.get(hint).map_or_else(|| "-".into(), grouped));
-            [total.config.to_owned()].into_iter().chain(cuts).collect()
-        };
-        self.totals().into_iter().map(row).collect()
+    pub(crate) fn totals(&self) -> Totals {
+        let mut totals = Totals::default();
+        self.levels().into_iter().for_each(|level| totals.add(&self.of_level(level).collect::<Vec<_>>()));
+        totals
     }
 
     /// A sentence for each level on which two runs cannot both be right.
     pub fn disagreements(&self) -> Vec<String> {
-        let of_level = |level| {
-            let mut pairs = self.of_level(level).flat_map(|run| self.of_level(level).map(move |other| (run, other)));
-            let (right, wrong) = pairs.find(|(run, other)| run.refutes(other))?;
-            let claim = wrong
-                .bound
-                .map_or_else(|| "that there is none".into(), |bound| format!("that none is better than {bound}"));
-            let (value, found, proved) = (right.value?, &right.config, &wrong.config);
-            Some(format!("level {level}: `{found}` has a solution of value {value}, but `{proved}` proved {claim}"))
-        };
-        self.levels().into_iter().filter_map(of_level).collect()
+        self.totals().disagreements
     }
 }
-
-pub(crate) const HEADINGS: [&str; 10] = [
-    "configuration",
-    "proved",
-    "generated",
-    "ratio",
-    "expanded",
-    "branching",
-    "table hits",
-    "evictions",
-    "seconds",
-    "memory",
-];
 
 fn bytes(bytes: usize) -> String {
     match bytes {

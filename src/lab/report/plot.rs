@@ -153,9 +153,9 @@ impl Comparison {
     }
 
     /// A dot for each level: the moves that a configuration generated, against those of the baseline.
-    pub(super) fn scatter(&self, place: usize) -> String {
+    pub(super) fn scatter(&self, place: usize, baseline: &str) -> String {
         let (left, right, top, bottom, measure) = (48.0, 288.0, 34.0, 274.0, Effort::Generated);
-        let (config, baseline) = (&self.configs[place].0, self.baseline());
+        let (config, baseline) = (&self.configs[place].0, baseline);
         let up = Axis::over(self.runs().map(|run| measure.of(run)), bottom, top);
         let across = Axis { from: left, to: right, ..up };
         let mut body = text(left, 18.0, "heading", config);

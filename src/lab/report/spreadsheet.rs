@@ -50,7 +50,7 @@ const COLUMNS: [(&str, &str); 38] = [
 impl Comparison {
     /// A row for each run. Text that a spreadsheet might interpret starts with an apostrophe.
     pub fn to_csv(&self) -> String {
-        let hints = self.hints();
+        let hints = self.totals().hints;
         let headings =
             COLUMNS.iter().map(|(name, _)| (*name).to_owned()).chain(hints.iter().map(|hint| format!("cuts_{hint}")));
         let row = |run: &Run| {
@@ -60,7 +60,7 @@ impl Comparison {
                 value => cell(value),
             });
             cells
-                .chain(hints.iter().map(|&hint| run.stats.cuts.get(hint).map(u64::to_string).unwrap_or_default()))
+                .chain(hints.iter().map(|hint| run.stats.cuts.get(hint).map(u64::to_string).unwrap_or_default()))
                 .collect()
         };
         let mut writer = csv::Writer::from_writer(Vec::new());
