@@ -26,7 +26,7 @@ pub use tuning::{Evaluator, Optimisation};
 use std::sync::Arc;
 
 use crate::ir::{HintId, Objective, Script};
-use crate::model::{Cost, Model, Problem, Purpose, Stop, Traits, UNBOUNDED};
+use crate::model::{CircleGuard, Cost, Model, Problem, Purpose, Stop, Traits, UNBOUNDED};
 use crate::reference::{Cell, Game, State};
 use compiled::CompiledModel;
 use reference_model::ReferenceModel;
@@ -76,10 +76,16 @@ impl Problem for Engine {
     }
 
     fn model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a> {
-        match self.shape.routine(purpose) {
-            Some(routine) => Box::new(CompiledModel::new(self, routine, purpose, stop)),
-            None => Box::new(ReferenceModel::new(self, purpose, stop)),
+        let make = move |purpose| -> Box<dyn Model + 'a> {
+            match self.shape.routine(purpose) {
+                Some(routine) => Box::new(CompiledModel::new(self, routine, purpose, stop)),
+                None => Box::new(ReferenceModel::new(self, purpose, stop)),
+            }
+        };
+        if purpose == Purpose::Proof && !self.shape.restricts.is_empty() && self.shape.traits.may_circle_freely() {
+            return Box::new(CircleGuard::new(make));
         }
+        make(purpose)
     }
 }
 

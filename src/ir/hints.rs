@@ -61,9 +61,11 @@ pub(crate) enum HintKind {
 
 /// The first kind is switched off beside the second, under this objective or else under any. The manual has the same
 /// table; kinds that are not paired here combine freely.
-const GIVES_WAY: [(HintKind, HintKind, Option<Objective>); 1] = [
+const GIVES_WAY: [(HintKind, HintKind, Option<Objective>); 2] = [
     // A skipped move relies on its twin. A free move may lead that back to a state where a restriction drops it.
     (HintKind::Commute, HintKind::Restrict, Some(Objective::LeastCost)),
+    // Or the twin may give way to an image, whose only way on is a free move to the state where the move was skipped.
+    (HintKind::Commute, HintKind::Symmetry, Some(Objective::LeastCost)),
 ];
 
 impl HintKind {

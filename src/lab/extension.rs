@@ -92,6 +92,10 @@ impl Problem for Extended<'_> {
         }
         Box::new(ExtendedModel { problem: self, inner, stop, cuts: vec![0; self.session.game.script.hints.len()] })
     }
+
+    fn unobserved_model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a> {
+        self.session.engine.model(purpose, stop)
+    }
 }
 
 struct ExtendedModel<'a> {

@@ -2,10 +2,12 @@
 //!
 //! Every problem is a minimisation: a score is a negative cost.
 
+mod circles;
 mod nodes;
 mod stop;
 pub(crate) mod threads;
 
+pub(crate) use circles::CircleGuard;
 pub(crate) use nodes::{Head, NodeView, Nodes, Outcome};
 pub(crate) use stop::{GRACE, Stop};
 pub use stop::{Interrupt, StopReason};
@@ -65,6 +67,17 @@ impl Traits {
     pub fn prefers_rollouts(&self) -> bool {
         self.maximising && self.ordered && !self.estimated
     }
+
+    /// Whether a move of this cost, if optimal, is sure to leave a lower value. Being acyclic is not enough: a move
+    /// may lead to an image of the state before it.
+    pub fn advances(&self, cost: Cost) -> bool {
+        self.unit_costs || cost > 0 && !self.maximising
+    }
+
+    /// Whether free moves may lead back to a state, so that restrictions need a [`CircleGuard`].
+    pub fn may_circle_freely(&self) -> bool {
+        !self.unit_costs && !self.maximising && !self.acyclic
+    }
 }
 
 /// One level, shared by the threads that search it.
@@ -73,6 +86,11 @@ pub(crate) trait Problem: Sync {
 
     /// A model for one thread. Long work inside a move heeds `stop`.
     fn model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a>;
+
+    /// A model with at least the same moves, whose work no observer is told of.
+    fn unobserved_model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a> {
+        self.model(purpose, stop)
+    }
 }
 
 /// Generates moves, a whole state per call.
@@ -96,7 +114,8 @@ pub(crate) trait Model {
         Ok(false)
     }
 
-    /// Replaces `state` by the representative of its symmetry class, which is itself a state of equal value.
+    /// Replaces `state` by the representative of its symmetry class. That is only a key: the level may not reach it,
+    /// and neither its moves nor the other hints need be those of `state`.
     fn canonical(&mut self, _state: &mut [u64]) {}
 
     /// Adds to `cuts`, indexed by hint and grown as needed, what each hint has cut since the last call.

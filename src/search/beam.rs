@@ -8,7 +8,7 @@ use web_time::Instant;
 use super::expander::Expander;
 use super::path::Retracer;
 use super::run::{GaveUp, SearchRun, in_parallel};
-use super::shortlist::{Candidate, Shortlist};
+use super::shortlist::{Candidate, Shortlist, key_words};
 use crate::model::threads::lock;
 use crate::model::{Cost, NodeView, Outcome, Purpose, Traits, UNBOUNDED, UNREACHABLE};
 use crate::table::{Rows, StateSet, hash};
@@ -29,6 +29,18 @@ pub(super) fn guess(traits: &Traits, node: NodeView) -> Cost {
     }
 }
 
+/// Children with one key are one state to a beam. Images share a key on the terms of [`reached`](super::reached), or
+/// if the game is maximising: only states of one depth then meet, and the last layer can lean on no other.
+fn push_key(traits: &Traits, expander: &mut Expander, number: usize, key: &mut Vec<u64>) {
+    let merges = traits.maximising || traits.advances(expander.child(number).cost());
+    if merges {
+        expander.push_representative(number, key);
+    } else {
+        key.extend_from_slice(expander.child(number).state());
+    }
+    key.extend(traits.symmetric.then_some(u64::from(merges)));
+}
+
 /// Searches once, giving up after `allowance` work. A beam that drops nothing settles the run.
 /// Returns the bytes that it held.
 pub(super) fn search<'a>(run: &'a SearchRun<'a>, width: usize, seed: u64, allowance: u64) -> Result<usize, GaveUp> {
@@ -39,13 +51,14 @@ pub(super) fn search<'a>(run: &'a SearchRun<'a>, width: usize, seed: u64, allowa
         depth: 0,
         layer: Rows::new(words + 1, budget),
         trail: Rows::new(1, budget),
-        seen: (!run.traits.maximising).then(|| StateSet::with_data(words, 1, budget)),
+        seen: (!run.traits.maximising).then(|| StateSet::with_data(key_words(run.traits), 1, budget)),
         exact: true,
     };
     let mut expander = Expander::new(run, Purpose::Guided);
     expander.start()?;
-    expander.canonicalise(0);
-    beam.admit(expander.child(0).state(), 0, 0)?;
+    let mut key = Vec::new();
+    push_key(run.traits, &mut expander, 0, &mut key);
+    beam.admit(&key, expander.child(0).state(), 0, 0)?;
     let mut next = Shortlist::new(run, width, seed);
     let work_before = run.work();
     while beam.layer.len() > 0 && !run.is_settled() {
@@ -73,7 +86,7 @@ struct Beam<'a> {
     layer: Rows,
     /// For every state ever in a layer, its parent's place in this list over half of its own hash.
     trail: Rows,
-    /// Where there may be cycles: every state ever in a layer, with the least cost of reaching it.
+    /// Where there may be cycles: the key of every state ever in a layer, with the least cost of reaching it.
     seen: Option<StateSet>,
     /// No state has been dropped.
     exact: bool,
@@ -87,17 +100,18 @@ struct Harvest<'s, 'a> {
 }
 
 impl<'a> Beam<'a> {
-    fn admit(&mut self, state: &[u64], spent: Cost, parent: u32) -> Result<(), GaveUp> {
-        let hash = hash(state);
+    fn admit(&mut self, key: &[u64], state: &[u64], spent: Cost, parent: u32) -> Result<(), GaveUp> {
+        let state_hash = hash(state);
         if self.trail.len() > u32::MAX as usize {
             return Err(crate::table::Full.into());
         }
-        self.trail.push()?[0] = u64::from(parent) << 32 | u64::from(hash as u32);
+        self.trail.push()?[0] = u64::from(parent) << 32 | u64::from(state_hash as u32);
         let row = self.layer.push()?;
         row[..state.len()].copy_from_slice(state);
         row[state.len()] = spent as u64;
         if let Some(seen) = &mut self.seen {
-            let (index, _) = self.run.insert(seen, state, hash)?;
+            let (index, _) =
+                self.run.insert(seen, key, if self.run.traits.symmetric { hash(key) } else { state_hash })?;
             seen.data_mut(index)[0] = spent as u64;
         }
         Ok(())
@@ -135,7 +149,7 @@ impl<'a> Beam<'a> {
         let (traits, words) = (self.run.traits, self.run.traits.state_words);
         let (ceiling, first_place) = (self.run.ceiling(), self.trail.len() - self.layer.len());
         let portion = (self.layer.len() / 16).clamp(1, PORTION);
-        let (mut candidates, mut states) = (Vec::new(), Vec::new());
+        let (mut candidates, mut states, mut key) = (Vec::new(), Vec::new(), Vec::new());
         let mut lease = self.run.budget.empty_lease();
         let mut cutoff = lock(harvest).next.cutoff();
         let mut ending = (UNREACHABLE, 0);
@@ -157,13 +171,21 @@ impl<'a> Beam<'a> {
                     if child.outcome() == Outcome::Goal {
                         ending = ending.min((spent, place));
                     } else if promise <= cutoff.promise {
-                        expander.canonicalise(number);
-                        let state = expander.child(number).state();
+                        let key = if traits.symmetric {
+                            key.clear();
+                            push_key(traits, expander, number, &mut key);
+                            &key
+                        } else {
+                            child.state()
+                        };
                         let candidate =
-                            Candidate { promise, spent, hash: hash(state), parent: (first_place + place) as u32 };
-                        if cutoff.admits(&candidate) && !self.was_seen(state, spent) {
+                            Candidate { promise, spent, hash: hash(key), parent: (first_place + place) as u32 };
+                        if cutoff.admits(&candidate) && !self.was_seen(key, spent) {
                             candidates.push(candidate);
-                            states.extend_from_slice(state);
+                            states.extend_from_slice(key);
+                            if traits.symmetric {
+                                states.extend_from_slice(expander.child(number).state());
+                            }
                         }
                     }
                 }
@@ -178,17 +200,15 @@ impl<'a> Beam<'a> {
         }
     }
 
-    fn was_seen(&self, state: &[u64], spent: Cost) -> bool {
-        self.seen
-            .as_ref()
-            .is_some_and(|seen| seen.find(state).is_some_and(|index| seen.data(index)[0] as Cost <= spent))
+    fn was_seen(&self, key: &[u64], spent: Cost) -> bool {
+        self.seen.as_ref().is_some_and(|seen| seen.find(key).is_some_and(|index| seen.data(index)[0] as Cost <= spent))
     }
 
     /// Makes the best `width` of `next` the layer.
     fn descend(&mut self, next: &mut Shortlist, width: usize) -> Result<(), GaveUp> {
         self.depth += 1;
         self.layer.truncate(0);
-        self.exact &= next.drain(width, |state, spent, parent| self.admit(state, spent, parent))?;
+        self.exact &= next.drain(width, |key, state, spent, parent| self.admit(key, state, spent, parent))?;
         Ok(())
     }
 
@@ -202,7 +222,7 @@ impl<'a> Beam<'a> {
             step = (word >> 32) as usize;
         }
         let last = &self.layer.get(place)[..self.run.traits.state_words];
-        let mut replay = Retracer::new(self.run)?;
+        let mut replay = Retracer::new(self.run, Purpose::Guided)?;
         while let Some(mark) = marks.pop() {
             if !replay.step(|state| if marks.is_empty() { state == last } else { hash(state) as u32 == mark })? {
                 return Ok(None);

@@ -5,9 +5,10 @@ use super::exhaustive;
 use super::expander::Expander;
 use super::path::Retracer;
 use super::queue::{Queue, Queued};
+use super::reached::Reached;
 use super::run::{GaveUp, SearchRun};
 use crate::model::{Cost, NodeView, Outcome, Purpose, UNREACHABLE};
-use crate::table::{StateSet, hash};
+use crate::table::hash;
 
 /// The data beside a state: the least cost of reaching it, and its depth over its parent's index.
 const SPENT: usize = 0;
@@ -17,20 +18,19 @@ pub(super) struct BestFirst<'a> {
     run: &'a SearchRun<'a>,
     /// Whether bounds count in the priority.
     informed: bool,
-    states: StateSet,
+    reached: Reached<'a>,
     open: Queue,
 }
 
 impl<'a> BestFirst<'a> {
     pub fn new(run: &'a SearchRun<'a>, informed: bool) -> Result<Self, GaveUp> {
-        let states = StateSet::with_data(run.traits.state_words, 2, &run.budget);
-        let mut search = Self { run, informed, states, open: Queue::new(&run.budget) };
+        let mut search = Self { run, informed, reached: Reached::new(run, 2), open: Queue::new(&run.budget) };
         let mut expander = Expander::new(run, Purpose::Proof);
         expander.begin_pass(UNREACHABLE);
         expander.start()?;
-        expander.canonicalise(0);
+        search.reached.sift(&mut expander, Some(0))?;
         let start = expander.child(0);
-        search.states.insert(start.state())?;
+        search.reached.insert(start.state(), hash(start.state()))?;
         search.open.push(Queued { priority: search.still_to_pay(start), spent: 0, state: 0 })?;
         Ok(search)
     }
@@ -65,16 +65,16 @@ impl<'a> BestFirst<'a> {
             }
             self.open.pop();
             if let Some(next) = self.open.peek() {
-                self.states.prefetch_state(next.state);
+                self.reached.states.prefetch_state(next.state);
             }
-            let data = self.states.data(entry.state);
+            let data = self.reached.states.data(entry.state);
             if data[SPENT] as Cost != entry.spent {
                 continue;
             }
             let depth = (data[LINK] >> 32) as usize;
-            if depth >= self.states.len() || !self.expand(&mut expander, entry, depth, &mut hashes)? {
+            if depth >= self.reached.states.len() || !self.expand(&mut expander, entry, depth, &mut hashes)? {
                 // Only a cycle that gains score makes a best path this long. A depth-first walk can show it.
-                self.states = StateSet::new(0, &run.budget);
+                self.reached = Reached::new(run, 0);
                 self.open = Queue::new(&run.budget);
                 return exhaustive::search(run);
             }
@@ -92,12 +92,13 @@ impl<'a> BestFirst<'a> {
     ) -> Result<bool, GaveUp> {
         let run = self.run;
         let budget = run.ceiling() - entry.spent;
-        let mut ending = expander.expand(self.states.get(entry.state), depth, budget)?.finish.unwrap_or(UNREACHABLE);
-        expander.canonicalise_all();
+        let mut ending =
+            expander.expand(self.reached.states.get(entry.state), depth, budget)?.finish.unwrap_or(UNREACHABLE);
+        self.reached.sift(expander, Some(entry.spent))?;
         hashes.clear();
         for child in expander.children() {
             let hash = hash(child.state());
-            self.states.prefetch_slot(hash);
+            self.reached.states.prefetch_slot(hash);
             hashes.push(hash);
             if child.outcome() == Outcome::Goal {
                 ending = ending.min(child.cost());
@@ -106,15 +107,15 @@ impl<'a> BestFirst<'a> {
         if ending <= budget && !self.offer(entry.state)? {
             return Ok(false);
         }
-        hashes.iter().for_each(|&hash| self.states.prefetch_match(hash));
+        hashes.iter().for_each(|&hash| self.reached.states.prefetch_match(hash));
         for (child, &hash) in expander.children().zip(&*hashes) {
             let spent = entry.spent + child.cost();
             let priority = spent + self.still_to_pay(child);
             if child.outcome() != Outcome::Open || priority > run.ceiling() {
                 continue;
             }
-            let (state, is_new) = run.insert(&mut self.states, child.state(), hash)?;
-            let data = self.states.data_mut(state);
+            let (state, is_new) = self.reached.insert(child.state(), hash)?;
+            let data = self.reached.states.data_mut(state);
             if is_new || spent < data[SPENT] as Cost {
                 data[SPENT] = spent as u64;
                 data[LINK] = (depth as u64 + 1) << 32 | u64::from(entry.state);
@@ -128,15 +129,15 @@ impl<'a> BestFirst<'a> {
     fn offer(&self, last: u32) -> Result<bool, GaveUp> {
         let mut chain = Vec::new();
         let mut state = last;
-        while self.states.data(state)[LINK] != 0 {
-            if chain.len() == self.states.len() {
+        while self.reached.states.data(state)[LINK] != 0 {
+            if chain.len() == self.reached.states.len() {
                 return Ok(false);
             }
             chain.push(state);
-            state = self.states.data(state)[LINK] as u32;
+            state = self.reached.states.data(state)[LINK] as u32;
         }
-        let mut replay = Retracer::new(self.run)?;
-        replay.follow(chain.iter().rev().map(|&state| self.states.get(state)))?;
+        let mut replay = Retracer::new(self.run, Purpose::Proof)?;
+        replay.follow(chain.iter().rev().map(|&state| self.reached.states.get(state)))?;
         replay.finish()?;
         Ok(true)
     }

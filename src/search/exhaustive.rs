@@ -1,119 +1,131 @@
-//! The exact value of every state of a game without cycles, each computed once, depth first.
+//! The exact value of every state of a game without cycles, depth first.
+//!
+//! Images share a value but need not share a line of play. So a value is only ever looked up, and where it promises a
+//! better game the search enters the state again, to play that game from the state that it has really reached.
 
 use super::expander::Expander;
-use super::path::Retracer;
+use super::path;
 use super::run::{GaveUp, LIMITLESS, SearchRun, normalised};
 use crate::model::{Cost, Outcome, Purpose, UNREACHABLE};
-use crate::table::{Rows, StateSet, hash};
+use crate::table::{Rows, StateSet, hash, same};
 
-/// The data beside a state: its least cost so far, and its stage over the index of its best child.
+/// The data beside a representative: its value, and [`VALUED`] over the number of its images on the path.
 const VALUE: usize = 0;
-const LINK: usize = 1;
-const ON_PATH: u64 = 1 << 32;
-const DONE: u64 = 2 << 32;
-/// In place of a best child: the game ends here, or with the next move.
-const ENDS: u32 = u32::MAX;
+const MARKS: usize = 1;
+const VALUED: u64 = 1 << 63;
+
+/// A state on the path.
+struct OpenState {
+    class: u32,
+    /// The place in `moves` of the move that led here. Its own moves lie above that.
+    arrival: usize,
+    spent: Cost,
+    /// The least cost from here by way of the moves that are done with.
+    least: Cost,
+}
 
 struct Valuation<'a> {
     run: &'a SearchRun<'a>,
     expander: Expander<'a>,
-    states: StateSet,
-    /// Moves yet to be followed: a state and a cost.
+    classes: StateSet,
+    /// Moves being followed or yet to be: the index of a representative, the cost, and the state.
     moves: Rows,
-    /// Each state on the path, the number of moves below its own, and the total on arrival.
-    path: Rows,
+    path: Vec<OpenState>,
+    key: Vec<u64>,
 }
 
 pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
     let mut walk = Valuation {
         run,
         expander: Expander::new(run, Purpose::Proof),
-        states: StateSet::with_data(run.traits.state_words, 2, &run.budget),
-        moves: Rows::new(2, &run.budget),
-        path: Rows::new(3, &run.budget),
+        classes: StateSet::with_data(run.traits.state_words, 2, &run.budget),
+        moves: Rows::new(2 + run.traits.state_words, &run.budget),
+        path: Vec::new(),
+        key: Vec::new(),
     };
+    let mut lease = run.budget.empty_lease();
     walk.expander.begin_pass(UNREACHABLE);
     walk.expander.start()?;
-    walk.expander.canonicalise(0);
-    walk.states.insert(walk.expander.child(0).state())?;
-    walk.enter(0, 0)?;
-    while let Some(depth) = walk.path.len().checked_sub(1) {
-        walk.step(depth)?;
+    walk.add_move(0)?;
+    walk.enter(0)?;
+    while !walk.path.is_empty() {
+        lease.cover(walk.path.capacity() * size_of::<OpenState>())?;
+        walk.step()?;
     }
     run.prove(UNREACHABLE);
     Ok(())
 }
 
 impl Valuation<'_> {
-    fn enter(&mut self, state: u32, spent: Cost) -> Result<(), GaveUp> {
-        let expansion = self.expander.expand(self.states.get(state), self.path.len(), LIMITLESS)?;
-        self.path.push()?.copy_from_slice(&[state.into(), self.moves.len() as u64, spent as u64]);
-        self.expander.canonicalise_all();
-        let mut value = expansion.finish.unwrap_or(UNREACHABLE);
-        for child in self.expander.children() {
-            if child.outcome() == Outcome::Goal {
-                value = value.min(child.cost());
-            } else {
-                let (index, _) = self.run.insert(&mut self.states, child.state(), hash(child.state()))?;
-                self.moves.push()?.copy_from_slice(&[index.into(), child.cost() as u64]);
-            }
-        }
-        self.states.data_mut(state).copy_from_slice(&[value as u64, ON_PATH | u64::from(ENDS)]);
-        self.offer(state, spent + value)
-    }
-
-    /// Follows the next move of the last state on the path, or leaves that state.
-    fn step(&mut self, depth: usize) -> Result<(), GaveUp> {
-        let frame = self.path.get(depth);
-        let (state, moves_below, spent) = (frame[0] as u32, frame[1] as usize, frame[2] as Cost);
-        if self.moves.len() == moves_below {
-            self.states.data_mut(state)[LINK] ^= ON_PATH ^ DONE;
-            self.path.truncate(depth);
-            return Ok(());
-        }
-        let next = self.moves.get(self.moves.len() - 1);
-        let (child, cost) = (next[0] as u32, next[1] as Cost);
-        let data = self.states.data(child);
-        if data[LINK] & ON_PATH != 0 {
-            return self.show_cycle(child);
-        }
-        if data[LINK] & DONE == 0 {
-            return self.enter(child, spent + cost);
-        }
-        self.moves.truncate(self.moves.len() - 1);
-        let value = normalised(cost + data[VALUE] as Cost);
-        if value < self.states.data(state)[VALUE] as Cost {
-            self.states.data_mut(state).copy_from_slice(&[value as u64, ON_PATH | u64::from(child)]);
-            self.offer(state, spent + value)?;
-        }
+    fn add_move(&mut self, number: usize) -> Result<(), GaveUp> {
+        self.key.clear();
+        let key = self.expander.push_representative(number, &mut self.key);
+        let (class, _) = self.run.insert(&mut self.classes, key, hash(key))?;
+        let (child, row) = (self.expander.child(number), self.moves.push()?);
+        row[..2].copy_from_slice(&[class.into(), child.cost() as u64]);
+        row[2..].copy_from_slice(child.state());
         Ok(())
     }
 
-    fn path_states(&self) -> impl Iterator<Item = u32> + Clone {
-        (0..self.path.len()).map(|depth| self.path.get(depth)[0] as u32)
-    }
-
-    /// Offers the path to `last` and the best line from there, if their `total` is an improvement.
-    fn offer(&self, last: u32, total: Cost) -> Result<(), GaveUp> {
-        if total > self.run.ceiling() {
+    /// Follows the last move, which brings the total to `spent`.
+    fn enter(&mut self, spent: Cost) -> Result<(), GaveUp> {
+        let arrival = self.moves.len() - 1;
+        let (class, state) = (self.moves.get(arrival)[0] as u32, &self.moves.get(arrival)[2..]);
+        let finish = self.expander.expand(state, self.path.len(), LIMITLESS)?.finish;
+        for number in 0..self.expander.child_count() {
+            if self.expander.child(number).outcome() != Outcome::Goal {
+                self.add_move(number)?;
+            }
+        }
+        let goals = self.expander.children().filter(|child| child.outcome() == Outcome::Goal);
+        let goal = goals.min_by_key(|goal| goal.cost());
+        let least = goal.map(|goal| goal.cost()).or(finish).unwrap_or(UNREACHABLE);
+        self.classes.data_mut(class)[MARKS] += 1;
+        self.path.push(OpenState { class, arrival, spent, least });
+        if spent + least > self.run.ceiling() {
             return Ok(());
         }
-        let best_child = |&state: &u32| Some(self.states.data(state)[LINK] as u32).filter(|&child| child != ENDS);
-        let line = self.path_states().skip(1).chain(std::iter::successors(best_child(&last), best_child));
-        let mut replay = Retracer::new(self.run)?;
-        replay.follow(line.map(|state| self.states.get(state)))?;
-        replay.finish()
+        path::offer(self.run, self.steps(goal.map(|goal| (goal.state(), spent + least))), spent + least)
     }
 
-    fn show_cycle(&self, repeated: u32) -> Result<(), GaveUp> {
-        let mut replay = Retracer::new(self.run)?;
-        replay.follow(self.path_states().skip(1).map(|state| self.states.get(state)))?;
-        // One lap may end in a mirror image of where it began; enough laps end in the state itself.
-        loop {
-            let lap = self.path_states().skip_while(|&state| state != repeated);
-            replay.follow(lap.map(|state| self.states.get(state)))?;
-            replay.refuse_cycle()?;
-            self.run.stop.check()?;
+    /// Deals with the next move of the last state on the path, or leaves that state.
+    fn step(&mut self) -> Result<(), GaveUp> {
+        let OpenState { class, arrival, spent, least } = self.path[self.path.len() - 1];
+        if self.moves.len() == arrival + 1 {
+            let data = self.classes.data_mut(class);
+            (data[VALUE], data[MARKS]) = (least as u64, (data[MARKS] - 1) | VALUED);
+            self.path.pop();
+            self.settle(least);
+            return Ok(());
         }
+        let next = self.moves.get(self.moves.len() - 1);
+        let (child, cost, state) = (self.classes.data(next[0] as u32), next[1] as Cost, &next[2..]);
+        let is_this = |visit: &OpenState| same(&self.moves.get(visit.arrival)[2..], state);
+        if child[MARKS] & !VALUED != 0 && self.path.iter().any(is_this) {
+            path::refuse_cycle(&self.steps(Some((state, spent + cost))))?;
+        }
+        // A state whose value is known is played on only along a best line, not through every better one.
+        let (own, value) = (self.classes.data(class), child[VALUE] as Cost);
+        let is_best = own[MARKS] & VALUED == 0 || cost + value <= own[VALUE] as Cost;
+        if child[MARKS] & VALUED == 0 || is_best && spent + cost + value <= self.run.ceiling() {
+            return self.enter(spent + cost);
+        }
+        self.settle(value);
+        Ok(())
+    }
+
+    /// Is done with the last move, which leads to a state of this value.
+    fn settle(&mut self, value: Cost) {
+        let cost = self.moves.get(self.moves.len() - 1)[1] as Cost;
+        self.moves.truncate(self.moves.len() - 1);
+        if let Some(visit) = self.path.last_mut() {
+            visit.least = visit.least.min(normalised(cost + value));
+        }
+    }
+
+    /// The states on the path and then `last`, each with the total on arrival.
+    fn steps(&self, last: Option<(&[u64], Cost)>) -> Vec<(Vec<u64>, Cost)> {
+        let path = self.path.iter().map(|visit| (&self.moves.get(visit.arrival)[2..], visit.spent));
+        path.chain(last).map(|(state, total)| (state.to_vec(), total)).collect()
     }
 }

@@ -7,6 +7,7 @@ use crate::table::Lease;
 pub(super) struct Expander<'a> {
     run: &'a SearchRun<'a>,
     model: Box<dyn Model + 'a>,
+    counts_cuts: bool,
     /// The state last expanded, and then its children.
     nodes: Nodes,
     free_words: usize,
@@ -16,16 +17,18 @@ pub(super) struct Expander<'a> {
 
 impl<'a> Expander<'a> {
     pub fn new(run: &'a SearchRun<'a>, purpose: Purpose) -> Self {
+        Self::with_model(run, run.model(purpose), true)
+    }
+
+    /// For going over old ground, which neither observers nor the counts of cuts should show.
+    pub fn unobserved(run: &'a SearchRun<'a>, purpose: Purpose) -> Self {
+        Self::with_model(run, run.problem.unobserved_model(purpose, run.stop), false)
+    }
+
+    fn with_model(run: &'a SearchRun<'a>, model: Box<dyn Model + 'a>, counts_cuts: bool) -> Self {
         let mut nodes = Nodes::new(run.traits);
         let free_words = nodes.buffer().len();
-        Self {
-            run,
-            model: run.model(purpose),
-            nodes,
-            free_words,
-            lease: run.budget.empty_lease(),
-            meter: Meter::new(run),
-        }
+        Self { run, model, counts_cuts, nodes, free_words, lease: run.budget.empty_lease(), meter: Meter::new(run) }
     }
 
     /// Makes the start the only child.
@@ -72,21 +75,27 @@ impl<'a> Expander<'a> {
         (0..self.child_count()).map(|number| self.child(number))
     }
 
-    /// Replaces a child's state by the representative of its symmetry class.
-    #[inline]
-    pub fn canonicalise(&mut self, number: usize) {
-        if self.run.traits.symmetric {
-            self.model.canonical(&mut self.nodes.record_mut(number + 1)[Head::WORDS..][..self.run.traits.state_words]);
-        }
+    pub fn retain_children(&mut self, keep: impl Fn(usize) -> bool) {
+        let mut numbers = 0..;
+        self.nodes.retain_from(1, |_| numbers.next().is_some_and(&keep));
     }
 
-    pub fn canonicalise_all(&mut self) {
-        (0..self.child_count()).for_each(|number| self.canonicalise(number));
+    /// Adds to `keys` the representative of a child's symmetry class.
+    #[inline]
+    pub fn push_representative<'k>(&mut self, number: usize, keys: &'k mut Vec<u64>) -> &'k [u64] {
+        let first = keys.len();
+        keys.extend(self.child(number).state().iter().copied());
+        if self.run.traits.symmetric {
+            self.model.canonical(&mut keys[first..]);
+        }
+        &keys[first..]
     }
 }
 
 impl Drop for Expander<'_> {
     fn drop(&mut self) {
-        self.run.record(|stats| self.model.drain_cuts(&mut stats.cuts));
+        if self.counts_cuts {
+            self.run.record(|stats| self.model.drain_cuts(&mut stats.cuts));
+        }
     }
 }

@@ -11,6 +11,7 @@ mod improver;
 mod nrpa;
 mod path;
 mod queue;
+mod reached;
 mod report;
 mod run;
 mod sequences;

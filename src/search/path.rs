@@ -1,4 +1,4 @@
-//! Turning a chain of stored states, which may be mirror images of the real ones, into a game as it is played.
+//! Turning a chain of stored states into a game with its costs.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -23,38 +23,27 @@ pub(super) struct Retracer<'a> {
 }
 
 impl<'a> Retracer<'a> {
-    pub fn new(run: &'a SearchRun<'a>) -> Result<Self, GaveUp> {
-        let mut expander = Expander::new(run, Purpose::Plain);
+    /// `purpose` is that of the model that found the path, since another may not have its moves.
+    pub fn new(run: &'a SearchRun<'a>, purpose: Purpose) -> Result<Self, GaveUp> {
+        let mut expander = Expander::unobserved(run, purpose);
         let steps = vec![(expander.start()?.state().to_vec(), 0)];
         Ok(Self { run, expander, steps, stuck: false })
     }
 
-    /// Plays the cheapest move to an open state whose representative `wanted` accepts, if there is one.
+    /// Plays the cheapest move to an open state that `wanted` accepts, if there is one.
     pub fn step(&mut self, wanted: impl Fn(&[u64]) -> bool) -> Result<bool, GaveUp> {
         let (state, total) = &self.steps[self.steps.len() - 1];
         self.stuck = self.expander.expand_uncounted(state, UNREACHABLE)?.finish.is_some();
-        let mut best: Option<(Vec<u64>, Cost)> = None;
-        let mut real = Vec::new();
-        for number in 0..self.expander.child_count() {
-            let child = self.expander.child(number);
-            let total = total + child.cost();
-            if child.outcome() == Outcome::Open && best.as_ref().is_none_or(|best| total < best.1) {
-                child.state().clone_into(&mut real);
-                self.expander.canonicalise(number);
-                if wanted(self.expander.child(number).state()) {
-                    best = Some((real.clone(), total));
-                }
-            }
-        }
-        let found = best.is_some();
-        self.steps.extend(best);
-        Ok(found)
+        let children = self.expander.children().filter(|child| child.outcome() == Outcome::Open);
+        let best = children.filter(|child| wanted(child.state())).min_by_key(|child| child.cost());
+        self.steps.extend(best.map(|child| (child.state().to_vec(), total + child.cost())));
+        Ok(best.is_some())
     }
 
-    /// Plays through these representatives, which follow the current state.
-    pub fn follow<'s>(&mut self, keys: impl IntoIterator<Item = &'s [u64]>) -> Result<(), GaveUp> {
-        for key in keys {
-            if !self.step(|state| state == key)? {
+    /// Plays through these states, which follow the current one.
+    pub fn follow<'s>(&mut self, states: impl IntoIterator<Item = &'s [u64]>) -> Result<(), GaveUp> {
+        for next in states {
+            if !self.step(|state| state == next)? {
                 return Err(lost());
             }
         }
@@ -90,7 +79,7 @@ impl<'a> Retracer<'a> {
 
 /// Offers one game of the cheapest moves, if that comes to an end. It is outside the node limit.
 pub(super) fn play_greedily<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
-    let mut replay = Retracer::new(run)?;
+    let mut replay = Retracer::new(run, Purpose::Plain)?;
     while replay.steps.len() < LONGEST_GREEDY_GAME {
         run.stop.check()?;
         let moved = replay.step(|_| true)?;
@@ -137,7 +126,8 @@ pub(super) fn offer(run: &SearchRun, steps: Vec<(Vec<u64>, Cost)>, mut cost: Cos
 /// the optimum may have taken the dearer. `None` if that cannot be worked out at once.
 pub(super) fn least_cost(problem: &dyn Problem, solution: &FoundPath) -> Option<Cost> {
     let stop = Stop::new(Some(REPRICING_TIME), Interrupt::new());
-    let (mut model, mut nodes) = (problem.model(Purpose::Plain, &stop), Nodes::new(problem.traits()));
+    // This purpose has the moves of a proof, and those that a restriction leaves out.
+    let (mut model, mut nodes) = (problem.unobserved_model(Purpose::Guided, &stop), Nodes::new(problem.traits()));
     let (mut total, mut outcome) = (0, Outcome::Open);
     for (step, state) in solution.states.iter().enumerate() {
         if outcome == Outcome::Goal {
@@ -156,7 +146,7 @@ pub(super) fn least_cost(problem: &dyn Problem, solution: &FoundPath) -> Option<
 }
 
 fn lost() -> GaveUp {
-    let error = Error::new(ErrorKind::Internal, "the search could not retrace a path that it had found")
-        .with_help("a `symmetry` hint may be false: run `audit`");
+    let error =
+        Error::new(ErrorKind::Internal, "internal error: the search could not retrace a path that it had found");
     GaveUp::Failure(SearchFailure::Failed(error))
 }

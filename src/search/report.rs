@@ -91,7 +91,7 @@ pub(crate) struct SearchProgress {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Counts {
-    /// From depth 0. Only finished depths are listed, and none that is empty.
+    /// From depth 0. Only finished depths are listed, up to the last that is not empty.
     pub by_depth: Vec<u64>,
     /// Nothing within the depth asked for is missing.
     pub complete: bool,

@@ -89,7 +89,7 @@ struct Findings {
 }
 
 pub(super) struct SearchRun<'a> {
-    problem: &'a dyn Problem,
+    pub problem: &'a dyn Problem,
     pub traits: &'a Traits,
     pub settings: &'a Settings<'a>,
     pub stop: &'a Stop,

@@ -86,6 +86,14 @@ impl StateSet {
         Ok((self.len() as u32 - 1, true))
     }
 
+    /// Adds a state that no look-up will find. A set takes all its states in this way, or none.
+    pub fn append(&mut self, state: &[u64]) -> Result<u32, Full> {
+        debug_assert!(self.slots.is_empty());
+        let index = u32::try_from(self.len()).map_err(|_| Full)?;
+        self.rows.push()?[..self.state_words].copy_from_slice(state);
+        Ok(index)
+    }
+
     /// Starts to load the slot of a state with this hash.
     #[inline]
     pub fn prefetch_slot(&self, hash: u64) {

@@ -49,7 +49,7 @@ fn facts_are_kept_or_weakened_but_never_strengthened() {
     let table = TranspositionTable::new(1, 32, true, &Budget::new(32)).unwrap();
     assert_eq!(probe(&table, &[0]), None);
     assert_eq!(store(&table, &[0], Fact::AtLeast(-1 << 40), 1), Stored::Not);
-    for fact in [Fact::AtLeast(-5), Fact::Hopeless, Fact::Visited { pass: 127, spent: 9 }] {
+    for fact in [Fact::AtLeast(-5), Fact::Hopeless, Fact::Visited { pass: 127, spent: 9, by_image: true }] {
         store(&table, &[0], fact, 1);
         assert_eq!(probe(&table, &[0]), Some(fact));
     }

@@ -13,7 +13,7 @@ use super::{Budget, Full, hash};
 /// Pass numbers are below this.
 pub(crate) const PASS_NUMBERS: u8 = 1 << 7;
 
-// The marks, from the low bit: kind (2), effort (5), pass (7), version (18), value (32).
+// The marks, from the low bit: kind (2), effort (5), pass (7), by an image (1), version (17), value (32).
 const KIND: u64 = 3;
 const EMPTY: u64 = 0;
 const LOCKED: u64 = 1;
@@ -22,7 +22,8 @@ const VISITED: u64 = 3;
 const EFFORT_SHIFT: u32 = 2;
 const EFFORT: u64 = 31 << EFFORT_SHIFT;
 const PASS_SHIFT: u32 = 7;
-const VERSION_STEP: u64 = 1 << 14;
+const BY_IMAGE: u64 = 1 << 14;
+const VERSION_STEP: u64 = 1 << 15;
 const VERSION: u64 = (1 << 32) - VERSION_STEP;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +32,8 @@ pub(crate) enum Fact {
     Hopeless,
     /// The rest of a solution costs this or more.
     AtLeast(i64),
-    /// That pass reached the state at this cost and searched all that lies below it.
-    Visited { pass: u8, spent: i64 },
+    /// That pass reached the state, or else an image of it, at this cost and searched all that lies below it.
+    Visited { pass: u8, spent: i64, by_image: bool },
 }
 
 impl Fact {
@@ -42,7 +43,9 @@ impl Fact {
         let (value, rest) = match self {
             Self::Hopeless => (i32::MAX, AT_LEAST),
             Self::AtLeast(bound) => (i32::try_from(bound.min(i64::from(i32::MAX) - 1)).ok()?, AT_LEAST),
-            Self::Visited { pass, spent } => (i32::try_from(spent).ok()?, u64::from(pass) << PASS_SHIFT | VISITED),
+            Self::Visited { pass, spent, by_image } => {
+                (i32::try_from(spent).ok()?, (u64::from(by_image) * BY_IMAGE) | u64::from(pass) << PASS_SHIFT | VISITED)
+            }
         };
         Some(u64::from(value as u32) << 32 | rest)
     }
@@ -52,7 +55,11 @@ impl Fact {
         match (marks & KIND, (marks >> 32) as i32) {
             (AT_LEAST, i32::MAX) => Self::Hopeless,
             (AT_LEAST, bound) => Self::AtLeast(bound.into()),
-            (_, spent) => Self::Visited { pass: (marks >> PASS_SHIFT) as u8 % PASS_NUMBERS, spent: spent.into() },
+            (_, spent) => Self::Visited {
+                pass: (marks >> PASS_SHIFT) as u8 % PASS_NUMBERS,
+                spent: spent.into(),
+                by_image: marks & BY_IMAGE != 0,
+            },
         }
     }
 }

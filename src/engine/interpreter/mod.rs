@@ -91,6 +91,8 @@ impl Interpreter {
     /// `registers` must come from [`registers`](Self::registers), the program must still be alive, and `frame` must
     /// be a frame for it that holds a valid request.
     pub unsafe fn run(&self, registers: &mut [u64], frame: *mut u64, fence: &Fence) -> (Exit, u64) {
+        #[cfg(test)]
+        super::tests::INTERPRETED.set(true);
         registers[0] = frame.expose_provenance() as u64;
         #[cfg(target_arch = "x86_64")]
         if self.cpu.is_tuned() {

@@ -1,6 +1,7 @@
 //! The engine against the reference evaluator: on both back ends, on both kinds of kernel, and with each
 //! optimisation off in turn.
 
+mod commuting;
 mod random_script;
 
 use std::cell::Cell;
@@ -17,6 +18,23 @@ use crate::reference::{Game, State};
 thread_local! {
     /// States that a program has left to the reference evaluator, which would agree with itself.
     pub(super) static DECLINED: Cell<usize> = const { Cell::new(0) };
+    /// The interpreter has run, which it also does in place of native code that could not be made.
+    pub(super) static INTERPRETED: Cell<bool> = const { Cell::new(false) };
+}
+
+const HAS_NATIVE_CODE: bool = cfg!(all(feature = "native", target_arch = "x86_64", unix));
+
+/// What the comparisons have really covered.
+#[derive(Debug, Default)]
+struct Compared {
+    children: usize,
+    /// Those in which the script raises no error.
+    expansions: usize,
+    /// Those of them that the reference evaluator did, and those that native code did.
+    declined: usize,
+    native: usize,
+    /// Moves skipped because they commute.
+    skipped: usize,
 }
 
 fn compile(text: &str) -> Arc<Script> {
@@ -109,21 +127,37 @@ fn observe(engine: &Engine, purpose: Purpose, [parent, state]: [&State; 2], budg
     })
 }
 
-/// Compares the engines along a random game, and returns the number of children seen.
-fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usize) -> usize {
+/// Compares the engines along a random game.
+fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usize, compared: &mut Compared) {
     let hints = hints(&game.script, |kind| !matches!(kind, HintKind::Commute | HintKind::Symmetry));
     let engine = |tuning: &Tuning| Compiler::default().load(game.clone(), &hints, tuning);
     let (reference, engines) =
         (engine(&tuning(Evaluator::Reference, &[])), tunings.iter().map(engine).collect::<Vec<_>>());
-    let (mut parent, mut state, mut seen) = (game.start.clone(), game.start.clone(), 0);
+    let commutes = self::hints(&game.script, |kind| kind == HintKind::Commute);
+    let commuting = tunings.iter().filter(|_| !commutes.is_empty());
+    let commuting: Vec<_> = commuting.map(|tuning| Compiler::default().load(game.clone(), &commutes, tuning)).collect();
+    let (mut parent, mut state) = (game.start.clone(), game.start.clone());
     for _ in 0..moves {
+        for engine in commuting.iter().filter(|engine| engine.shape.routine(Purpose::Proof).is_some()) {
+            compared.skipped += commuting::assert_skips_as_claimed(engine, &state, rng).unwrap_or(0);
+        }
         let mut budget = UNREACHABLE;
         for purpose in
             [Purpose::Plain, Purpose::Guided, Purpose::Proof].into_iter().take(if hints.is_empty() { 1 } else { 3 })
         {
             let wanted = observe(&reference, purpose, [&parent, &state], budget);
             for (engine, tuning) in engines.iter().zip(tunings) {
+                let (declined, _) = (DECLINED.get(), INTERPRETED.take());
                 let got = observe(engine, purpose, [&parent, &state], budget);
+                if wanted.is_some() {
+                    let is_declined = DECLINED.get() > declined || engine.shape.routine(purpose).is_none();
+                    let is_native = !is_declined && !INTERPRETED.get();
+                    let may_be_native = HAS_NATIVE_CODE && tuning.evaluator == Evaluator::Native;
+                    assert!(is_declined || is_native == (may_be_native && !engine.shape.layout.geometry.is_wide()));
+                    compared.expansions += 1;
+                    compared.declined += usize::from(is_declined);
+                    compared.native += usize::from(is_native);
+                }
                 // The engine may skip work, such as a hint on a move that it has already cut, and so miss an error.
                 if got != wanted && (wanted.is_some() || purpose == Purpose::Plain) {
                     let board = game.state_text(&state).unwrap_or_default().replace('\n', "/");
@@ -134,8 +168,8 @@ fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usiz
                     );
                 }
             }
-            let Some(wanted) = wanted else { return seen };
-            seen += wanted.children.len();
+            let Some(wanted) = wanted else { return };
+            compared.children += wanted.children.len();
             if purpose == Purpose::Guided {
                 budget = rng.choice(&wanted.children).map_or(0, |child| child.1 + child.2);
             }
@@ -143,7 +177,6 @@ fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usiz
         let Some(made) = rng.choice(game.moves(&state, &Stop::default()).unwrap()) else { break };
         parent = std::mem::replace(&mut state, made.state);
     }
-    seen
 }
 
 fn difference(mut got: Option<Observed>, mut wanted: Option<Observed>) -> String {
@@ -163,9 +196,12 @@ fn bundled_scripts_agree_with_each_optimisation_off() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/puzzles")).unwrap() {
         let script = compile(&std::fs::read_to_string(entry.unwrap().path()).unwrap());
         let games = script.levels.iter().map(|own| load(&script, &own.level));
-        let seen: usize = games.map(|game| assert_agree(&game, &every_tuning(), &mut rng, 8)).sum();
-        assert!(seen > 0, "{} has no move", script.title);
-        assert_eq!(DECLINED.take(), 0, "{} needed the reference evaluator", script.title);
+        let mut compared = Compared::default();
+        games.for_each(|game| assert_agree(&game, &every_tuning(), &mut rng, 8, &mut compared));
+        assert!(compared.children > 0, "{} has no move", script.title);
+        assert_eq!(compared.declined, 0, "{} needed the reference evaluator", script.title);
+        let commutes = !hints(&script, |kind| kind == HintKind::Commute).is_empty();
+        assert_eq!((compared.native > 0, compared.skipped > 0), (HAS_NATIVE_CODE, commutes), "{}", script.title);
     }
 }
 
@@ -206,9 +242,10 @@ fn groups_falling_and_packing_agree_at_every_width() {
     for (name, glyphs) in [("gem-prince", "112233."), ("samegame", "01111234..."), ("former", "1222223")] {
         let script = bundled(name);
         let games = SIZES.map(|(rows, columns)| read(&script, &random_board(&mut rng, rows, columns, glyphs)));
-        assert!(games.iter().map(|game| assert_agree(game, &main_tunings(), &mut rng, 2)).sum::<usize>() > 1000);
+        let mut compared = Compared::default();
+        games.iter().for_each(|game| assert_agree(game, &main_tunings(), &mut rng, 2, &mut compared));
+        assert!(compared.children > 1000 && compared.declined == 0, "{name}: {compared:?}");
     }
-    assert_eq!(DECLINED.take(), 0);
 }
 
 #[test]
@@ -226,15 +263,16 @@ fn runs_and_cascades_agree_at_every_width_up_to_the_largest() {
         .chain([(30, 30), (64, 64)])
         .map(|(rows, columns)| read(&script, &random_board(&mut rng, rows, columns, "ABCDE.")));
     let games: Vec<_> = games.collect();
-    assert!(games.iter().map(|game| assert_agree(game, &main_tunings(), &mut rng, 2)).sum::<usize>() > 100);
-    assert_eq!(DECLINED.take(), 0);
+    let mut compared = Compared::default();
+    games.iter().for_each(|game| assert_agree(game, &main_tunings(), &mut rng, 2, &mut compared));
+    assert!(compared.children > 100 && compared.declined == 0, "{compared:?}");
 }
 
 #[test]
 fn random_scripts_agree() {
     // A longer hunt: GRIDPLY_SCRIPTS=20000 cargo test random_scripts
     let scripts = std::env::var("GRIDPLY_SCRIPTS").map_or(300, |count| count.parse().unwrap());
-    let (mut seen, mut declining) = (0, 0);
+    let mut compared = Compared::default();
     for seed in 0..scripts {
         let mut rng = Rng::with_seed(seed);
         let script = compile(&random_script::generate(&mut rng));
@@ -247,10 +285,12 @@ fn random_scripts_agree() {
         let holds_plan = rows > 1 && columns > 1 && board.lines().skip(1).take(2).all(|row| !row[..2].contains('_'));
         let game = read(&script, &format!("{board}plan:\n{}\n", if holds_plan { "1.\n2b" } else { "." }));
         let tunings = [tuning(Evaluator::Native, &[]), rng.choice(every_tuning()).unwrap()];
-        seen += assert_agree(&game, &tunings, &mut rng, if rows * columns > 64 { 1 } else { 3 });
-        declining += u64::from(DECLINED.take() > 0);
+        assert_agree(&game, &tunings, &mut rng, if rows * columns > 64 { 1 } else { 3 }, &mut compared);
     }
-    assert!(seen as u64 > 3 * scripts && declining < scripts / 2, "{seen} children, {declining} scripts declined");
+    println!("{compared:?}");
+    let Compared { children, expansions, declined, native, skipped } = compared;
+    assert!(children as u64 > 3 * scripts && skipped as u64 > scripts / 10 && declined < expansions / 10);
+    assert!(native > expansions / 3 || !HAS_NATIVE_CODE);
 }
 
 #[test]

@@ -253,6 +253,8 @@ pub(super) fn generate(rng: &mut Rng) -> String {
         "estimate hunch = guess()",
         "bound counted = sum(x in colours(gem): size(x) + size(columns_of(x)))",
         "order liking = play(x): guess()",
+        "restrict keen = play(x): test()",
+        "commute apart = play(x), play(y): x != y",
     ];
     extras.iter().filter(|_| rng.usize(..3) == 0).for_each(|extra| template += &format!("{extra}\n"));
     PRELUDE.to_owned() + &expand(rng, &template, 3)

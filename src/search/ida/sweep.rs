@@ -2,8 +2,9 @@
 
 use crate::model::{Outcome, Purpose, StopReason, UNREACHABLE};
 use crate::search::expander::Expander;
+use crate::search::reached::Reached;
 use crate::search::run::{GaveUp, LIMITLESS, SearchRun};
-use crate::table::{StateSet, hash};
+use crate::table::hash;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum SweepResult {
@@ -22,18 +23,18 @@ pub(super) fn sweep<'a>(run: &'a SearchRun<'a>, quota: u64) -> Result<SweepResul
 
 fn breadth_first<'a>(run: &'a SearchRun<'a>, quota: u64) -> Result<SweepResult, GaveUp> {
     let mut expander = Expander::new(run, Purpose::Guided);
-    let mut states = StateSet::new(run.traits.state_words, &run.budget);
+    let mut reached = Reached::new(run, 0);
     expander.start()?;
     let (mut next, mut depth, mut layer_end) = (0, 0, 1);
     loop {
-        expander.canonicalise_all();
+        reached.sift(&mut expander, None)?;
         for child in expander.children() {
             if child.outcome() == Outcome::Goal {
                 return Ok(SweepResult::Decided);
             }
-            run.insert(&mut states, child.state(), hash(child.state()))?;
+            reached.insert(child.state(), hash(child.state()))?;
         }
-        if next == states.len() {
+        if next == reached.states.len() {
             run.prove(UNREACHABLE);
             return Ok(SweepResult::Decided);
         }
@@ -41,9 +42,9 @@ fn breadth_first<'a>(run: &'a SearchRun<'a>, quota: u64) -> Result<SweepResult, 
             return Ok(SweepResult::OutOfWork);
         }
         if next == layer_end {
-            (depth, layer_end) = (depth + 1, states.len());
+            (depth, layer_end) = (depth + 1, reached.states.len());
         }
-        if expander.expand(states.get(next as u32), depth, LIMITLESS)?.finish.is_some() {
+        if expander.expand(reached.states.get(next as u32), depth, LIMITLESS)?.finish.is_some() {
             return Ok(SweepResult::Decided);
         }
         next += 1;

@@ -6,6 +6,10 @@
 //!
 //! Such bounds can be too weak to cut a state off when the pass meets it again. The table then records the visit
 //! instead, which is good only for that pass and for arrivals that cost no less.
+//!
+//! A true bound holds for every image. The visit of an image cuts on the terms of [`reached`](crate::search::reached),
+//! so a state that a free move reaches is its own key. A maximising search needs no such care: with no cycles, a
+//! finished visit has left nothing to the path.
 
 use super::dive::{DEEPEST, Dive, Dived};
 use super::probing::Probing;
@@ -15,7 +19,7 @@ use crate::model::{Cost, Head, Model, Outcome, Request, UNREACHABLE};
 use crate::search::TableStats;
 use crate::search::path;
 use crate::search::run::{GaveUp, Meter, SearchRun};
-use crate::table::{Fact, Stored, TranspositionTable, hash};
+use crate::table::{Fact, Stored, TranspositionTable, hash, same};
 
 /// What stays the same throughout a pass.
 #[derive(Clone, Copy, Debug)]
@@ -191,16 +195,18 @@ impl PassWalker {
                 self.probing.class(slack).probes += 1;
             }
             if let (Some(_), Some(table)) = (probed, shift.table) {
-                let key = if traits.symmetric { canonical(&mut self.stack.keys, depth, state, model) } else { state };
+                let merges = traits.symmetric && (traits.maximising || traits.advances(cost));
+                let key =
+                    if traits.symmetric { hold(&mut self.stack.keys, depth, state, merges, model) } else { state };
                 key_hash = if tracked && !traits.symmetric { state_hash } else { hash(key) };
                 let mut seen = false;
                 match table.probe(key, key_hash) {
                     None => {}
                     Some(Fact::Hopeless) => known = UNREACHABLE,
                     Some(Fact::AtLeast(least)) => known = known.max(least),
-                    Some(Fact::Visited { pass, spent: earlier }) => {
+                    Some(Fact::Visited { pass, spent: earlier, by_image }) => {
                         known = known.max(proved - earlier);
-                        seen = pass == shift.plan.number && earlier <= spent;
+                        seen = pass == shift.plan.number && earlier + Cost::from(by_image && !merges) <= spent;
                     }
                 }
                 self.tally.table.probes += 1;
@@ -312,17 +318,15 @@ impl PassWalker {
         let effort = self.work + meter.work() - frame.work_before;
         self.probing.class(slack.into()).work += effort;
         let Some(table) = shift.table else { return };
-        let key = if shift.run.traits.symmetric {
-            &self.stack.keys[depth * words..][..words]
-        } else {
-            &self.stack.nodes.get(frame.node).record[Head::WORDS..][..words]
-        };
+        let (symmetric, state) =
+            (shift.run.traits.symmetric, &self.stack.nodes.get(frame.node).record[Head::WORDS..][..words]);
+        let key = if symmetric { &self.stack.keys[depth * words..][..words] } else { state };
         let fact = if value > UNREACHABLE / 2 {
             Fact::Hopeless
         } else if value > self.threshold - frame.spent {
             Fact::AtLeast(value)
         } else {
-            Fact::Visited { pass: shift.plan.number, spent: frame.spent }
+            Fact::Visited { pass: shift.plan.number, spent: frame.spent, by_image: symmetric && !same(key, state) }
         };
         let stored = table.store(key, frame.key_hash, fact, effort, shift.tasks.is_some());
         self.tally.table.stores += u64::from(stored != Stored::Not);
@@ -376,11 +380,14 @@ impl PassWalker {
     }
 }
 
-/// The representative of `state`, which stays in `keys` until another node at this depth is probed.
-fn canonical<'k>(keys: &'k mut Vec<u64>, depth: usize, state: &[u64], model: &mut dyn Model) -> &'k [u64] {
+/// The key of `state`, its representative if it `merges` with its images. It stays in `keys` until another node at this
+/// depth is probed.
+fn hold<'k>(keys: &'k mut Vec<u64>, depth: usize, state: &[u64], merges: bool, model: &mut dyn Model) -> &'k [u64] {
     keys.resize(keys.len().max((depth + 1) * state.len()), 0);
     let key = &mut keys[depth * state.len()..][..state.len()];
     key.copy_from_slice(state);
-    model.canonical(key);
+    if merges {
+        model.canonical(key);
+    }
     key
 }

@@ -1,7 +1,8 @@
 //! An explicit graph as a problem, with exact values computed the plainest way.
 
 use crate::model::{
-    Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Problem, Purpose, Request, Stop, Traits, UNBOUNDED, UNREACHABLE,
+    CircleGuard, Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Problem, Purpose, Request, Stop, Traits,
+    UNBOUNDED, UNREACHABLE,
 };
 use crate::search::FoundPath;
 
@@ -24,11 +25,13 @@ pub struct Vertex {
     pub finish: Cost,
 }
 
-/// Vertex 0 is the start. If symmetric, vertices `2n` and `2n + 1` are mirror images.
+/// Vertex 0 is the start.
 #[derive(Clone, Debug)]
 pub struct ToyGraph {
     pub traits: Traits,
     pub vertices: Vec<Vertex>,
+    /// By vertex, if symmetric.
+    pub representatives: Vec<usize>,
 }
 
 impl ToyGraph {
@@ -51,23 +54,23 @@ impl ToyGraph {
         for &goal in goals {
             (vertices[goal].outcome, vertices[goal].bound) = (Outcome::Goal, 0);
         }
-        Self { traits, vertices }
+        Self { traits, vertices, representatives: Vec::new() }
     }
 
-    /// The least cost from each vertex, with the fewest moves that achieve it.
-    pub fn values(&self) -> Vec<(Cost, usize)> {
+    /// The least cost from each vertex.
+    pub fn values(&self) -> Vec<Cost> {
         let ending = |vertex: &Vertex| match vertex.outcome {
             Outcome::Goal => 0,
             _ => self.finish(vertex).unwrap_or(UNREACHABLE),
         };
-        let mut values: Vec<_> = self.vertices.iter().map(|vertex| (ending(vertex), 0)).collect();
+        let mut values: Vec<_> = self.vertices.iter().map(ending).collect();
         loop {
             let before = values.clone();
             for (from, vertex) in
                 self.vertices.iter().enumerate().rev().filter(|(_, vertex)| vertex.outcome == Outcome::Open)
             {
-                for edge in vertex.edges.iter().filter(|edge| before[edge.to].0 < UNREACHABLE) {
-                    values[from] = values[from].min((edge.cost + before[edge.to].0, before[edge.to].1 + 1));
+                for edge in vertex.edges.iter().filter(|edge| before[edge.to] < UNREACHABLE) {
+                    values[from] = values[from].min(edge.cost + before[edge.to]);
                 }
             }
             if values == before {
@@ -129,7 +132,12 @@ impl Problem for ToyGraph {
     }
 
     fn model<'a>(&'a self, purpose: Purpose, _: &'a Stop) -> Box<dyn Model + 'a> {
-        Box::new(GraphModel { graph: self, purpose, commuted: 0 })
+        let make = |purpose| -> Box<dyn Model + 'a> { Box::new(GraphModel { graph: self, purpose, commuted: 0 }) };
+        if purpose == Purpose::Proof && self.traits.may_circle_freely() {
+            Box::new(CircleGuard::new(make))
+        } else {
+            make(purpose)
+        }
     }
 }
 
@@ -198,7 +206,7 @@ impl Model for GraphModel<'_> {
     }
 
     fn canonical(&mut self, state: &mut [u64]) {
-        state[state.len() - 1] &= !u64::from(self.graph.traits.symmetric);
+        state[state.len() - 1] = self.graph.representatives[vertex_of(state)] as u64;
     }
 
     fn drain_cuts(&mut self, cuts: &mut Vec<u64>) {

@@ -1,6 +1,6 @@
 //! Every algorithm, in every configuration, against exact values on random graphs.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 
@@ -41,7 +41,7 @@ fn skeleton(random: &mut Rng, acyclic: bool, cost: &dyn Fn(&mut Rng) -> Cost) ->
 }
 
 fn random_graph(random: &mut Rng, maximising: bool, acyclic: bool) -> ToyGraph {
-    let costs = if maximising { [-9..=0, -30..=10, -2..=-1, -900..=0] } else { [1..=1, 0..=2, 0..=9, 1..=900] };
+    let costs = if maximising { [-9..=0, -30..=10, -1..=0, -900..=0] } else { [1..=1, 0..=1, 0..=9, 1..=900] };
     let costs = costs[random.usize(..4)].clone();
     let edges = skeleton(random, acyclic, &|random| random.i64(costs.clone()));
     let mut graph = ToyGraph::new(&[(0, edges.len() - 1, if maximising { -1 } else { 1 })], &[]);
@@ -69,6 +69,7 @@ fn random_graph(random: &mut Rng, maximising: bool, acyclic: bool) -> ToyGraph {
 
 fn mirror(graph: &mut ToyGraph, random: &mut Rng) {
     graph.traits.symmetric = true;
+    graph.representatives = (0..2 * graph.vertices.len()).map(|vertex| vertex & !1).collect();
     let crossing = random.u64(..);
     for vertex in std::mem::take(&mut graph.vertices) {
         for side in 0..2 {
@@ -88,15 +89,22 @@ fn add_hints(graph: &mut ToyGraph, random: &mut Rng) {
     let values = graph.values();
     graph.traits.bounded = random.u8(..4) > 0;
     let (restricts, looseness) = (random.u8(..3) == 0, [2, 10, 1000][random.usize(..3)]);
-    for (vertex, &(value, moves)) in
-        graph.vertices.iter_mut().zip(&values).filter(|(vertex, _)| vertex.outcome == Outcome::Open)
+    if !graph.traits.symmetric && random.bool() {
+        // Any states of equal value may be images, whatever their moves.
+        let (classes, mut firsts) = (random.u8(1..4), HashMap::new());
+        let first = |(vertex, value)| *firsts.entry((value, random.u8(..classes))).or_insert(vertex);
+        (graph.representatives, graph.traits.symmetric) = (values.iter().enumerate().map(first).collect(), true);
+    }
+    // As in the table of the kinds that give way.
+    graph.traits.commutes &= !(graph.traits.may_circle_freely() && (restricts || graph.traits.symmetric));
+    for (vertex, &value) in graph.vertices.iter_mut().zip(&values).filter(|(vertex, _)| vertex.outcome == Outcome::Open)
     {
         if graph.traits.bounded {
             let bound = if value == UNREACHABLE { random.i64(0..12) } else { value - random.i64(0..looseness) };
             vertex.bound = if graph.traits.maximising { bound } else { bound.max(0) };
         }
         if restricts && random.u8(..3) == 0 {
-            let optimal = |edge: &ToyEdge| (edge.cost + values[edge.to].0, values[edge.to].1 + 1) == (value, moves);
+            let optimal = |edge: &ToyEdge| edge.cost + values[edge.to] == value;
             let kept = vertex.edges.iter().position(optimal);
             vertex
                 .edges
@@ -135,7 +143,7 @@ fn every_algorithm_agrees_with_exact_values() {
         let mut random = Rng::with_seed(seed);
         let (maximising, acyclic) = [(true, true), (false, true), (false, false), (false, false)][seed as usize % 4];
         let graph = random_graph(&mut random, maximising, acyclic);
-        let value = graph.values()[0].0;
+        let value = graph.values()[0];
         unsolvable += u32::from(value == UNREACHABLE);
         for &algorithm in Algorithm::ALL.iter().chain(&[Algorithm::Ida; 2]) {
             let mut settings = random_settings(&mut random, algorithm);
@@ -169,7 +177,7 @@ fn a_search_stopped_at_any_point_is_honest() {
     for seed in seeds(1500) {
         let mut random = Rng::with_seed(!seed);
         let graph = random_graph(&mut random, seed % 2 == 0, seed % 2 == 0);
-        let value = graph.values()[0].0;
+        let value = graph.values()[0];
         for &algorithm in Algorithm::ALL {
             let (limit, memory) = (random.u64(..60), [1 << 30, random.usize(..6000)][random.usize(..2)]);
             let settings = Settings { node_limit: Some(limit), memory, ..random_settings(&mut random, algorithm) };
@@ -218,12 +226,16 @@ fn counts_agree_with_plain_loops() {
         let (symmetry, depth) = (random.bool(), random.usize(..6));
         let settings = random_settings(&mut random, Algorithm::Auto);
 
-        let class = |vertex: usize| if symmetry && graph.traits.symmetric { vertex / 2 } else { vertex };
+        let class =
+            |vertex: usize| if symmetry && graph.traits.symmetric { graph.representatives[vertex] } else { vertex };
         let (mut layer, mut seen, mut by_depth) = (vec![0], HashSet::from([0]), Vec::new());
+        let mut classes = HashSet::new();
         while !layer.is_empty() {
-            by_depth.push(layer.len() as u64);
-            layer = children(&layer).into_iter().filter(|&vertex| seen.insert(class(vertex))).collect();
+            by_depth.push(layer.iter().filter(|&&vertex| classes.insert(class(vertex))).count() as u64);
+            layer = children(&layer).into_iter().filter(|&vertex| seen.insert(vertex)).collect();
         }
+        let trim = |by_depth: &mut Vec<u64>| while by_depth.pop_if(|count| *count == 0).is_some() {};
+        trim(&mut by_depth);
         assert_eq!(
             count(&graph, &settings, &Stop::default(), None, symmetry).unwrap().by_depth,
             by_depth,
@@ -236,6 +248,7 @@ fn counts_agree_with_plain_loops() {
                 && (stopped.complete || stopped.stopped_by == Some(StopReason::Nodes))
         );
         by_depth.truncate(depth + 1);
+        trim(&mut by_depth);
         assert_eq!(
             count(&graph, &settings, &Stop::default(), Some(depth), symmetry).unwrap().by_depth,
             by_depth,

@@ -4,6 +4,7 @@
 
 mod levels;
 mod oracle;
+mod true_hints;
 
 use fastrand::Rng;
 
