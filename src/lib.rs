@@ -56,7 +56,7 @@ mod tree;
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg_attr(not(feature = "explorer"), allow(dead_code, unused_imports, reason = "only the server calls it"))]
+#[cfg(feature = "explorer")]
 mod explorer;
 #[cfg(feature = "explorer")]
 mod server;
@@ -65,12 +65,12 @@ mod server;
 pub use cli::run_command_line;
 pub use diagnostic::{Error, ErrorKind, Severity};
 pub use engine::{Evaluator, Optimisation};
-pub use lab::{Bound, Comparison, Counterexample, Lab, Observer, Position, Pruner, Run, Tightness, Verdict};
+pub use lab::{Bound, Check, Comparison, Counterexample, Lab, Observer, Position, Pruner, Run, Tightness, Verdict};
 pub use level::Level;
 pub use model::{Interrupt, StopReason};
 pub use search::{Algorithm, TableStats};
 pub use solve::{
-    AllSolutions, Check, Count, Counting, GameState, LegalMove, Options, Pass, Progress, Puzzle, Replay, Solution,
-    Stats, Status, Test, TracedMove, TracedStatement,
+    AllSolutions, Count, Counting, GameState, LegalMove, Options, Pass, Progress, Puzzle, Replay, Solution, Stats,
+    Status, Test, TracedMove, TracedStatement,
 };
 pub use tree::{Edge, Fate, Node, NodeStatus, SearchPass, Tree, TreeFormat, TreeOptions, View, Visit};

@@ -4,28 +4,26 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use clap::Args;
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::args::{InputArgs, OutputArgs, WorkArgs};
 use super::audit::{self, replay_command};
 use super::exit::{Abort, Exit};
 use super::job::{Levels, open_output, open_puzzle};
-use super::output::{Output, error_line, json_line};
+use super::output::{Output, error_row, json_line};
 use super::progress::StatusLine;
 use super::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::lab::{Counterexample, Lab, Verdict};
+use crate::lab::check::Inspection;
+use crate::lab::{Counterexample, Verdict};
 use crate::level::Level;
-use crate::solve::{Coverage, Options, Puzzle, Session, Test, limit_name, plural, printable};
+use crate::solve::{Options, Puzzle, Test, limit_name, plural, printable};
 
 const EXAMPLES: &str = "\
 Examples:
   gridply check mine.puzzle                 compile it, and test the `expect` clauses of its levels
   gridply check mine.puzzle --level 2       only those of its second level
   gridply check mine.puzzle pack.txt        also see that every level of a file loads";
-
-/// The audit samples a level that has more states than this.
-const QUICK_AUDIT: u64 = 2000;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -39,21 +37,13 @@ pub(crate) struct CheckCommand {
     output: OutputArgs,
 }
 
-#[derive(Serialize)]
-struct Tested<'a> {
-    level: usize,
-    title: Option<&'a str>,
-    passed: bool,
-    tests: &'a [Test],
-    audit: &'a [Verdict],
-}
-
-struct Checker<'a> {
+struct CheckPrinter<'a> {
     arguments: &'a CheckCommand,
     puzzle: &'a Puzzle,
-    options: Options,
-    coverage: Coverage<'a>,
+    inspection: Inspection<'a>,
     output: Output,
+    /// The latest line of JSON waits, since the last one gets the warnings.
+    held: Option<Value>,
     style: Style,
     errors: Style,
     progress: StatusLine,
@@ -67,21 +57,21 @@ struct Checker<'a> {
 
 impl CheckCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
-        let InputArgs { puzzle: script, levels: file, level: selection, set } = &self.input;
+        let InputArgs { puzzle: script, levels: file, set, .. } = &self.input;
         let puzzle = open_puzzle(script, &self.work.hints.add);
         if let (Err(error), true, None) = (&puzzle, self.output.json, &self.output.output) {
-            Output::standard().write(json_line(&serde_json::json!({"diagnostics": error.all()})))?;
+            Output::standard().write(json_line(&json!({"diagnostics": error.all()})))?;
         }
         let puzzle = &puzzle?;
         let mut options = Options { set: set.clone(), ..self.work.options() };
         options.hints(&puzzle.script)?;
         let output = open_output(self.output.output.as_deref(), [Some(script.as_path()), file.as_deref()])?;
         let progress = StatusLine::start(puzzle, &mut options, output.is_terminal());
-        let mut checker = Checker {
+        let mut checker = CheckPrinter {
             arguments: &self,
             puzzle,
-            options,
-            coverage: Coverage::new(puzzle),
+            inspection: Inspection::new(puzzle, &options),
+            held: None,
             style: Style::for_output(colouring, &output),
             errors: Style::for_errors(colouring),
             progress,
@@ -91,46 +81,60 @@ impl CheckCommand {
             hints: BTreeMap::new(),
             exit: Exit::Done,
         };
-        let own_selection = selection.clone().filter(|_| file.is_none());
-        if puzzle.levels().next().is_some() || own_selection.is_some() {
-            let mut levels = Levels::open(puzzle, None, own_selection)?;
-            levels.by_ref().flatten().try_for_each(|level| checker.test(&level))?;
-            levels.finish()?;
+        let loaded = checker.go_through_levels().or_else(|abort| checker.release().and(Err(abort)))?;
+        if options.interrupt.is_triggered() {
+            checker.exit = Exit::Interrupted;
         }
-        let loaded = file.as_deref().map(|file| checker.load_all(file)).transpose()?;
         checker.conclude(loaded)
     }
 }
 
-impl Checker<'_> {
+impl CheckPrinter<'_> {
+    /// Returns how many further levels loaded.
+    fn go_through_levels(&mut self) -> Result<Option<usize>, Abort> {
+        let InputArgs { levels: file, level: selection, .. } = &self.arguments.input;
+        let own_selection = selection.clone().filter(|_| file.is_none());
+        if self.puzzle.levels().next().is_some() || own_selection.is_some() {
+            let mut levels = Levels::open(self.puzzle, None, own_selection)?;
+            levels.by_ref().flatten().try_for_each(|level| self.test(&level))?;
+            levels.finish()?;
+        }
+        file.as_deref().map(|file| self.load_all(file)).transpose()
+    }
+
     fn test(&mut self, level: &Level) -> Result<(), Abort> {
-        let script = &self.puzzle.script;
-        let own = &script.levels[level.position - 1];
-        let tests = match self.progress.during(level, || self.puzzle.test(own, &self.options, &mut self.coverage)) {
+        let tests = match self.progress.during(level, || self.inspection.test(level)) {
             Ok(tests) => tests,
             Err(error) => {
-                self.untested += own.expectations.len();
+                self.untested += self.puzzle.script.levels[level.position - 1].expectations.len();
                 return self.refuse(level.position, level.title(), error);
             }
         };
         for test in &tests {
             self.exit = self.exit.max(if test.failure.is_some() { Exit::Failed } else { Exit::after(test.stopped_by) });
         }
-        let quick = Options { node_limit: Some(QUICK_AUDIT), ..self.options.clone() };
-        let audited = Lab::new(self.puzzle).audit([level], &quick);
+        let audited = self.progress.during(level, || self.inspection.audit(level));
         let audit = audited.as_deref().unwrap_or_default();
         let faults: String = audit.iter().map(|verdict| self.take_in(verdict)).collect();
-        let text = if self.arguments.output.json && audited.is_err() {
-            String::new()
-        } else if self.arguments.output.json {
+        if !self.arguments.output.json {
+            let text: String = tests.iter().map(|test| self.describe(level, test)).chain([faults]).collect();
+            self.progress.aside(false, || self.output.write(text))?;
+        } else if audited.is_ok() {
             let passed = tests.iter().all(|test| test.passed) && audit.iter().all(|verdict| verdict.sound);
-            json_line(&Tested { level: level.position, title: level.title(), passed, tests: &tests, audit })
-        } else {
-            tests.iter().map(|test| self.describe(level, test)).chain([faults]).collect()
-        };
+            let (level, title) = (level.position, level.title());
+            self.hold(json!({"level": level, "title": title, "passed": passed, "tests": tests, "audit": audit}), &[])?;
+        }
         self.tests.extend(tests);
-        self.progress.aside(false, || self.output.write(text))?;
         audited.map(drop).or_else(|error| self.refuse(level.position, level.title(), error))
+    }
+
+    fn hold(&mut self, mut line: Value, diagnostics: &[Error]) -> Result<(), Abort> {
+        line["diagnostics"] = json!(diagnostics);
+        self.release().map(|()| self.held = Some(line))
+    }
+
+    fn release(&mut self) -> Result<(), Abort> {
+        self.held.take().iter().try_for_each(|line| self.progress.aside(false, || self.output.write(json_line(line))))
     }
 
     /// Describes a hint's fault, the first time that it is found.
@@ -162,7 +166,7 @@ impl Checker<'_> {
             let title = level.as_ref().ok().and_then(Level::title).map(str::to_owned);
             let covered = level
                 .map_err(|bad| bad.error)
-                .and_then(|level| self.coverage.add(&Session::open(self.puzzle, &level, &self.options)?, &[]));
+                .and_then(|level| self.progress.during(&level, || self.inspection.play_through(&level)));
             loaded += usize::from(covered.is_ok());
             covered.or_else(|error| self.refuse(position, title.as_deref(), error))?;
         }
@@ -178,7 +182,7 @@ impl Checker<'_> {
         self.exit = self.exit.max(Exit::after_error(&error));
         self.progress.aside(true, || self.errors.complain(&error));
         if self.arguments.output.json {
-            self.progress.aside(false, || self.output.write(error_line(position, title, &error)))?;
+            self.hold(error_row(position, title, &error), error.all())?;
         }
         Ok(())
     }
@@ -204,29 +208,20 @@ impl Checker<'_> {
     }
 
     fn conclude(self, loaded: Option<usize>) -> Result<Exit, Abort> {
-        let Self {
-            arguments,
-            puzzle,
-            options,
-            coverage,
-            mut output,
-            style,
-            errors,
-            progress,
-            tests,
-            untested,
-            hints,
-            mut exit,
-        } = self;
-        drop(progress);
-        if options.interrupt.is_triggered() {
-            exit = Exit::Interrupted;
-        }
+        let Self { arguments, puzzle, mut output, style, errors, tests, untested, hints, exit, .. } = self;
+        drop(self.progress);
         // What some levels leave unused, the others may well use.
         let is_whole = arguments.input.level.is_none() && exit < Exit::Refused;
-        let warnings = if is_whole { coverage.warnings() } else { Vec::new() };
+        let warnings = if is_whole { self.inspection.warnings() } else { Vec::new() };
         warnings.iter().for_each(|warning| errors.complain(format!("{warning}\n")));
-        if !arguments.output.json {
+        if arguments.output.json {
+            if let Some(mut last) = self.held.or_else(|| (!warnings.is_empty()).then(|| json!({}))) {
+                if !warnings.is_empty() {
+                    last["diagnostics"] = json!(warnings);
+                }
+                output.write(json_line(&last))?;
+            }
+        } else {
             let passed = tests.iter().filter(|test| test.passed).count();
             let mut parts = vec![match tests.len() + untested {
                 0 => "it compiles, and has no tests".to_owned(),

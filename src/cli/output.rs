@@ -117,7 +117,7 @@ pub(crate) fn json_line(value: &impl serde::Serialize) -> String {
 }
 
 /// What `--json` prints for a level that had an error.
-pub(crate) fn error_line(position: usize, title: Option<&str>, error: &Error) -> String {
+pub(crate) fn error_row(position: usize, title: Option<&str>, error: &Error) -> serde_json::Value {
     let error = serde_json::json!({"message": error.message(), "file": error.file(), "line": error.line()});
-    json_line(&serde_json::json!({"level": position, "title": title, "error": error}))
+    serde_json::json!({"level": position, "title": title, "error": error})
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::exit::{Abort, Exit};
 use super::job::{Job, Levels};
-use super::output::{Output, error_line};
+use super::output::{Output, error_row, json_line};
 use super::progress::StatusLine;
 use super::summary::{Row, Summary};
 use crate::diagnostic::{Error, ErrorKind};
@@ -109,7 +109,7 @@ impl Printer {
                 let error = if is_placed { error } else { error.with_note(format!("in level {position}")) };
                 job.errors.complain(&error);
                 if job.json {
-                    self.output.write(error_line(position, title.as_deref(), &error))?;
+                    self.output.write(json_line(&error_row(position, title.as_deref(), &error)))?;
                 } else if job.is_pack {
                     self.output.write(self.layout.placeholder)?;
                 }

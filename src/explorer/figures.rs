@@ -7,7 +7,8 @@ use super::open_level::OpenLevel;
 use super::wire::{DepthCounts, Needed, Solutions};
 use super::{limited, lock};
 use crate::model::{Halt, Purpose, UNREACHABLE};
-use crate::solve::{Session, Status, solution_without};
+use crate::solve::check::expect::solution_without;
+use crate::solve::{Session, Status};
 use crate::space::{Grower, Interval, Phase, StateId};
 
 /// The time for each figure.

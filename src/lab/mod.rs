@@ -1,6 +1,7 @@
 //! The pruning lab: whether a hint is sound, and what it saves.
 
 mod audit;
+pub(crate) mod check;
 pub(crate) mod compare;
 mod extension;
 mod position;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use audit::Auditor;
 pub use audit::{Counterexample, Tightness, Verdict};
+pub use check::Check;
 pub use extension::{Bound, Observer, Pruner};
 pub use position::Position;
 pub use report::Comparison;

@@ -4,6 +4,8 @@ use super::geometry::walk;
 use super::{Cell, CellSet, Game, Grid, State};
 use crate::ir::{ColourId, DirectionId, FAR, LayerId, TileId};
 
+const WORD: usize = usize::BITS as usize;
+
 /// Cells sorted into connected parts.
 pub(super) struct Parts {
     /// For each cell that takes part, the first cell of its part.
@@ -15,21 +17,21 @@ impl Parts {
     pub fn sets(&self) -> Vec<CellSet> {
         let area = self.first.len();
         let mut place = vec![0; area];
-        let mut parts: Vec<Vec<u64>> = Vec::new();
+        let mut parts: Vec<Vec<usize>> = Vec::new();
         for (cell, first) in self.first.iter().enumerate() {
             let Some(first) = *first else { continue };
             if first == cell {
                 place[cell] = parts.len();
-                parts.push(vec![0; area.div_ceil(64)]);
+                parts.push(vec![0; area.div_ceil(WORD)]);
             }
-            parts[place[first]][cell / 64] |= 1 << (cell % 64);
+            parts[place[first]][cell / WORD] |= 1 << (cell % WORD);
         }
         parts.into_iter().map(|words| from_words(words, area)).collect()
     }
 }
 
 /// Filling in words and wrapping them once is several times faster than setting bits through bitvec.
-fn from_words(words: Vec<u64>, area: usize) -> CellSet {
+fn from_words(words: Vec<usize>, area: usize) -> CellSet {
     let mut set = CellSet::from_vec(words);
     set.truncate(area);
     set
@@ -38,8 +40,8 @@ fn from_words(words: Vec<u64>, area: usize) -> CellSet {
 impl Game {
     /// The set of some cells of the board.
     pub(super) fn set_of(&self, cells: impl IntoIterator<Item = Cell>) -> CellSet {
-        let mut words = vec![0; self.area().div_ceil(64)];
-        cells.into_iter().for_each(|cell| words[cell / 64] |= 1 << (cell % 64));
+        let mut words = vec![0; self.area().div_ceil(WORD)];
+        cells.into_iter().for_each(|cell| words[cell / WORD] |= 1 << (cell % WORD));
         from_words(words, self.area())
     }
 

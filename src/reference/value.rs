@@ -10,7 +10,7 @@ use crate::ir::{ColourId, DirectionId};
 pub(crate) type Cell = usize;
 
 /// A bit for each cell of the board's rectangle.
-pub(crate) type CellSet = BitVec<u64>;
+pub(crate) type CellSet = BitVec;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Value {

@@ -1,7 +1,7 @@
 //! The library's face: compile a puzzle, load a level, search it, and replay the answer.
 
 mod bundled;
-mod check;
+pub(crate) mod check;
 mod count;
 mod graph;
 mod optima;
@@ -21,8 +21,8 @@ mod trace;
 pub(crate) mod wording;
 
 pub(crate) use crate::reference::{cost_of, end_cost};
-pub use check::{Check, Test};
-pub(crate) use check::{Coverage, solution_without};
+pub(crate) use check::Coverage;
+pub use check::Test;
 pub use count::{Count, Counting};
 pub use optima::AllSolutions;
 pub(crate) use optima::Optima;

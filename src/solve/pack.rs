@@ -83,7 +83,8 @@ pub(crate) fn side_by_side<T: LevelResult, Unread: Send>(
 ) {
     let options = Options { interrupt: options.interrupt.child(), ..options.clone() };
     let first: Vec<_> = levels.by_ref().take(options.threads.max(1)).collect();
-    let workers = first.len();
+    let largest = first.iter().flatten().map(footprint).max().unwrap_or(0);
+    let workers = first.len().min(options.memory / largest.max(1)).max(1);
     let share = (workers > 1).then(|| Options {
         threads: options.threads / workers,
         memory: options.memory / workers,
@@ -123,6 +124,12 @@ struct DeliveryQueue<'a, T, Unread> {
     delivered: usize,
 }
 
+/// What a level may hold outside its search's budget: a board for each move, and about as many moves as cells.
+fn footprint(level: &Level) -> usize {
+    let cells = level.picture.cells.len();
+    cells * (GAME_BYTES_A_CELL + 2 * cells)
+}
+
 fn bytes<T: LevelResult, Unread>(delivery: &Delivery<T, Unread>) -> usize {
     let held = |(level, result): &(Level, Result<T, Error>)| {
         size_of_val(&level.picture.cells[..]) + result.as_ref().map_or(0, T::bytes)
@@ -135,11 +142,9 @@ impl<T: LevelResult, Unread> Crew<'_, T, Unread> {
         self.options.interrupt.is_triggered()
     }
 
-    /// `None` if the level must run alone. Outside its search's budget, it holds a board for each move of a solution,
-    /// which may have about as many moves as the board has cells.
+    /// `None` if the level must run alone.
     fn share(&self, level: &Level) -> Option<&Options> {
-        let cells = level.picture.cells.len();
-        self.share.as_ref().filter(|share| cells * (GAME_BYTES_A_CELL + 2 * cells) <= share.memory)
+        self.share.as_ref().filter(|share| footprint(level) <= share.memory)
     }
 
     fn serve(&self) {

@@ -31,12 +31,12 @@ use crate::reference::{Game, State, Status};
 /// ```
 #[derive(Clone)]
 pub struct GameState {
-    origin: Arc<Origin>,
+    loaded: Arc<LoadedLevel>,
     state: State,
 }
 
 /// What all the states of a game share.
-struct Origin {
+struct LoadedLevel {
     puzzle: Puzzle,
     level: Level,
     options: Options,
@@ -60,15 +60,15 @@ impl Puzzle {
     pub fn start(&self, level: &Level, options: &Options) -> Result<GameState, Error> {
         let game = self.load(level, options, &options.stop())?;
         let state = game.start.clone();
-        let origin = Origin { puzzle: self.clone(), level: level.clone(), options: options.clone(), game };
-        Ok(GameState { origin: Arc::new(origin), state })
+        let loaded = LoadedLevel { puzzle: self.clone(), level: level.clone(), options: options.clone(), game };
+        Ok(GameState { loaded: Arc::new(loaded), state })
     }
 }
 
 impl GameState {
     /// The legal moves, in the script's order. There are none once the game is over.
     pub fn moves(&self) -> Result<Vec<LegalMove>, Error> {
-        let (game, stop) = (&*self.origin.game, self.origin.options.stop());
+        let (game, stop) = (&*self.loaded.game, self.loaded.options.stop());
         let mut moves = Vec::new();
         if game.status(&self.state, &stop)? == Status::Open {
             for played in game.moves(&self.state, &stop)? {
@@ -82,7 +82,7 @@ impl GameState {
 
     /// The state after a move, or after several. One that is not legal is an error, which says why.
     pub fn play(&self, moves: &str) -> Result<Self, Error> {
-        let Origin { level, options, game, .. } = &*self.origin;
+        let LoadedLevel { level, options, game, .. } = &*self.loaded;
         let replay = Replay::play_from(game, &self.state, level, moves, &options.stop())?;
         match &replay.refusal {
             Some(refusal) => Err(Error::new(ErrorKind::Input, refusal)),
@@ -92,33 +92,33 @@ impl GameState {
 
     /// The rows of the board, in the script's glyphs.
     pub fn board(&self) -> Vec<String> {
-        self.origin.game.board_rows(&self.state)
+        self.loaded.game.board_rows(&self.state)
     }
 
     /// Whether a game that reaches this state is over, and counts as a solution.
     pub fn is_solved(&self) -> Result<bool, Error> {
-        Ok(end_cost(&self.origin.game, &self.state, &self.origin.options.stop())?.is_some())
+        Ok(end_cost(&self.loaded.game, &self.state, &self.loaded.options.stop())?.is_some())
     }
 
     /// As [`Puzzle::solve`], for the rest of the game. The script's parameters stay as they were at the start.
     pub fn solve(&self, options: &Options) -> Result<Solution, Error> {
-        let Origin { puzzle, level, options: at_start, .. } = &*self.origin;
+        let LoadedLevel { puzzle, level, options: at_start, .. } = &*self.loaded;
         let options = Options { set: at_start.set.clone(), ..options.clone() };
         puzzle.solve_by(level, &options, |session| session.at(&self.state).solve())
     }
 
     pub(crate) fn parts(&self) -> (&Game, &State) {
-        (&self.origin.game, &self.state)
+        (&self.loaded.game, &self.state)
     }
 
     fn with(&self, state: State) -> Self {
-        Self { origin: self.origin.clone(), state }
+        Self { loaded: self.loaded.clone(), state }
     }
 }
 
 impl PartialEq for GameState {
     fn eq(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.origin.game, &other.origin.game);
+        let (ours, theirs) = (&self.loaded.game, &other.loaded.game);
         let is_same_level = || {
             Arc::ptr_eq(&ours.script, &theirs.script)
                 && (ours.columns, &ours.board, &ours.constants, &ours.start)

@@ -40,6 +40,17 @@ pub struct TracedStatement {
 
 impl Puzzle {
     /// As [`replay`](Self::replay), and fills in [`Replay::trace`].
+    ///
+    /// ```
+    /// let script = "tile gem = \"o\"\nmove take(c in gem) {\n    remove c\n    fall gem left\n}\nlevel\n|ooo\n";
+    /// let puzzle = gridply::Puzzle::compile("gems.puzzle", script)?;
+    /// let replay = puzzle.trace(puzzle.levels().next().unwrap(), "r1c1", &Default::default())?;
+    /// assert!(replay.to_svg().contains("1. r1c1"));
+    /// let steps = &replay.trace.unwrap()[0].steps;
+    /// assert_eq!((steps[0].line, &*steps[0].board[0]), (3, ".oo"));
+    /// assert_eq!((&*steps[1].statement, &*steps[1].board[0]), ("fall gem left", "oo."));
+    /// # Ok::<(), gridply::Error>(())
+    /// ```
     pub fn trace(&self, level: &Level, moves: &str, options: &Options) -> Result<Replay, Error> {
         let stop = options.stop();
         let mut replay = Replay::play(&self.load(level, options, &stop)?, level, moves, &stop)?;
@@ -55,23 +66,22 @@ impl Puzzle {
 impl ReplayedMove {
     fn statements(&self, game: &Game, before: &State, stop: &Stop) -> Result<Vec<TracedStatement>, Halt> {
         let Some((rule, choices)) = &self.attempt else { return Ok(Vec::new()) };
-        let steps = game.trace(before, *rule, choices, stop)?;
-        let earlier = std::iter::once(before).chain(steps.iter().map(|step| &step.state));
-        let frames = steps.iter().zip(earlier).map(|(step, earlier)| {
+        let mut statements: Vec<TracedStatement> = Vec::new();
+        for step in game.trace(before, *rule, choices, stop)? {
+            let earlier = statements.last().map_or(before, |earlier| &earlier.state);
             let (source, span) = game.script.locate(step.span);
             let statement = source.text.get(span.start as usize..span.end as usize).unwrap_or_default();
             let values = game.script.variables.iter().zip(step.state.variables.iter().zip(&earlier.variables));
             let changed = values.filter(|(_, (now, then))| now != then);
-            TracedStatement {
+            let variables = changed.map(|(named, (now, _))| format!("{} = {}", named.name, game.value_text(now)));
+            statements.push(TracedStatement {
                 line: source.line(span),
                 statement: statement.lines().next().unwrap_or_default().trim().to_owned(),
                 board: game.board_rows(&step.state),
-                state: step.state.clone(),
-                variables: changed
-                    .map(|(named, (now, _))| format!("{} = {}", named.name, game.value_text(now)))
-                    .collect(),
-            }
-        });
-        Ok(frames.collect())
+                variables: variables.collect(),
+                state: step.state,
+            });
+        }
+        Ok(statements)
     }
 }

@@ -47,7 +47,8 @@ impl Words {
     pub fn zeroed(len: usize, budget: &Budget) -> Result<Self, Full> {
         let bytes = len.checked_mul(8).ok_or(Full)?;
         let lease = budget.lease(bytes)?;
-        let (start, backing) = if bytes >= HUGE_PAGE {
+        // WebAssembly has no mappings.
+        let (start, backing) = if bytes >= HUGE_PAGE && cfg!(not(target_family = "wasm")) {
             let mut map = MmapMut::map_anon(bytes).map_err(|_| Full)?;
             // Only advice: without huge pages the block is merely slower.
             #[cfg(target_os = "linux")]

@@ -119,3 +119,20 @@ fn find_refuses_a_grid_with_a_tile_off_the_board() {
     run("find(plan, wall)", "##...").exits(0);
     run("places(plan)", "#..#").exits(0);
 }
+
+#[test]
+fn errors_and_warnings_are_data() {
+    let check = |script: &str| Folder::with(&[("a.puzzle", script)]).gridply(&["check", "a.puzzle", "--json"]);
+    let script = "tile gem = \"1\"\ntile spare = \"2\"\nmove take(c in gem) { remove c }\n";
+
+    let run = check(&format!("{script}bound a = sizee(gem)\ngoal none(gme)\n")).exits(2);
+    let found = &run.complains("a.puzzle:4").complains("a.puzzle:5").row()["diagnostics"];
+    assert_eq!((&found[0]["severity"], &found[0]["line"]), (&"error".into(), &4.into()));
+    assert_eq!(found[0]["span"]["start"], script.len() + "bound a = ".len());
+    assert_eq!((&found[1]["help"], found.get(2)), (&"did you mean `gem`?".into(), None));
+
+    let rows = check(&format!("{script}level\n|1\nlevel\n|11\n")).exits(0).rows();
+    assert_eq!((rows.len(), rows[0]["diagnostics"].get(0)), (2, None));
+    assert_eq!((&rows[1]["level"], &rows[1]["diagnostics"][0]["severity"]), (&2.into(), &"warning".into()));
+    assert_eq!(check(script).exits(0).row()["diagnostics"][0]["line"], 2);
+}

@@ -15,8 +15,7 @@ fn check(board: &str, cases: &[(&str, &str)]) {
         let probe = game.script.constants.iter().position(|constant| constant.name == "probe").unwrap();
         let found = match &game.constants[probe] {
             Value::Set(set) => {
-                let row =
-                    |row: &bitvec::slice::BitSlice<u64>| row.iter().map(|bit| if *bit { 'x' } else { '.' }).collect();
+                let row = |row: &bitvec::slice::BitSlice| row.iter().map(|bit| if *bit { 'x' } else { '.' }).collect();
                 set.chunks(game.columns).map(row).collect::<Vec<String>>().join("/")
             }
             value => game.value_text(value),

@@ -94,7 +94,7 @@ impl<'a> Coverage<'a> {
         Ok(moves)
     }
 
-    pub fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<Error> {
         let script = &self.puzzle.script;
         let warning = |span: Span, message: String| {
             let (source, span) = script.locate(span);
@@ -132,6 +132,6 @@ impl<'a> Coverage<'a> {
                 );
             }
         }
-        warnings.into_iter().map(|warning| warning.into_warning().to_string()).collect()
+        warnings.into_iter().map(Error::into_warning).collect()
     }
 }

@@ -1,25 +1,12 @@
 //! A script's own tests, and warnings about what looks like a slip.
 
 mod coverage;
-mod expect;
+pub(crate) mod expect;
 
 use serde::Serialize;
 
-use super::{Options, Puzzle};
-use crate::diagnostic::Error;
 use crate::model::StopReason;
 pub(crate) use coverage::Coverage;
-pub(crate) use expect::solution_without;
-
-/// What [`Puzzle::check`] found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Check {
-    /// Whole messages, each with its place in the script.
-    pub warnings: Vec<String>,
-    /// One for each `expect` clause, in the script's order.
-    pub tests: Vec<Test>,
-}
 
 /// The outcome of one `expect` clause.
 #[derive(Clone, Debug, Serialize)]
@@ -36,30 +23,11 @@ pub struct Test {
     pub passed: bool,
     /// Why it does not hold, as a whole message.
     pub failure: Option<String>,
-    /// Moves that show the failure, as [`Puzzle::replay`] reads them.
+    /// Moves that show the failure, as [`Puzzle::replay`](super::Puzzle::replay) reads them.
     pub counterexample: Option<String>,
     /// The limit that left it undecided.
     pub stopped_by: Option<StopReason>,
     /// Whether the last work on it was the reference evaluator's, not the engine's.
     #[serde(skip)]
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line words a timeout"))]
-    pub(crate) on_reference: bool,
-}
-
-impl Check {
-    /// Whether every test passed. Warnings do not count.
-    pub fn passed(&self) -> bool {
-        self.tests.iter().all(|test| test.passed)
-    }
-}
-
-impl Puzzle {
-    /// Tests the script's `expect` clauses on both evaluators, and looks for unused tiles and moves.
-    pub fn check(&self, options: &Options) -> Result<Check, Error> {
-        let (mut coverage, mut tests) = (Coverage::new(self), Vec::new());
-        for own in &self.script.levels {
-            tests.extend(self.test(own, options, &mut coverage)?);
-        }
-        Ok(Check { warnings: coverage.warnings(), tests })
-    }
+    pub on_reference: bool,
 }

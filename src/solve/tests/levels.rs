@@ -18,11 +18,11 @@ impl fmt::Display for Sample {
     }
 }
 
-type Grid = Vec<Vec<char>>;
+type GlyphRows = Vec<Vec<char>>;
 type Sizes = RangeInclusive<usize>;
 
 /// Cells drawn from one of the `mixes`, and then each glyph of `once` in a cell of its own.
-fn grid(random: &mut Rng, rows: Sizes, columns: Sizes, mixes: &[&str], once: &str) -> Grid {
+fn grid(random: &mut Rng, rows: Sizes, columns: Sizes, mixes: &[&str], once: &str) -> GlyphRows {
     let (rows, columns, mix) = (random.usize(rows), random.usize(columns), pick(random, mixes).as_bytes());
     let filling = std::iter::repeat_with(|| char::from(pick(random, mix)));
     let mut cells: Vec<char> = once.chars().chain(filling).take(rows * columns).collect();
@@ -31,13 +31,13 @@ fn grid(random: &mut Rng, rows: Sizes, columns: Sizes, mixes: &[&str], once: &st
 }
 
 /// Quoted, so that a space is a cell.
-fn written(grid: &Grid) -> String {
+fn written(grid: &GlyphRows) -> String {
     let row = |row: &Vec<char>| row.iter().map(|glyph| format!("\"{glyph}\"")).collect::<Vec<_>>().join(",") + "\n";
     grid.iter().map(row).collect()
 }
 
 /// Lays each piece on one of the shapes, given as steps down and right, where it finds room.
-fn lay(random: &mut Rng, grid: &mut Grid, pieces: &str, shapes: &[&[(usize, usize)]]) {
+fn lay(random: &mut Rng, grid: &mut GlyphRows, pieces: &str, shapes: &[&[(usize, usize)]]) {
     for piece in pieces.chars() {
         let (row, column, shape) = (random.usize(..grid.len()), random.usize(..grid[0].len()), pick(random, shapes));
         let cells = || shape.iter().map(|(down, right)| (row + down, column + right));
