@@ -57,7 +57,7 @@ impl Panel {
 fn aligned(game: &Game, rows: Vec<String>) -> Vec<String> {
     let format = &game.script.format;
     let is_spaced = rows.iter().all(|row| row.split(' ').count() == game.columns);
-    if format.glyphs.iter().all(|glyph| glyph.chars().count() == 1) || !is_spaced {
+    if format.is_compact() || !is_spaced {
         return rows;
     }
     let width = rows.iter().flat_map(|row| row.split(' ')).map(|glyph| glyph.chars().count()).max().unwrap_or(1);

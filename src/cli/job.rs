@@ -16,6 +16,9 @@ use crate::level::{BadLevel, Level};
 use crate::solve::puzzle::unreadable;
 use crate::solve::{Options, Puzzle, plural};
 
+/// The most warnings shown about one file.
+const MOST_WARNINGS: usize = 10;
+
 pub(crate) struct Job {
     pub puzzle: Puzzle,
     pub options: Options,
@@ -95,6 +98,8 @@ pub(crate) struct Levels {
     position: usize,
     /// What was wrong with that level, if it was passed over.
     last_error: Option<Error>,
+    /// The warnings so far.
+    warned: usize,
 }
 
 impl Levels {
@@ -121,7 +126,7 @@ impl Levels {
         selection: Option<Selection>,
     ) -> Self {
         let source = Box::new(source.fuse());
-        Self { source, name: name.into(), selection, ahead: VecDeque::new(), position: 0, last_error: None }
+        Self { source, name: name.into(), selection, ahead: VecDeque::new(), position: 0, last_error: None, warned: 0 }
     }
 
     /// How many levels are still to come, counting no further than `most`.
@@ -138,7 +143,7 @@ impl Levels {
     pub fn counted(mut self, puzzle: &Puzzle, path: Option<&Path>) -> Result<(usize, Self), Error> {
         if path.is_some_and(|path| path != Path::new("-") && path.is_file()) {
             let (count, again) = (self.by_ref().flatten().count(), Self::open(puzzle, path, self.selection.clone())?);
-            return self.finish().map(|()| (count, again));
+            return self.finish().map(|()| (count, Self { warned: usize::MAX, ..again }));
         }
         self.look_ahead(usize::MAX);
         Ok((self.ahead.iter().flatten().count(), self))
@@ -149,12 +154,23 @@ impl Levels {
             let level = self.source.next().filter(|_| !on_signal().is_triggered())?;
             self.position = level.as_ref().map_or_else(|bad| bad.position, Level::position);
             self.last_error = None;
+            // A level that is passed over may explain why the chosen one has its number.
+            level.iter().flat_map(Level::warnings).for_each(|warning| self.warn(warning));
             if self.selection.as_ref().is_none_or(|selection| selection.contains(self.position)) {
                 return Some(level);
             }
             self.last_error = level.err().map(|bad| bad.error);
         }
         None
+    }
+
+    fn warn(&mut self, warning: &Error) {
+        match self.warned {
+            ..MOST_WARNINGS => tell(warning),
+            MOST_WARNINGS => tell(format!("warning: {}: further warnings are not shown", self.name)),
+            _ => return,
+        }
+        self.warned += 1;
     }
 
     /// Fails if the file ended before a level that was asked for.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::drawing::tileset::{TileTraits, Tileset};
 use crate::ir::{ColourId, Script};
-use crate::level::MAX_SIDE;
+use crate::level::{MAX_SIDE, letters};
 use crate::tree::Tree;
 
 /// The most distinct glyphs in a tree with no script.
@@ -25,7 +25,7 @@ pub(super) struct ReadBoard {
 }
 
 fn split(row: &str, is_spaced: bool) -> Vec<&str> {
-    if is_spaced { row.split(' ').collect() } else { row.split_inclusive(|_| true).collect() }
+    if is_spaced { row.split(' ').collect() } else { letters(row).collect() }
 }
 
 impl Legend {
@@ -36,7 +36,7 @@ impl Legend {
         };
         let outside = format.outside.iter().cloned().chain([" ".into()]).map(|glyph| (glyph, None));
         let meanings = outside.chain(format.glyphs.iter().cloned().zip(script.legend.iter().map(tiles).map(Some)));
-        let is_spaced = format.glyphs.iter().chain(&format.outside).any(|glyph| glyph.chars().count() != 1);
+        let is_spaced = !format.is_compact();
         Self { tileset: Tileset::of(script), meanings: meanings.collect(), layers: script.layers.len(), is_spaced }
     }
 

@@ -123,7 +123,8 @@ fn imitate(script: &Script, model: &Level, size: Option<BoardSize>, position: us
         }
         _ => setting.clone(),
     });
-    Level { position, title: None, file: "<random>".into(), line: position, settings: settings.collect(), picture }
+    let (file, settings) = ("<random>".into(), settings.collect());
+    Level { position, title: None, file, line: position, settings, picture, warnings: Vec::new() }
 }
 
 fn is_fixed(script: &Script, glyph: GlyphId) -> bool {

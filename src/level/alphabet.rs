@@ -4,10 +4,13 @@ use std::collections::HashMap;
 
 use super::board::MAX_SIDE;
 use super::format::{Dialect, Format, GlyphId};
-use super::words::{excerpt, unquoted};
+use super::words::{excerpt, letters, unquoted};
 
 /// A row is cut short here: past the longest line that could be a whole board, so that it is still refused.
 const MOST_CELLS: usize = MAX_SIDE * MAX_SIDE + 1;
+
+/// They choose between the plain and the coloured look of an emoji, and keyboards add and drop them freely.
+const VARIATION_SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cell {
@@ -17,6 +20,12 @@ pub(super) enum Cell {
     Gap,
 }
 
+impl Cell {
+    pub fn glyph(self) -> Option<GlyphId> {
+        if let Self::Glyph(glyph) = self { Some(glyph) } else { None }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Row {
     pub cells: Vec<Cell>,
@@ -24,6 +33,12 @@ pub(super) struct Row {
     pub separated: bool,
     /// Leading tabs on a row whose spaces are cells.
     pub tabs: usize,
+}
+
+impl Row {
+    pub fn separated(cells: Vec<Cell>) -> Self {
+        Self { cells, separated: true, tabs: 0 }
+    }
 }
 
 pub(super) struct Alphabet {
@@ -55,13 +70,16 @@ impl Alphabet {
             folded: Vec::new(),
             delimiters: format.delimiters().collect(),
             compact: format.is_compact(),
-            longest: spellings.clone().map(|(text, _)| text.chars().count()).max().unwrap_or(1),
+            longest: spellings.clone().map(|(text, _)| letters(text).count()).max().unwrap_or(1),
             space: None,
             padding: None,
             spaces_may_separate: false,
         };
         for (text, cell) in spellings.clone() {
             alphabet.add(text, cell);
+        }
+        for (text, cell) in spellings.clone().filter(|(text, _)| text.chars().count() > 1) {
+            alphabet.add(&text.replace(VARIATION_SELECTORS, ""), cell);
         }
         for (alias, glyph) in format.dialects.iter().flat_map(|dialect| dialect.aliases()) {
             if let Some(cell) = alphabet.cell(glyph) {
@@ -85,7 +103,7 @@ impl Alphabet {
 
     /// Adds a spelling unless it is taken, and says whether it did.
     fn add(&mut self, text: &str, cell: Cell) -> bool {
-        let free = self.cell(text).is_none();
+        let free = !text.is_empty() && !self.others.contains_key(text) && (text.len() > 1 || self.cell(text).is_none());
         match text.as_bytes() {
             _ if !free => {}
             &[byte] => self.ascii[usize::from(byte)] = Some(cell),
@@ -97,6 +115,9 @@ impl Alphabet {
     pub fn cell(&self, text: &str) -> Option<Cell> {
         match text.as_bytes() {
             &[byte] => self.ascii[usize::from(byte)],
+            _ if text.contains(VARIATION_SELECTORS) && !self.others.contains_key(text) => {
+                self.cell(&text.replace(VARIATION_SELECTORS, ""))
+            }
             _ => self.others.get(text).copied(),
         }
     }
@@ -126,6 +147,20 @@ impl Alphabet {
     pub fn word(&self, word: &str) -> Result<Cell, String> {
         let unpadded = || self.cell(&word.parse::<u32>().ok().filter(|_| !self.compact)?.to_string());
         self.cell(word).or_else(|| self.cell(unquoted(word))).or_else(unpadded).ok_or_else(|| stray(word))
+    }
+
+    /// What a blank field of a table stands for.
+    pub fn blank(&self) -> Cell {
+        self.space.unwrap_or(Cell::Glyph(GlyphId(0)))
+    }
+
+    pub fn field(&self, text: &str) -> Result<Cell, String> {
+        if text.trim().is_empty() { Ok(self.blank()) } else { self.word(text.trim()) }
+    }
+
+    /// What parts the fields of a spreadsheet's line.
+    pub fn delimiter(&self, text: &str) -> Option<char> {
+        self.delimiters.iter().copied().chain(['\t']).find(|&delimiter| text.contains(delimiter))
     }
 
     /// Reads a row, or says why the text is none.
@@ -160,49 +195,62 @@ impl Alphabet {
         let mut cells = Vec::with_capacity(body.len().min(MOST_CELLS));
         if let Some(delimiter) = self.delimiters.iter().copied().find(|&delimiter| body.contains(delimiter)).or(tab) {
             for field in text.split(delimiter).map(str::trim).take(MOST_CELLS) {
-                cells.push(if field.is_empty() { Cell::Gap } else { self.word(field)? });
+                cells.push(if unquoted(field).is_empty() { Cell::Gap } else { self.word(field)? });
             }
-            return Ok(Row { cells, separated: true, tabs: 0 });
+            return Ok(Row::separated(cells));
         }
         let quoted = body.starts_with('"') && !unquoted(body).contains('"') && self.cell("\"").is_none();
         if quoted && let Ok(cell) = self.word(body) {
-            return Ok(Row { cells: vec![cell], separated: true, tabs: 0 });
+            return Ok(Row::separated(vec![cell]));
         }
         let (text, body) = if quoted { (unquoted(body), unquoted(body)) } else { (text, body) };
         if self.compact && self.space.is_some() {
             return self.drawn(text, cells);
         }
-        if self.compact && !body.chars().nth(1).is_some_and(char::is_whitespace) {
-            for letter in body.chars().take(MOST_CELLS) {
-                cells.push(self.letter(letter).ok_or_else(|| flaw(body, letter))?);
+        if self.compact && !letters(body).nth(1).is_some_and(|second| second.starts_with(char::is_whitespace)) {
+            for letter in letters(body).take(MOST_CELLS) {
+                self.push_letter(letter, body, &mut cells)?;
             }
             return Ok(Row { cells, separated: false, tabs: 0 });
         }
         for word in body.split_whitespace().take(MOST_CELLS) {
             cells.push(self.word(word)?);
         }
-        Ok(Row { cells, separated: true, tabs: 0 })
+        Ok(Row::separated(cells))
     }
 
     /// A row in which every character is a cell, spaces too.
     fn drawn(&self, text: &str, mut cells: Vec<Cell>) -> Result<Row, String> {
         let body = text.trim_start_matches('\t');
-        for letter in body.chars().take(MOST_CELLS) {
-            cells.push(match letter {
-                ' ' | '\u{a0}' => Cell::Gap,
-                '\t' => return Err("a tab follows spaces here, so the columns are unclear".to_owned()),
-                _ => self.letter(letter).ok_or_else(|| flaw(body, letter))?,
-            });
+        for letter in letters(body).take(MOST_CELLS) {
+            match letter {
+                " " | "\u{a0}" => cells.push(Cell::Gap),
+                "\t" => return Err("a tab follows spaces here, so the columns are unclear".to_owned()),
+                _ => self.push_letter(letter, body, &mut cells)?,
+            }
         }
         Ok(Row { cells, separated: false, tabs: text.len() - body.len() })
     }
+
+    /// Glyphs may look like one character when they stand side by side, as the halves of a flag do.
+    fn push_letter(&self, letter: &str, body: &str, cells: &mut Vec<Cell>) -> Result<(), String> {
+        match self.cell(letter) {
+            Some(cell) => cells.push(cell),
+            None => {
+                for part in letter.chars() {
+                    cells.push(self.letter(part).ok_or_else(|| flaw(body, letter))?);
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
-fn flaw(body: &str, letter: char) -> String {
-    if letter.is_whitespace() {
+fn flaw(body: &str, letter: &str) -> String {
+    if letter.starts_with(char::is_whitespace) {
         return format!("`{}` has spaces between some cells and not others", excerpt(body));
     }
-    stray(letter.encode_utf8(&mut [0; 4]))
+    stray(letter)
 }
 
 fn stray(word: &str) -> String {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::format::{Format, GlyphId};
+use crate::diagnostic::Error;
 
 /// The most rows, and the most columns, of a board.
 pub(crate) const MAX_SIDE: usize = 64;
@@ -50,6 +51,7 @@ pub struct Level {
     pub(crate) line: usize,
     pub(crate) picture: Picture,
     pub(crate) settings: Vec<Setting>,
+    pub(crate) warnings: Vec<Error>,
 }
 
 impl Level {
@@ -61,6 +63,11 @@ impl Level {
     /// The level's title, if it has one.
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
+    }
+
+    /// Where the level, or the text around it, may not have been read as its author meant.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
     }
 }
 

@@ -1,5 +1,7 @@
 //! How a puzzle's levels are written, as plain data.
 
+use super::words::is_one_letter;
+
 /// The line that says that the rows below it are one plain grid.
 pub(super) const ROWS_MARK: &str = "rows:";
 
@@ -12,6 +14,8 @@ pub(crate) struct GlyphId(pub u16);
 pub(crate) struct Format {
     /// Every spelling of a cell on the board. The first is the usual one for an empty cell.
     pub glyphs: Vec<String>,
+    /// How many of the first glyphs spell an empty cell.
+    pub empties: usize,
     /// Spellings of a cell that is not on the board.
     pub outside: Vec<String>,
     /// The colours of the first tile with several, in order, for readers whose files number their colours.
@@ -22,6 +26,8 @@ pub(crate) struct Format {
     pub dialects: Vec<Dialect>,
     /// What a level may supply besides its board.
     pub settings: Vec<SettingName>,
+    /// The settings that are true or false.
+    pub truths: Vec<String>,
 }
 
 impl Format {
@@ -38,8 +44,26 @@ impl Format {
     }
 
     /// Whether every glyph is one character, so that rows need no separators.
-    pub(super) fn is_compact(&self) -> bool {
-        self.spellings().all(|glyph| glyph.chars().count() == 1)
+    pub fn is_compact(&self) -> bool {
+        self.spellings().all(|glyph| is_one_letter(glyph))
+    }
+
+    pub(super) fn is_empty(&self, cell: Option<GlyphId>) -> bool {
+        cell.is_some_and(|glyph| usize::from(glyph.0) < self.empties)
+    }
+
+    pub(super) fn is_grid(&self, name: &str) -> bool {
+        self.settings.iter().any(|setting| setting.is_grid && setting.name == name)
+    }
+
+    pub(super) fn has_rare_glyphs(&self) -> bool {
+        self.has(Dialect::WordTitles) || self.has(Dialect::NumberTitles)
+    }
+
+    /// Whether a character, even if it is a glyph, is no sign that its line is a row.
+    pub(super) fn is_rare(&self, letter: char) -> bool {
+        (letter.is_alphabetic() && self.has(Dialect::WordTitles))
+            || (letter.is_ascii_digit() && self.has(Dialect::NumberTitles))
     }
 
     /// The characters besides white space that may stand between cells.
@@ -61,6 +85,12 @@ pub(crate) enum Dialect {
     Ragged,
     /// One square board a line.
     Line,
+    /// Boards have empty cells, so a spreadsheet that spells out none has no margin.
+    Sparse,
+    /// Letters are glyphs, but a word is still a title.
+    WordTitles,
+    /// Digits are glyphs, but a number is still a title.
+    NumberTitles,
     Xsb,
     Fogleman,
     Vexed,
@@ -71,9 +101,12 @@ pub(crate) enum Dialect {
 }
 
 impl Dialect {
-    pub const NAMED: [(&str, Self); 9] = [
+    pub const NAMED: [(&str, Self); 12] = [
         ("ragged", Self::Ragged),
         ("line", Self::Line),
+        ("sparse", Self::Sparse),
+        ("word_titles", Self::WordTitles),
+        ("number_titles", Self::NumberTitles),
         ("xsb", Self::Xsb),
         ("fogleman", Self::Fogleman),
         ("vexed", Self::Vexed),

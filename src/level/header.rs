@@ -88,7 +88,10 @@ impl<R: Read> Window<R> {
         let could_be_row = self.width(0).is_some();
         let Header { line, rows: height, columns, settings } =
             *self.pop().and_then(|line| line.header).unwrap_or_default();
-        let is_aside = |line: &Line| line.is_blank() || line.prose().is_some_and(|prose| prose.is_comment);
+        if let Some((rows, columns)) = height.zip(columns) {
+            self.fill_headed_fields(rows, columns);
+        }
+        let is_aside = |line: &Line| line.is_gap() || line.prose().is_some_and(|prose| prose.is_comment);
         while self.peek(0).is_some_and(is_aside) && !self.is_row(0, columns) {
             self.pop();
         }

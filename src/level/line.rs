@@ -2,10 +2,13 @@
 
 use super::alphabet::{Alphabet, Cell, Row};
 use super::board::{Board, Setting};
-use super::format::{Format, ROWS_MARK};
+use super::format::{Dialect, Format, ROWS_MARK};
 use super::prose::{Prose, is_capitalised};
-use super::words::{closest, excerpt, fault, is_number, leading_number, unquoted};
-use crate::diagnostic::Error;
+use super::words::{excerpt, fault, is_number, leading_number, unquoted};
+use crate::diagnostic::{Error, nearest};
+
+/// The cells of a 5x5 board on one line.
+const LONGER_THAN_A_WORD: usize = 25;
 
 pub(super) struct Line {
     pub number: usize,
@@ -79,7 +82,9 @@ impl Line {
         Self { number, text: String::new(), kind, header: None }
     }
 
-    pub fn new(format: &Format, alphabet: &Alphabet, number: usize, text: String, kind: Kind) -> Self {
+    /// A line of a plain file, which [`marker`] has looked at.
+    pub fn new(format: &Format, alphabet: &Alphabet, number: usize, text: String, marker: Option<Kind>) -> Self {
+        let kind = marker.unwrap_or_else(|| classify(format, alphabet, number, &text));
         // Most rows are too wide to be a header, which saves splitting them again.
         let is_wide =
             |row: &Row| row.separated && row.cells.len() > format.header.len() && !row.cells.contains(&Cell::Gap);
@@ -110,6 +115,10 @@ impl Line {
         matches!(self.kind, Kind::Blank)
     }
 
+    pub fn is_gap(&self) -> bool {
+        matches!(self.kind, Kind::Blank | Kind::Boundary)
+    }
+
     pub fn starts_board(&self) -> bool {
         matches!(self.kind, Kind::Row(_) | Kind::Broken(_) | Kind::Header | Kind::Board(_) | Kind::RowsMark)
     }
@@ -120,17 +129,30 @@ pub(super) fn marker(format: &Format, alphabet: &Alphabet, text: &str) -> Option
     match alphabet.trim(text) {
         "" => Some(Kind::Blank),
         ROWS_MARK if format.settings.iter().all(|setting| setting.name != "rows") => Some(Kind::RowsMark),
-        body => pair(body).and_then(|(name, sign, value)| known_setting(format, name, sign, value)),
+        body if body.starts_with("\"\"") && alphabet.words(body).all(|word| word == "\"\"") => Some(Kind::Blank),
+        body => {
+            // As a script writes it.
+            let with = body.strip_prefix("with ").map(str::trim_start);
+            let grid = with.filter(|name| format.is_grid(name)).map(|name| (name, ':', ""));
+            let (name, sign, value) = grid.or_else(|| pair(with.unwrap_or(body)))?;
+            known_setting(format, name, sign, value)
+        }
     }
 }
 
 /// What a line is that is no marker and that no form claims.
-pub(super) fn classify(format: &Format, alphabet: &Alphabet, number: usize, text: &str) -> Kind {
+fn classify(format: &Format, alphabet: &Alphabet, number: usize, text: &str) -> Kind {
     let body = alphabet.trim(text);
     let flaw = match alphabet.row(text) {
-        Ok(_) if is_semicolon_comment(alphabet, body) => "a row cannot start with `;`".to_owned(),
+        Ok(_) if is_semicolon_comment(alphabet, text.trim()) => "a row cannot start with `;`".to_owned(),
         Ok(_) if body.len() > 2 && is_capitalised(body) && body.contains(&alphabet.folded[..]) => {
             format!("`{}` could be a title or a row", excerpt(body))
+        }
+        // Such a line is a row only if it would be a damaged one without the rare glyphs, or is too long for a word.
+        Ok(row) if format.has_rare_glyphs() && body.contains(|letter| format.is_rare(letter)) => {
+            let prose = Prose::new(format, alphabet, text, format!("`{}` could be a title or a row", excerpt(body)));
+            let is_row = prose.is_row_alone() || row.cells.len() >= LONGER_THAN_A_WORD;
+            return if is_row { Kind::Row(row) } else { Kind::Prose(Box::new(prose)) };
         }
         Ok(row) => return Kind::Row(row),
         Err(flaw) => flaw,
@@ -142,10 +164,10 @@ pub(super) fn classify(format: &Format, alphabet: &Alphabet, number: usize, text
         Some((name, '=', value)) => return Kind::Setting { name: name.to_owned(), value: value.to_owned() },
         _ => {}
     }
-    let prose = Prose::new(alphabet, text, flaw);
+    let prose = Prose::new(format, alphabet, text, flaw);
     let grids = format.settings.iter().filter(|setting| setting.is_grid).map(|setting| setting.name.as_str());
     if let Some(name) = prose.content.strip_suffix(':').filter(|_| !prose.is_comment)
-        && let Some(meant) = closest(name, grids)
+        && let Some(meant) = nearest(name, grids)
     {
         let error = fault(number, format!("this puzzle has no setting `{}`", excerpt(name)));
         return Kind::MisspeltGrid(error.with_help(format!("did you mean `{meant}`?")));
@@ -168,7 +190,7 @@ fn is_semicolon_comment(alphabet: &Alphabet, body: &str) -> bool {
 }
 
 /// Splits `name = value` or `name: value`.
-fn pair(body: &str) -> Option<(&str, char, &str)> {
+pub(super) fn pair(body: &str) -> Option<(&str, char, &str)> {
     if !body.starts_with(|letter: char| letter.is_alphabetic() || letter == '_') {
         return None;
     }
@@ -183,6 +205,12 @@ fn known_setting(format: &Format, name: &str, sign: char, value: &str) -> Option
     // `Moves: 12` is the kind of note that packs carry, so only a grid's name or `=` excuses the case.
     let loose = || format.settings.iter().find(|setting| setting.name.eq_ignore_ascii_case(name));
     let setting = exact.or_else(|| loose().filter(|setting| sign == '=' || setting.is_grid))?;
+    // A SOK note may have any key, and `pushes: 1` counts a solution's.
+    let is_truth = ["true", "false"].iter().any(|truth| value.eq_ignore_ascii_case(truth));
+    let is_misfit = (format.truths.contains(&setting.name) && !is_truth) || (setting.is_grid && !value.is_empty());
+    if sign == ':' && is_misfit && format.has(Dialect::Xsb) {
+        return None;
+    }
     let name = setting.name.clone();
     Some(match setting.is_grid && value.is_empty() {
         true => Kind::GridSetting(name),

@@ -1,11 +1,12 @@
 //! Level readers. They are given a plain [`Format`] and know nothing of the language.
 //!
 //! Reading is a pipeline, and no stage imports from a later one. `text` turns bytes into lines. `line` says what each
-//! is by itself, and `forms` rewrites those that are no plain grid's. `window`, `header` and `squares` find the blocks
-//! of rows, and `reader` makes a level of each with its `notes`.
+//! is by itself, and `forms` rewrites those that are no plain grid's. `window`, `header`, `sheet` and `squares` find
+//! the blocks of rows, and `reader` makes a level of each, with its `notes` and `doubts`.
 
 mod alphabet;
 mod board;
+mod doubts;
 mod format;
 mod forms;
 mod grid;
@@ -14,6 +15,7 @@ mod line;
 mod notes;
 mod prose;
 mod reader;
+mod sheet;
 mod squares;
 #[cfg(test)]
 mod tests;
@@ -28,3 +30,4 @@ pub(crate) use format::{Dialect, Format, GlyphId, SettingName};
 pub(crate) use grid::picture;
 pub(crate) use reader::{BadLevel, Reader};
 pub(crate) use text::decode;
+pub(crate) use words::{expand_run_lengths, is_one_letter, letters};

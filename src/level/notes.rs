@@ -3,14 +3,18 @@
 use super::board::{Setting, SettingValue};
 use super::format::Format;
 use super::prose::{Prose, field};
-use super::words::{closest, excerpt, fault};
-use crate::diagnostic::Error;
+use super::words::{excerpt, fault};
+use crate::diagnostic::{Error, nearest};
 
 #[derive(Default)]
 pub(super) struct Notes {
     pub title: Option<String>,
     /// The title came from a `Title:` line, which no other text replaces.
     pub title_is_declared: bool,
+    /// Another title has come since, so that line may have named the whole pack.
+    pub title_is_far: bool,
+    /// The warning to give if the last text above the board is the name of a grid.
+    pub label: Option<Error>,
     /// The paragraph being read has given a title already.
     paragraph_has_title: bool,
     pub settings: Vec<Setting>,
@@ -39,9 +43,13 @@ impl Notes {
 
     /// The title is the first line of the last paragraph before the board.
     pub fn text_before(&mut self, prose: &Prose) {
-        if !self.declare_title(prose) && !self.title_is_declared && !self.paragraph_has_title && is_title(prose) {
-            self.title = Some(prose.content.clone());
+        if self.declare_title(prose) {
             self.paragraph_has_title = true;
+        } else if !self.paragraph_has_title && is_title(prose) {
+            (self.paragraph_has_title, self.title_is_far) = (true, self.title_is_declared);
+            if !self.title_is_declared {
+                self.title = Some(prose.content.clone());
+            }
         }
     }
 
@@ -54,7 +62,7 @@ impl Notes {
     fn declare_title(&mut self, prose: &Prose) -> bool {
         let Some(title) = declared_title(prose) else { return false };
         self.title = Some(title.to_owned());
-        self.title_is_declared = true;
+        (self.title_is_declared, self.title_is_far) = (true, false);
         true
     }
 
@@ -82,7 +90,7 @@ impl Notes {
             None => {
                 let error = fault(line, format!("this puzzle has no setting `{}`", excerpt(&name)));
                 let names: Vec<&str> = format.settings.iter().map(|setting| setting.name.as_str()).collect();
-                if let Some(meant) = closest(&name, names.iter().copied()) {
+                if let Some(meant) = nearest(&name, names.iter().copied()) {
                     return self.fail(error.with_help(format!("did you mean `{meant}`?")));
                 }
                 let known =

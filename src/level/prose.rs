@@ -1,7 +1,8 @@
 //! Tells titles and comments from damaged rows. In doubt a line is a row, because that gives an error, not a wrong board.
 
 use super::alphabet::Alphabet;
-use super::words::{is_number, unquoted};
+use super::format::{Dialect, Format};
+use super::words::{is_number, letters, unquoted};
 
 const COMMENT_MARKS: [&str; 5] = [";", "#", "::", "//", "%"];
 
@@ -13,6 +14,8 @@ pub(super) struct Prose {
     /// The line without its comment mark.
     pub content: String,
     pub is_comment: bool,
+    /// It is a Sokoban solution.
+    pub is_moves: bool,
     /// How many cells it would have, if it is laid out like a row.
     pub width: Option<usize>,
     /// How many glyphs it starts with.
@@ -30,14 +33,14 @@ pub(super) struct Prose {
 }
 
 impl Prose {
-    pub fn new(alphabet: &Alphabet, text: &str, flaw: String) -> Self {
+    pub fn new(format: &Format, alphabet: &Alphabet, text: &str, flaw: String) -> Self {
         let text = alphabet.trim(text);
         let words: Vec<&str> = alphabet.words(text).collect();
-        let letters = || text.chars().filter(|&letter| !alphabet.is_separator(letter));
+        let is_glyph = |letter: &str| alphabet.cell(letter).is_some() && !letter.contains(|part| format.is_rare(part));
         let runs = || text.split(|letter: char| !letter.is_alphabetic());
         let has_word = runs().any(|run| run.chars().nth(2).is_some());
         let known: Vec<bool> = if alphabet.compact {
-            letters().map(|letter| alphabet.letter(letter).is_some()).collect()
+            words.iter().flat_map(|word| letters(word)).map(is_glyph).collect()
         } else {
             words.iter().map(|word| is_number(word) || alphabet.word(word).is_ok()).collect()
         };
@@ -47,11 +50,13 @@ impl Prose {
             alphabet.cell(&mark[..1]).is_none() || (has_word && content.starts_with(' ') && !text.ends_with(mark))
         });
         let width = if alphabet.compact && !text.contains(char::is_whitespace) && words.len() == 1 {
-            Some(text.chars().count())
+            Some(letters(text).count())
         } else {
-            words.iter().all(|word| word.chars().count() <= alphabet.longest + 1).then_some(words.len())
+            words.iter().all(|word| letters(word).count() <= alphabet.longest + 1).then_some(words.len())
         };
         let is_wall = |letter: char| !letter.is_alphanumeric() && alphabet.letter(letter).is_some();
+        let is_step = |letter| "lurdLURD".contains(letter);
+        let is_in_moves = |letter: char| is_step(letter) || letter.is_ascii_digit() || "() ".contains(letter);
         let date = is_date(text);
         let capitalised = has_word && runs().any(is_capitalised);
         let is_text = date || (capitalised && text.starts_with(char::is_alphabetic));
@@ -59,11 +64,16 @@ impl Prose {
             flaw,
             content: unquoted(content.trim()).to_owned(),
             is_comment,
+            is_moves: format.has(Dialect::Xsb) && text.contains(is_step) && text.chars().all(is_in_moves),
             width: width.filter(|_| !date),
             lead: if is_text { 0 } else { known.iter().take_while(|&&known| known).count() },
             mostly_glyphs: 2 * known.iter().filter(|&&known| known).count() > known.len(),
-            fields: (2 * words.iter().filter(|word| alphabet.word(word).is_ok()).count() > words.len().max(2))
-                .then_some(words.len()),
+            fields: (2 * words
+                .iter()
+                .filter(|word| alphabet.word(word).is_ok() && !word.contains(|part| format.is_rare(part)))
+                .count()
+                > words.len().max(2))
+            .then_some(words.len()),
             framed: text.starts_with(is_wall) && text.ends_with(is_wall),
             written: date || capitalised || field(content).is_some(),
             has_word,

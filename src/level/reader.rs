@@ -4,13 +4,18 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::board::{Board, Level, Picture, REACH, Setting, SettingValue};
-use super::format::{Dialect, Format};
+use super::doubts;
+use super::format::{Dialect, Format, ROWS_MARK};
 use super::grid::{assemble, glyph_list, square};
 use super::line::{Kind, Line};
 use super::notes::{Notes, declared_title, is_title};
+use super::prose::{Prose, field, is_capitalised};
 use super::window::Window;
-use super::words::{fault, named};
+use super::words::{excerpt, fault, named};
 use crate::diagnostic::{Error, ErrorKind};
+
+/// The most cells in a row that could be the number or the size of the board below it.
+const LONGEST_NUMBER: usize = 8;
 
 /// A level that could not be read. It keeps its place in the file.
 #[derive(Clone, Debug)]
@@ -31,13 +36,30 @@ pub(crate) struct Reader<R: Read> {
     in_squares: bool,
     /// The file's first line of text, and why it is no row, to explain a file with no level.
     first_text: Option<(usize, String)>,
+    /// The last line that could be a board but was taken for text.
+    doubted: usize,
+    /// Whether the last `Title:` line stood above its board.
+    titles_lead: bool,
+    /// What stands above the next board, and that board's first line. It is read early, so that the last level can
+    /// warn of the text that follows it.
+    upcoming: Option<(Notes, Option<usize>)>,
 }
 
 impl<R: Read> Reader<R> {
     /// `name` is what errors call the file. `input` needs no buffering.
     pub fn new(format: Arc<Format>, name: &str, input: R) -> Self {
         let window = Window::new(format, input);
-        Self { window, file: name.into(), position: 0, headed: None, in_squares: false, first_text: None }
+        Self {
+            window,
+            file: name.into(),
+            position: 0,
+            headed: None,
+            in_squares: false,
+            first_text: None,
+            doubted: 0,
+            titles_lead: false,
+            upcoming: None,
+        }
     }
 
     /// Reads up to the next board and gives its first line's number, or `None` at the end of the file.
@@ -54,16 +76,40 @@ impl<R: Read> Reader<R> {
                 return Some(number);
             }
             let line = self.window.pop()?;
+            self.doubt_text(&line);
             match &line.kind {
                 Kind::Blank => self.end_paragraph(notes),
                 Kind::Prose(prose) => {
                     if self.first_text.is_none() && !prose.is_comment {
                         self.first_text = Some((number, prose.flaw.clone()));
                     }
-                    notes.text_before(prose);
+                    notes.label = doubts::about_label(&self.window.format, &line);
+                    if !self.is_solution(prose) {
+                        notes.text_before(prose);
+                    }
                 }
                 _ => self.read_setting(line, notes),
             }
+        }
+    }
+
+    /// Whether the text just taken is a Sokoban solution or its heading, and so no title.
+    fn is_solution(&mut self, prose: &Prose) -> bool {
+        let is_heading = !prose.is_comment && declared_title(prose).is_none() && self.position > 0;
+        let is_moves = |prose: &Prose| prose.is_moves && !is_capitalised(&prose.content);
+        is_heading && (is_moves(prose) || self.window.peek(0).and_then(Line::prose).is_some_and(is_moves))
+    }
+
+    /// Warns once of a run of lines that could be a board but are taken for text.
+    fn doubt_text(&mut self, line: &Line) {
+        let Window { format, alphabet, doubts, .. } = &mut self.window;
+        let is_text = match &line.kind {
+            Kind::Setting { name, .. } => format.settings.iter().all(|setting| setting.name != *name),
+            kind => matches!(kind, Kind::Prose(_)),
+        };
+        if is_text && let Some(doubt) = doubts::about_text(format, alphabet, line) {
+            doubts.extend((self.doubted + 1 != line.number || line.number == 1).then_some(doubt));
+            self.doubted = line.number;
         }
     }
 
@@ -110,9 +156,10 @@ impl<R: Read> Reader<R> {
 
     /// Reads the grid below a line `name:`.
     fn read_marked(&mut self, line: usize, name: &str) -> Result<Picture, Error> {
-        while self.window.peek(0).is_some_and(Line::is_blank) {
+        while self.window.peek(0).is_some_and(Line::is_gap) {
             self.window.pop();
         }
+        self.window.fill_blank_fields();
         let rows = self.window.take_plain_rows()?;
         if rows.is_empty() {
             return Err(fault(line, format!("`{name}:` has no rows below it")));
@@ -132,6 +179,9 @@ impl<R: Read> Reader<R> {
             self.headed = Some(true);
             return self.window.take_headed();
         }
+        if !self.in_squares {
+            self.window.fill_blank_fields();
+        }
         let squares = header
             .and_then(|_| Ok(self.in_squares || (self.window.format.has(Dialect::Line) && self.window.at_squares()?)));
         if matches!(squares, Ok(true))
@@ -140,14 +190,35 @@ impl<R: Read> Reader<R> {
             self.in_squares = true;
             return square(line, &self.window.row_of(only)?.1.cells).map(Board::from);
         }
+        let is_word = self.window.peek(0).is_some_and(|line| line.text.trim().chars().all(char::is_alphanumeric));
         let rows = self.window.take_rows(None, |_, _| true);
         squares?;
         let picture = assemble(&self.window.alphabet, rows?, None)?;
         self.headed = Some(false);
+        self.window.doubts.extend(doubts::about_grid(&self.window.format, line, &picture)?);
+        if is_word && picture.rows == 1 && picture.columns <= LONGEST_NUMBER && self.is_above_taller_board() {
+            let doubt = fault(line, "this line could be a title, but is read as a board of one row");
+            self.window
+                .doubts
+                .push(doubt.with_help(format!("start a title with `// `, or put a line `{ROWS_MARK}` above a board")));
+        }
         Ok(picture.into())
     }
 
-    /// Reads the lines below a board that belong to it. It waits for no input past a blank line, unless a grid is due.
+    fn is_above_taller_board(&mut self) -> bool {
+        let next = self.past_blanks().filter(|&next| next > 0);
+        next.is_some_and(|next| {
+            self.window.run(next) > 1
+                || self.window.peek(next).is_some_and(|line| matches!(line.kind, Kind::Header | Kind::Board(_)))
+        })
+    }
+
+    /// The index of the next line that is not blank.
+    fn past_blanks(&mut self) -> Option<usize> {
+        (0..REACH).find(|&index| !self.window.peek(index).is_some_and(Line::is_blank))
+    }
+
+    /// Reads the lines below a board that belong to it.
     fn read_after(&mut self, notes: &mut Notes) {
         let leading = notes.settings.len();
         loop {
@@ -156,6 +227,7 @@ impl<R: Read> Reader<R> {
                 return notes.touch_board();
             }
             let Some(line) = self.window.pop() else { return };
+            self.doubt_text(&line);
             match &line.kind {
                 Kind::Blank => self.in_squares = false,
                 Kind::Prose(prose) => notes.text_after(prose),
@@ -166,23 +238,29 @@ impl<R: Read> Reader<R> {
 
     /// Whether the next line belongs to the board above it, whose first `leading` settings came before it.
     fn is_trailing(&mut self, notes: &Notes, leading: usize) -> bool {
+        let format = Arc::clone(&self.window.format);
         let Some(line) = self.window.peek(0) else { return false };
         // With no blank line between boards, a title or a repeated setting starts the next level.
         let could_lead = match &line.kind {
             Kind::Boundary | Kind::MisspeltGrid(_) => return true,
-            Kind::Blank => return self.awaits_grid(notes),
+            Kind::Blank => return self.awaits_grid(notes) || self.awaits_title(notes),
             Kind::Setting { name, .. } | Kind::GridSetting(name) => {
                 notes.settings[..leading].iter().any(|setting| setting.name == *name)
+            }
+            Kind::Prose(prose) if !is_title(prose) && doubts::about_label(&format, line).is_some() => {
+                let names_next =
+                    self.window.peek(1).is_some_and(|next| next.starts_board() || matches!(next.kind, Kind::Boundary));
+                return !names_next && !self.window.is_row(0, None);
             }
             Kind::Prose(prose) => is_title(prose) || (notes.title_is_declared && declared_title(prose).is_some()),
             _ => return false,
         };
-        !(self.window.is_row(0, None) || (could_lead && self.touches_next_board()))
+        !(self.window.is_row(0, None) || (could_lead && self.touches_next_board(0)))
     }
 
-    fn touches_next_board(&mut self) -> bool {
+    fn touches_next_board(&mut self, start: usize) -> bool {
         let is_note = |line: &Line| matches!(line.kind, Kind::Prose(_) | Kind::Setting { .. } | Kind::Boundary);
-        let end = (0..REACH).find(|&index| !self.window.peek(index).is_some_and(is_note));
+        let end = (start..start + REACH).find(|&index| !self.window.peek(index).is_some_and(is_note));
         end.and_then(|end| self.window.peek(end)).is_some_and(Line::starts_board)
     }
 
@@ -191,15 +269,35 @@ impl<R: Read> Reader<R> {
         if self.window.format.settings.iter().all(|setting| !setting.is_grid || notes.has(&setting.name)) {
             return false;
         }
-        let next = (1..REACH).find(|&index| !self.window.peek(index).is_some_and(Line::is_blank));
-        match next.and_then(|next| self.window.peek(next)).map(|line| &line.kind) {
+        match self.past_blanks().and_then(|next| self.window.peek(next)).map(|line| &line.kind) {
             Some(Kind::GridSetting(name)) => !notes.has(name),
             kind => matches!(kind, Some(Kind::MisspeltGrid(_))),
         }
     }
 
-    fn read_level(&mut self, notes: &mut Notes) -> Option<Result<(usize, Picture), Error>> {
-        let Some(line) = self.read_before(notes) else { return self.at_end(notes).map(Err) };
+    /// Whether the blank lines ahead lead to SOK notes with the title that the level still lacks.
+    fn awaits_title(&mut self, notes: &Notes) -> bool {
+        if !self.window.format.has(Dialect::Xsb) || self.titles_lead || (notes.title_is_declared && !notes.title_is_far)
+        {
+            return false;
+        }
+        let Some(start) = self.past_blanks() else { return false };
+        let mut is_title = |index| {
+            let note =
+                self.window.peek(index)?.prose().filter(|prose| !prose.is_comment && field(&prose.content).is_some());
+            Some(declared_title(note?).is_some())
+        };
+        (start..start + REACH).map_while(&mut is_title).any(|found| found) && !self.touches_next_board(start)
+    }
+
+    fn read_upcoming(&mut self) -> (Notes, Option<usize>) {
+        let mut notes = Notes::default();
+        let line = self.read_before(&mut notes);
+        (notes, line)
+    }
+
+    fn read_level(&mut self, notes: &mut Notes, line: usize) -> Result<(usize, Picture), Error> {
+        self.titles_lead |= notes.title_is_declared && !notes.title_is_far && self.position > 0;
         let picture = self.read_board(line).map(|board| {
             notes.title = board.title.or(notes.title.take());
             board.settings.into_iter().for_each(|setting| notes.add(setting));
@@ -207,7 +305,28 @@ impl<R: Read> Reader<R> {
         });
         let picture = picture.map_err(|error| notes.error.take().unwrap_or(error));
         self.read_after(notes);
-        Some(picture.and_then(|picture| notes.error.take().map_or(Ok((line, picture)), Err)))
+        picture.and_then(|picture| notes.error.take().map_or(Ok((line, picture)), Err))
+    }
+
+    /// The warnings for the level just read. It reads on to the next board.
+    fn warnings(&mut self, label: Option<Error>) -> Vec<Error> {
+        let mut warnings = self.window.take_doubts();
+        let (next, line) = self.read_upcoming();
+        warnings.extend(label.filter(|_| line.is_some() || self.position > 1));
+        if line.is_none() {
+            warnings.append(&mut self.window.doubts);
+            if let Some(title) = next.title.as_ref().filter(|_| next.title_is_declared) {
+                let message =
+                    format!("the title `{}` has no board below it, so titles may be one level off", excerpt(title));
+                warnings.push(
+                    Error::new(ErrorKind::Input, message)
+                        .with_help("leave no blank line between a title and its board"),
+                );
+            }
+        }
+        self.upcoming = Some((next, line));
+        warnings.sort_by_key(|warning| warning.line().unwrap_or(usize::MAX));
+        warnings.into_iter().map(|warning| named(warning, &self.file).into_warning()).collect()
     }
 
     /// What is wrong with the file ending here.
@@ -228,15 +347,24 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Level, BadLevel>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut notes = Notes::default();
-        let level = self.read_level(&mut notes);
+        let (mut notes, line) = self.upcoming.take().unwrap_or_else(|| self.read_upcoming());
+        let level = match line {
+            Some(line) => Some(self.read_level(&mut notes, line)),
+            None => self.at_end(&mut notes).map(Err),
+        };
         // A level that runs into a failure may be cut short, so the failure takes its place.
         let level = self.window.take_failure().map(Err).or(level)?;
         self.position += 1;
-        let (position, Notes { title, settings, .. }) = (self.position, notes);
+        let (position, Notes { title, settings, label, .. }) = (self.position, notes);
+        let (warnings, file) = (self.warnings(label), self.file.clone());
         Some(match level {
-            Ok((line, picture)) => Ok(Level { position, title, file: self.file.clone(), line, picture, settings }),
-            Err(error) => Err(BadLevel { position, title, error: named(error, &self.file) }),
+            Ok((line, picture)) => Ok(Level { position, title, file, line, picture, settings, warnings }),
+            Err(error) => {
+                let notes = warnings.iter().take(2).filter(|_| line.is_some());
+                let notes =
+                    notes.filter_map(|warning| Some(format!("on line {}, {}", warning.line()?, warning.message())));
+                Err(BadLevel { position, title, error: notes.fold(named(error, &file), Error::with_note) })
+            }
         })
     }
 }

@@ -38,16 +38,21 @@ impl<R: Read> Window<R> {
             let [first, second, ..] = &rows[..] else { return Ok(false) };
             return Ok(2 * second.cells.iter().filter(|cell| first.cells.contains(cell)).count() > width);
         }
+        let (line, side) = (self.peek(0).map_or(0, |line| line.number), width.isqrt());
+        let doubt = |message: String| {
+            fault(line, message)
+                .with_help(format!("put a line `{ROWS_MARK}` above a grid, or blank lines between boards"))
+        };
         match (run, width) {
             (REACH, _) => Ok(true),
             _ if run == width || width == 9 => Ok(false),
-            (_, 25..) if 2 * run <= width => Ok(true),
-            _ => {
-                let (line, side) = (self.peek(0).map_or(0, |line| line.number), width.isqrt());
-                let message = format!("these {run} lines could be one grid, or {run} boards of {side}x{side}");
-                let help = format!("put a line `{ROWS_MARK}` above a grid, or blank lines between boards");
-                Err(fault(line, message).with_help(help))
+            (_, 25..) if 2 * run <= width => {
+                self.doubts.push(doubt(format!(
+                    "these {run} lines could be one grid, but are read as boards of {side}x{side}"
+                )));
+                Ok(true)
             }
+            _ => Err(doubt(format!("these {run} lines could be one grid, or {run} boards of {side}x{side}"))),
         }
     }
 }

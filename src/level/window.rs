@@ -9,7 +9,8 @@ use super::board::REACH;
 use super::format::{Dialect, Format};
 use super::forms::{self, Source};
 use super::grid::glyph_list;
-use super::line::{Kind, Line, classify, marker};
+use super::line::{Kind, Line, marker};
+use super::prose::is_capitalised;
 use super::text::{Decoded, Text};
 use super::words::fault;
 use crate::diagnostic::Error;
@@ -17,31 +18,43 @@ use crate::diagnostic::Error;
 /// Room for a 64x64 board on one line, and for the solutions that packs store.
 const LONGEST_LINE: usize = 256 * 1024;
 
+/// The most warnings that wait for a level, so that a file of nothing else takes constant memory too.
+const MOST_DOUBTS: usize = 256;
+
 pub(super) struct Window<R> {
     pub format: Arc<Format>,
     pub alphabet: Alphabet,
     text: Text<Decoded<R>>,
-    lines: VecDeque<Line>,
+    pub lines: VecDeque<Line>,
+    /// How many of the lines last taken were a spreadsheet's blank rows.
+    pub blank_rows_above: usize,
+    /// Warnings about the lines read so far, which no level has taken yet.
+    pub doubts: Vec<Error>,
 }
 
 impl<R: Read> Window<R> {
     pub fn new(format: Arc<Format>, input: R) -> Self {
-        Self { alphabet: Alphabet::new(&format), format, text: Text::new(input, LONGEST_LINE), lines: VecDeque::new() }
+        let (alphabet, text) = (Alphabet::new(&format), Text::new(input, LONGEST_LINE));
+        Self { format, alphabet, text, lines: VecDeque::new(), blank_rows_above: 0, doubts: Vec::new() }
     }
 
     pub fn peek(&mut self, index: usize) -> Option<&Line> {
         while self.lines.len() <= index {
             let (line, text) = self.text.pop()?;
-            let (format, alphabet) = (&*self.format, &self.alphabet);
+            let Self { format, alphabet, text: below, doubts, .. } = self;
+            doubts.truncate(MOST_DOUBTS);
             let marker = marker(format, alphabet, &text);
-            if marker.is_none()
-                && let Some(lines) =
-                    forms::read(&mut Source { format, alphabet, line, text: &text, below: &mut self.text })
-            {
-                self.lines.extend(lines);
-            } else {
-                let kind = marker.unwrap_or_else(|| classify(format, alphabet, line, &text));
-                self.lines.push_back(Line::new(format, alphabet, line, text, kind));
+            match forms::read(&mut Source {
+                format,
+                alphabet,
+                line,
+                text: &text,
+                marker: marker.as_ref(),
+                below,
+                doubts,
+            }) {
+                Some(lines) => self.lines.extend(lines),
+                None => self.lines.push_back(Line::new(format, alphabet, line, text, marker)),
             }
         }
         self.lines.get(index)
@@ -49,7 +62,16 @@ impl<R: Read> Window<R> {
 
     pub fn pop(&mut self) -> Option<Line> {
         self.peek(0)?;
-        self.lines.pop_front()
+        let line = self.lines.pop_front()?;
+        let is_blank_row = line.is_blank() && self.alphabet.delimiter(&line.text).is_some() && !line.text.contains('=');
+        self.blank_rows_above = if is_blank_row { self.blank_rows_above + 1 } else { 0 };
+        Some(line)
+    }
+
+    /// The warnings about the lines that have been taken.
+    pub fn take_doubts(&mut self) -> Vec<Error> {
+        let next = self.lines.front().map_or(usize::MAX, |line| line.number);
+        self.doubts.extract_if(.., |doubt| doubt.line() < Some(next)).collect()
     }
 
     /// The failure that ended the input, once every line before it is used.
@@ -76,7 +98,7 @@ impl<R: Read> Window<R> {
             Some(Kind::Prose(_)) => self.peek(index + 1),
             _ => return false,
         };
-        let Some(prose) = self.lines[index].prose() else { return false };
+        let Some(prose) = self.lines[index].prose().filter(|prose| !prose.is_moves) else { return false };
         let next = self.lines.get(index + 1);
         let below = next.and_then(Line::width);
         // Wrapped solutions in a pack of ragged boards are lines of equal length too.
@@ -127,15 +149,18 @@ impl<R: Read> Window<R> {
 
     /// Takes the rows under `rows:` or a grid setting's name, where a line that can be a row is one.
     pub fn take_plain_rows(&mut self) -> Result<Vec<(usize, Row)>, Error> {
+        let mut width = None;
         self.take_rows(None, |window, _| {
             window.peek(0);
             if let Some(line) = window.lines.front_mut()
                 && matches!(line.kind, Kind::Board(_) | Kind::Prose(_))
                 && !line.prose().is_some_and(|prose| prose.is_comment)
                 && let Ok(row) = window.alphabet.row(&line.text)
+                && (width.is_none_or(|width| width == row.cells.len()) || !window.format.has_rare_glyphs())
             {
                 line.kind = Kind::Row(row);
             }
+            width = width.or(window.width(0));
             true
         })
     }
@@ -146,8 +171,18 @@ impl<R: Read> Window<R> {
             Kind::Row(row) => Ok((line.number, row)),
             Kind::Broken(error) => Err(error),
             Kind::Prose(prose) => {
+                let flaw = match self.alphabet.row(&line.text) {
+                    Ok(row)
+                        if !prose.is_comment
+                            && line.text.contains(|letter| self.format.is_rare(letter))
+                            && !is_capitalised(&prose.content) =>
+                    {
+                        return Ok((line.number, row));
+                    }
+                    _ => prose.flaw,
+                };
                 let hint = if prose.has_word { "; if this line is a title, start it with `// `" } else { "" };
-                Err(fault(line.number, prose.flaw).with_help(glyph_list(&self.format) + hint))
+                Err(fault(line.number, flaw).with_help(glyph_list(&self.format) + hint))
             }
             _ => Err(fault(line.number, "this line is not a row")),
         }

@@ -1,4 +1,6 @@
-//! Numbers and quotes in a file, and the wording of its faults.
+//! Characters, numbers and quotes in a file, and the wording of its faults.
+
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::diagnostic::{Error, ErrorKind};
 
@@ -41,12 +43,44 @@ pub(super) fn unquoted(word: &str) -> &str {
     word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word)
 }
 
-/// The known name that `name` is a slip for.
-pub(super) fn closest<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let name = excerpt(name).to_lowercase();
-    let distances = names.map(|known| (strsim::damerau_levenshtein(&name, known), known));
-    distances
-        .filter(|&(distance, known)| distance <= known.len().div_ceil(3) && distance < known.len())
-        .min()
-        .map(|(_, known)| known)
+/// Writes out counts as in `2(3#-)`. `None` if that takes more than `longest` bytes.
+pub(crate) fn expand_run_lengths(mut rest: &str, longest: usize) -> Result<Option<String>, &'static str> {
+    let mut text = String::new();
+    // For each open bracket, where its text starts and how often it repeats.
+    let mut open = Vec::new();
+    while !rest.is_empty() {
+        let (count, after) = leading_number(rest);
+        let mut letters = after.chars();
+        let (start, count) = match (letters.next(), count) {
+            (_, Some(0)) => return Err("a run length is 0"),
+            (None, _) | (Some(')'), Some(_)) => return Err("a run length has nothing to repeat"),
+            (Some('('), _) => {
+                open.push((text.len(), count.unwrap_or(1)));
+                (text.len(), 1)
+            }
+            (Some(')'), None) => open.pop().ok_or("a `)` has no `(`")?,
+            (Some(letter), _) => {
+                text.push(letter);
+                (text.len() - letter.len_utf8(), count.unwrap_or(1))
+            }
+        };
+        if (text.len() - start).saturating_mul(count).saturating_add(start) > longest {
+            return Ok(None);
+        }
+        if count > 1 {
+            let copies = text[start..].repeat(count - 1);
+            text += &copies;
+        }
+        rest = letters.as_str();
+    }
+    if open.is_empty() { Ok(Some(text)) } else { Err("a `(` has no `)`") }
+}
+
+/// The characters as a reader sees them, so that an emoji is one however many code points it has.
+pub(crate) fn letters(text: &str) -> impl Iterator<Item = &str> {
+    text.graphemes(true)
+}
+
+pub(crate) fn is_one_letter(text: &str) -> bool {
+    text.len() == 1 || letters(text).take(2).count() == 1
 }

@@ -1,6 +1,7 @@
 //! Boards and settings as text that the reader reads back.
 
 use super::board::{Picture, Setting, SettingValue};
+use super::doubts::about_grid;
 use super::format::{Dialect, Format, GlyphId, ROWS_MARK};
 use super::forms::fogleman;
 use super::squares::is_square;
@@ -37,9 +38,14 @@ impl Format {
         let like_header = first_row.split([' ', ',']).filter(|word| !word.is_empty()).count() == self.header.len()
             && first_row.contains(|letter: char| letter.is_ascii_digit());
         like_header
+            || self.is_doubtful(picture, text)
             || (self.has(Dialect::Xsb) && picture.rows == 1)
             || (self.has(Dialect::Line) && is_square(picture.columns))
             || (self.has(Dialect::Fogleman) && picture.columns >= fogleman::SHORTEST)
+    }
+
+    fn is_doubtful(&self, picture: &Picture, text: &str) -> bool {
+        text.contains(|letter| self.is_rare(letter)) || !matches!(about_grid(self, 1, picture), Ok(None))
     }
 
     fn picture_text(&self, picture: &Picture) -> String {

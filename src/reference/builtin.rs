@@ -136,7 +136,7 @@ impl Evaluation<'_> {
 
             Builtin::Upper => text(game.value_text(a).to_uppercase()),
             Builtin::Lower => text(game.value_text(a).to_lowercase()),
-            Builtin::Initial => text(game.value_text(a).chars().take(1).collect()),
+            Builtin::Initial => text(crate::level::letters(&game.value_text(a)).take(1).collect()),
             Builtin::Letter if a.int() < 1 => {
                 return fault(span, format!("there is no letter {}: they count from 1", a.int()));
             }

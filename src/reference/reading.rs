@@ -7,6 +7,7 @@ use super::moves::{Attempt, Legality, Screen};
 use super::text::is_separator;
 use super::{Game, Move, State, Text, TextPart, Value};
 use crate::ir::{Objective, RuleId};
+use crate::level::{expand_run_lengths, is_one_letter, letters};
 use crate::model::{Halt, Stop};
 
 /// The legal moves that a refusal lists.
@@ -14,6 +15,15 @@ const EXAMPLES: usize = 8;
 
 /// The characters of an unknown move that a refusal quotes.
 const QUOTED: usize = 40;
+
+/// The most bytes of moves that run lengths may stand for.
+const LONGEST_RUNS: usize = 1 << 22;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LetterCase {
+    Exact,
+    Any,
+}
 
 #[derive(Debug)]
 pub(crate) enum Reading<'t> {
@@ -48,14 +58,44 @@ struct Matches {
 impl Game {
     /// Reads the move at the front of `text`: the longest spelling of a legal move.
     pub fn read_move<'t>(&self, state: &State, text: &'t str, stop: &Stop) -> Result<Reading<'t>, Halt> {
+        self.read_move_in(LetterCase::Exact, state, text, stop)
+    }
+
+    /// For moves that are all in one letter case, which then tells nothing. The exact spelling still comes first.
+    pub fn read_move_in_any_case<'t>(&self, state: &State, text: &'t str, stop: &Stop) -> Result<Reading<'t>, Halt> {
+        let exact = self.read_move(state, text, stop)?;
+        if !matches!(exact, Reading::Illegal(Refusal { attempt: None, .. })) {
+            return Ok(exact);
+        }
+        self.read_move_in(LetterCase::Any, state, text, stop)
+    }
+
+    /// The moves that a text such as `3r2(uL)` stands for, if it starts with a run and each move here is one letter.
+    pub fn expand_runs(&self, state: &State, text: &str, stop: &Stop) -> Result<Option<String>, Halt> {
+        let starts_run =
+            text.trim_start_matches(is_separator).starts_with(|first: char| first.is_ascii_digit() || first == '(');
+        if !starts_run || self.matches(LetterCase::Exact, state, "", None, stop)?.has_words {
+            return Ok(None);
+        }
+        // A wrapped line may end between a count and its move.
+        Ok(expand_run_lengths(&text.replace(is_separator, ""), LONGEST_RUNS).ok().flatten())
+    }
+
+    fn read_move_in<'t>(
+        &self,
+        case: LetterCase,
+        state: &State,
+        text: &'t str,
+        stop: &Stop,
+    ) -> Result<Reading<'t>, Halt> {
         let text = text.trim_start_matches(is_separator);
         if text.is_empty() {
             return Ok(Reading::End);
         }
         let is_spelled = |rule, choices: &[Value], notation: Option<&Text>, _: &State| {
-            self.matched_length(&self.spelling(rule, choices, notation), text).is_some()
+            self.matched_length(case, &self.spelling(rule, choices, notation), text).is_some()
         };
-        let Matches { mut legal, longest_refused, .. } = self.matches(state, text, Some(&is_spelled), stop)?;
+        let Matches { mut legal, longest_refused, .. } = self.matches(case, state, text, Some(&is_spelled), stop)?;
         // Where sets overlap, the move that is printed this way comes before one that may only be read so.
         let rank = |(length, found): &(usize, Move)| Reverse((*length, self.notation(found) == text[..*length]));
         legal.sort_by_cached_key(rank);
@@ -72,9 +112,9 @@ impl Game {
             Ok(Reading::Illegal(Refusal { written, reason, attempt: None }))
         };
         let Some(best) = legal.first() else {
-            let Matches { examples, has_words, .. } = self.matches(state, text, None, stop)?;
+            let Matches { examples, has_words, .. } = self.matches(case, state, text, None, stop)?;
             let most = if has_words || examples.is_empty() { QUOTED } else { 1 };
-            let word = text.chars().take_while(|&character| !is_separator(character)).take(most).collect();
+            let word = letters(text).take_while(|letter| !letter.starts_with(is_separator)).take(most).collect();
             return unknown(word, &no_such_move(state, examples));
         };
         let mut equals = legal.iter().take_while(|other| rank(other) == rank(best));
@@ -87,7 +127,14 @@ impl Game {
         Ok(Reading::Legal(found.clone(), text[*length..].trim_start_matches(is_separator)))
     }
 
-    fn matches(&self, state: &State, text: &str, screen: Option<&Screen>, stop: &Stop) -> Result<Matches, Halt> {
+    fn matches(
+        &self,
+        case: LetterCase,
+        state: &State,
+        text: &str,
+        screen: Option<&Screen>,
+        stop: &Stop,
+    ) -> Result<Matches, Halt> {
         let mut matches = Matches::default();
         self.attempts(state, screen, stop, |attempt| {
             let is_legal = matches!(attempt.legality, Legality::Legal { .. });
@@ -99,9 +146,9 @@ impl Game {
             if is_legal && matches.examples.len() <= EXAMPLES {
                 matches.examples.push(self.written(&spelling));
             }
-            let is_word = |written: String| written.chars().count() != 1 || written.starts_with(char::is_numeric);
+            let is_word = |written: String| !is_one_letter(&written) || written.starts_with(char::is_numeric);
             matches.has_words = matches.has_words || is_word(self.written(&spelling));
-            if let Some(length) = self.matched_length(&spelling, text) {
+            if let Some(length) = self.matched_length(case, &spelling, text) {
                 if let Some(found) = attempt.to_move() {
                     matches.legal.push((length, found));
                 } else if matches.longest_refused.as_ref().is_none_or(|longest| longest.0 < length) {
@@ -128,11 +175,14 @@ impl Game {
     }
 
     /// The bytes at the front of `text` that spell this, unless that would cut a number in two.
-    fn matched_length(&self, spelling: &Text, text: &str) -> Option<usize> {
+    fn matched_length(&self, case: LetterCase, spelling: &Text, text: &str) -> Option<usize> {
         let mut rest = text;
         for part in &spelling.0 {
             rest = match part {
-                TextPart::Literal(literal) => rest.strip_prefix(literal.as_str())?,
+                TextPart::Literal(literal) if case == LetterCase::Exact => rest.strip_prefix(literal.as_str())?,
+                TextPart::Literal(literal) => {
+                    rest.split_at_checked(literal.len()).filter(|(front, _)| front.eq_ignore_ascii_case(literal))?.1
+                }
                 TextPart::AnyOf(set) => self.read_cell(rest).filter(|&(cell, _)| set[cell])?.1,
             };
         }
@@ -145,7 +195,7 @@ impl Game {
     /// Whether this is a glyph of a script in which every glyph is one character, so that glyphs may run together.
     fn is_lone_glyph(&self, text: &str) -> bool {
         let mut glyphs = self.script.colours.iter().map(|colour| &colour.glyph);
-        glyphs.clone().any(|glyph| glyph == text) && glyphs.all(|glyph| glyph.chars().count() == 1)
+        glyphs.clone().any(|glyph| glyph == text) && glyphs.all(|glyph| is_one_letter(glyph))
     }
 }
 

@@ -6,7 +6,7 @@ use super::text::is_separator;
 use super::{Game, Grid, Text, Value};
 use crate::diagnostic::{Error, ErrorKind, nearest};
 use crate::ir::{ColourId, DirectionId, LayerId, MAX_INT, MAX_LIST, Script, Type};
-use crate::level::{self, Level, Picture, SettingValue};
+use crate::level::{self, Level, Picture, SettingValue, is_one_letter, letters};
 
 /// The setting that replaces the value of `within`.
 pub(super) const MOVES_LEFT: &str = "moves_left";
@@ -137,7 +137,7 @@ impl Game {
             match (self.parse(word, item), item) {
                 (Ok(value), _) => items.push(value),
                 (Err(_), Type::Colour(layer)) if self.has_short_glyphs(*layer) => {
-                    for glyph in word.split_inclusive(|_| true).take(MAX_LIST + 1) {
+                    for glyph in letters(word).take(MAX_LIST + 1) {
                         items.push(self.parse(glyph, item)?);
                     }
                 }
@@ -152,7 +152,7 @@ impl Game {
 
     fn has_short_glyphs(&self, layer: LayerId) -> bool {
         let mut colours = self.script.colours.iter().filter(|colour| colour.layer == layer);
-        colours.all(|colour| colour.glyph.chars().count() == 1)
+        colours.all(|colour| is_one_letter(&colour.glyph))
     }
 
     /// A glyph, `empty`, the name of a tile with one colour, or a glyph in the other letter case.

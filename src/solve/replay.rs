@@ -1,5 +1,6 @@
 //! Playing given moves on the reference evaluator.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -74,15 +75,19 @@ impl Replay {
         game: &Arc<Game>,
         start: &State,
         level: &Level,
-        mut text: &str,
+        text: &str,
         stop: &Stop,
     ) -> Result<Self, Halt> {
         let (mut state, mut turns, mut value) = (start.clone(), Vec::new(), 0);
+        let is_one_case = !(text.contains(char::is_lowercase) && text.contains(char::is_uppercase));
+        let read = if is_one_case { Game::read_move_in_any_case } else { Game::read_move };
+        let expanded = OnceCell::new();
+        let mut text = text;
         let refusal = loop {
             stop.check()?;
             let is_over = game.status(&state, stop)? != Status::Open;
             // The rules need not make sense once the game is over, so they are not run then.
-            let reading = if is_over { None } else { Some(game.read_move(&state, text, stop)?) };
+            let reading = if is_over { None } else { Some(read(game, &state, text, stop)?) };
             match reading {
                 None => {
                     let mut words = text.split(crate::reference::is_separator).filter(|word| !word.is_empty());
@@ -94,6 +99,12 @@ impl Replay {
                 }
                 Some(Reading::End) => break None,
                 Some(Reading::Illegal(refusal)) => {
+                    if expanded.get().is_none()
+                        && let Some(moves) = game.expand_runs(&state, text, stop)?
+                    {
+                        text = expanded.get_or_init(|| moves);
+                        continue;
+                    }
                     turns.push(ReplayedMove { notation: refusal.written, attempt: refusal.attempt, result: None });
                     break Some(refusal.reason);
                 }

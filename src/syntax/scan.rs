@@ -13,7 +13,7 @@ enum Open {
     Hole,
 }
 
-/// The text with spaces in place of comments and of line ends inside brackets. Every byte keeps its place.
+/// The text with spaces in place of comments, odd spaces and line ends inside brackets. Every byte keeps its place.
 pub(super) fn prepare(text: &str, offset: u32) -> Checked<String> {
     let mut bytes = text.as_bytes().to_vec();
     let mut open: Vec<(Open, usize)> = Vec::new();
@@ -38,7 +38,16 @@ pub(super) fn prepare(text: &str, offset: u32) -> Checked<String> {
             (Some(Open::Text), _) => {}
             (Some(Open::Round | Open::Square | Open::Hole), b'{' | b'}') => break,
             (Some(Open::Round | Open::Square), b'\n') => bytes[at] = b' ',
-            (None, b'\n') if is_verbatim(&text[at + 1..line_end(at + 1)]) => at = line_end(at + 1) - 1,
+            (None, b'\n') if is_verbatim(&text[at + 1..line_end(at + 1)]) => {
+                let head = text[at + 1..].split(['|', '=']).next().unwrap_or_default();
+                head.match_indices(is_odd_space)
+                    .for_each(|(start, space)| bytes[at + 1 + start..][..space.len()].fill(b' '));
+                at = line_end(at + 1) - 1;
+            }
+            (_, 0xc0..) => {
+                let space = text[at..].chars().next().filter(|&character| is_odd_space(character));
+                bytes[at..][..space.map_or(0, char::len_utf8)].fill(b' ');
+            }
             (_, b'#') => {
                 let end = line_end(at);
                 bytes[at..end].fill(b' ');
@@ -75,6 +84,11 @@ pub(super) fn prepare(text: &str, offset: u32) -> Checked<String> {
         }
         [.., (_, at)] => Err(Mistake::new(span(at), format!("this `{}` is never closed", &text[at..=at]))),
     }
+}
+
+/// Web pages and word processors put these where a space was typed.
+fn is_odd_space(character: char) -> bool {
+    !character.is_ascii() && (character.is_whitespace() || character == '\u{200b}')
 }
 
 /// Whether a line is a level's row or value, in which no character is special.

@@ -160,6 +160,7 @@ impl<'a> Checker<'a> {
         self.declare_global(name, Meaning::Constant(id))?;
         if settable {
             self.setting(name, ty == Type::Grid)?;
+            self.script.format.truths.extend((ty == Type::Bool).then(|| name.text.clone()));
         }
         self.script.constants.push(Constant { name: name.text.clone(), ty, settable, value });
         self.script.setup.push(Setup::Constant(id));

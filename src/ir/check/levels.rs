@@ -104,7 +104,8 @@ impl OwnLevelReader<'_> {
         }
         let picture = board.ok_or_else(|| no_rows(span))?;
         let (title, file) = (title.map(|title| title.text.clone()), self.script.sources[0].name.as_str().into());
-        Ok(OwnLevel { level: Level { position, title, file, line: self.line(span), picture, settings }, expectations })
+        let level = Level { position, title, file, line: self.line(span), picture, settings, warnings: Vec::new() };
+        Ok(OwnLevel { level, expectations })
     }
 
     /// The rows that come next, which belong to what stands at `owner`.

@@ -4,7 +4,7 @@ use super::names::{Meaning, duplicate};
 use super::{Checker, next_id};
 use crate::diagnostic::Span;
 use crate::ir::{Colour, ColourId, Layer, LayerId, MAX_INT, Tile, TileId};
-use crate::level::GlyphId;
+use crate::level::{GlyphId, is_one_letter};
 use crate::syntax::tree::{DeclarationKind, GlyphRange, TileOrGlyph, Word};
 use crate::syntax::{Checked, Mistake};
 
@@ -26,7 +26,8 @@ fn expand(ranges: &[GlyphRange]) -> Checked<Vec<Word>> {
         let span = first.span.to(last.span);
         let width = if first.text.starts_with('0') { first.text.len() } else { 0 };
         let texts: Vec<String> = match (as_number(&first.text).zip(as_number(&last.text)), first.text.parse::<char>()) {
-            _ if first.text == last.text => vec![first.text.clone()],
+            // A web page turns the space of `" "` into one that does not break.
+            _ if first.text == last.text => vec![first.text.replace('\u{a0}', " ")],
             (Some((from, to)), _) => (from..=to).take(MAX_COLOURS + 1).map(|n| format!("{n:0width$}")).collect(),
             (None, Ok(from)) if last.text.chars().count() == 1 => {
                 let to = last.text.chars().next().unwrap_or(from);
@@ -121,7 +122,7 @@ impl<'a> Checker<'a> {
         if text.is_empty() || text != " " && text.chars().any(|c| c.is_whitespace() || c.is_control()) {
             return Err(Mistake::new(*span, "a glyph is one space, or visible characters"));
         }
-        let is_long = |glyph: &str| glyph.chars().nth(1).is_some();
+        let is_long = |glyph: &str| !is_one_letter(glyph);
         if text == " " && self.glyphs.keys().any(|other| is_long(other))
             || is_long(text) && self.glyphs.contains_key(" ")
         {
@@ -251,6 +252,7 @@ impl<'a> Checker<'a> {
     fn number_colours(&mut self) {
         // The colours' glyphs follow the empty cell's, in the same order.
         let spellings = self.script.legend.iter().take_while(|tiles| tiles.is_empty()).count() as u16;
+        self.script.format.empties = spellings.into();
         if let Some(tile) = self.script.tiles.iter().find(|tile| tile.colours.len() > 1) {
             self.script.format.numbered = tile.colours.iter().map(|colour| GlyphId(spellings + colour.0 - 1)).collect();
         }

@@ -1,4 +1,4 @@
-//! Michael Fogleman's Rush Hour lines: `MOVES BOARD STATES`, or the board alone.
+//! Michael Fogleman's Rush Hour lines: `MOVES BOARD STATES`, perhaps with the states at each distance, or the board alone.
 
 use super::source::Source;
 use crate::level::board::Board;
@@ -12,7 +12,7 @@ pub(in crate::level) const SHORTEST: usize = 25;
 
 pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
     let (alphabet, line, text) = (source.alphabet, source.line, source.text_in(Dialect::Fogleman)?);
-    let words: Vec<&str> = alphabet.words(text).take(4).map(unquoted).collect();
+    let words: Vec<&str> = alphabet.words(text).map(unquoted).collect();
     let is_board = |word: &str| {
         word.len() >= SHORTEST
             && 6 * word.chars().filter(|&letter| alphabet.letter(letter).is_none()).count() < word.len()
@@ -24,7 +24,14 @@ pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
         {
             word
         }
-        [moves, word, states] if is_number(moves) && is_number(states) && word.len() > 12 => word,
+        [moves, word, ref counts @ ..]
+            if is_number(moves)
+                && !counts.is_empty()
+                && counts.iter().all(|count| is_number(count))
+                && word.len() > 12 =>
+        {
+            word
+        }
         _ => return None,
     };
     let row = alphabet.row(word).map_err(|message| fault(line, message));

@@ -1,7 +1,12 @@
 //! The ways to write a board besides a plain grid. Each is a file with one [`Form`].
 
 pub(super) mod fogleman;
+mod list;
+mod literal;
+mod numbered;
+mod slc;
 mod source;
+mod table;
 mod tatham;
 mod vexed;
 mod xsb;
@@ -13,8 +18,9 @@ use super::line::Line;
 /// Turns a line that is in its form, and any that it takes from below, into the lines of a plain file.
 type Form = fn(&mut Source) -> Option<Vec<Line>>;
 
-/// In the order in which they are asked. Each knows which `format` of a script calls for it.
-const FORMS: [Form; 4] = [fogleman::read, vexed::read, tatham::read, xsb::read];
+/// In the order in which they are asked. Each knows whether a script has to call for it with `format`.
+const FORMS: [Form; 8] =
+    [fogleman::read, vexed::read, tatham::read, slc::read, list::read, numbered::read, table::read, xsb::read];
 
 pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
     FORMS.iter().find_map(|form| form(source))

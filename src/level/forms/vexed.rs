@@ -52,7 +52,7 @@ fn picture(alphabet: &Alphabet, line: usize, text: &str) -> Result<Picture, Erro
             cells.resize(cells.len() + count, next);
             rest = after;
         }
-        rows.push((line, Row { cells, separated: true, tabs: 0 }));
+        rows.push((line, Row::separated(cells)));
     }
     assemble(alphabet, rows, None).map_err(|error| error.with_note("`/` ends a row, and a number is that many walls"))
 }

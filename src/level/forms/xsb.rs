@@ -5,88 +5,119 @@ use crate::level::alphabet::{Alphabet, Cell};
 use crate::level::board::{MAX_SIDE, REACH};
 use crate::level::format::Dialect;
 use crate::level::line::{Kind, Line};
-use crate::level::words::{fault, leading_number};
+use crate::level::words::{expand_run_lengths, fault};
 
 /// The longest text of a board within the limits, with a `|` after each row.
 const LONGEST: usize = MAX_SIDE * (MAX_SIDE + 1);
 
 pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
     source.text_in(Dialect::Xsb)?;
-    let kinds = comment_block(source).or_else(|| unpack(source.alphabet, source.line, source.text))?;
-    Some(kinds.into_iter().map(|kind| Line::bare(source.line, kind)).collect())
+    comment_block(source).or_else(|| packed_rows(source))
 }
 
 /// Takes the lines from `Comment:` to `Comment-End:`.
-fn comment_block(source: &mut Source) -> Option<Vec<Kind>> {
+fn comment_block(source: &mut Source) -> Option<Vec<Line>> {
     let says = |line: &str, words: &[&str]| words.iter().any(|word| line.trim().eq_ignore_ascii_case(word));
     // An unclosed block must not swallow the boards up to the end of the next one.
     let marks = ["comment:", "comment-end:", "comment_end:"];
     let reach = if says(source.text, &marks[..1]) { MAX_SIDE } else { 0 };
     let end = (0..reach).find(|&index| source.below.peek(index).is_some_and(|line| says(line, &marks)))?;
-    says(source.below.peek(end)?, &marks[1..]).then(|| {
-        (0..=end).for_each(|_| _ = source.below.pop());
-        vec![Kind::Boundary]
-    })
+    source.below.peek(end).filter(|line| says(line, &marks[1..]))?;
+    source.take(end + 1);
+    source.kinds([Kind::Boundary])
 }
 
-/// The rows of a line with run lengths or `|`, if it is one.
-fn unpack(alphabet: &Alphabet, line: usize, text: &str) -> Option<Vec<Kind>> {
+/// Whether the line has run lengths or `|`, and is no title such as `#12`, `#3 (4)` or `12.`.
+fn is_packed(alphabet: &Alphabet, text: &str) -> bool {
     let text = text.trim_end();
     let is_code = |letter: char| letter.is_ascii_digit() || matches!(letter, '|' | '(' | ')');
-    let strays = text.chars().filter(|&letter| !is_code(letter) && alphabet.letter(letter).is_none()).count();
-    // `#12` and `#3 (4)` are titles. With several rows on it, a line is a board however damaged.
-    let is_row = strays == 0
-        && text.contains(is_code)
+    let is_counted = text.starts_with(|letter: char| letter.is_ascii_digit()) && !text.contains(' ');
+    let is_row = text.contains(is_code)
+        && (text.contains(['#', '|']) || (is_counted && text.contains(['*', '-', '_'])))
+        && text.chars().all(|letter| is_code(letter) || alphabet.letter(letter).is_some())
         && !text.trim_end_matches(')').ends_with(|letter: char| letter.is_ascii_digit());
-    let is_board = text.matches("#|").count() >= 2 && !text.trim_start().starts_with([';', ':']);
-    if !text.contains('#') || !(is_row || is_board) || alphabet.row(text).is_ok() {
-        return None;
-    }
-    let broken = |message: String| Kind::Broken(fault(line, message));
-    let rows = match expand(text) {
-        Ok(rows) => rows,
-        Err(message) => return Some([broken(message)].into_iter().chain(is_board.then_some(Kind::Boundary)).collect()),
-    };
-    let rows = rows.strip_suffix('|').unwrap_or(&rows).split('|').take(REACH);
-    let mut kinds: Vec<Kind> = rows.map(|row| alphabet.row(row).map_or_else(broken, Kind::Row)).collect();
-    let is_wall = |kind: &Kind| {
-        let is_edge = |&cell: &Cell| [Some(Cell::Gap), alphabet.space, alphabet.cell("#")].contains(&Some(cell));
-        matches!(kind, Kind::Row(row) if row.cells.iter().all(is_edge))
-    };
-    if matches!(&kinds[..], [top, _, .., bottom] if is_wall(top) && is_wall(bottom)) && !text.ends_with('|') {
-        kinds.push(Kind::Boundary);
-    }
-    Some(kinds)
+    (is_row || has_several_rows(text)) && alphabet.row(text).is_err()
 }
 
-fn expand(mut rest: &str) -> Result<String, String> {
-    let mut text = String::new();
-    // For each open bracket, where its text starts and how often it repeats.
-    let mut open = Vec::new();
-    while !rest.is_empty() {
-        let (count, after) = leading_number(rest);
-        let mut letters = after.chars();
-        let (start, count) = match (letters.next(), count) {
-            (_, Some(0)) => return Err("a run length is 0".to_owned()),
-            (None, _) | (Some(')'), Some(_)) => return Err("a run length has nothing to repeat".to_owned()),
-            (Some('('), _) => {
-                open.push((text.len(), count.unwrap_or(1)));
-                (text.len(), 1)
-            }
-            (Some(')'), None) => open.pop().ok_or("a `)` has no `(`")?,
-            (Some(letter), _) => {
-                text.push(letter);
-                (text.len() - letter.len_utf8(), count.unwrap_or(1))
-            }
-        };
-        if (text.len() - start).saturating_mul(count).saturating_add(start) > LONGEST {
-            return Err(format!("the run lengths make a board past the limit of {MAX_SIDE}x{MAX_SIDE}"));
+/// Such a line is a board however damaged.
+fn has_several_rows(text: &str) -> bool {
+    text.matches("#|").count() >= 2 && !text.trim_start().starts_with([';', ':'])
+}
+
+/// Takes lines with run lengths up to the end of their board, which the next may follow with no blank line.
+fn packed_rows(source: &mut Source) -> Option<Vec<Line>> {
+    let alphabet = source.alphabet;
+    let mut next = is_packed(alphabet, source.text).then(|| (source.line, source.text.to_owned()));
+    let mut lines = Vec::new();
+    while let Some((line, text)) = next {
+        let rows = unpack(source, line, &text);
+        let is_spoilt = has_several_rows(&text) && rows.iter().any(|row| row.row().is_none());
+        lines.extend(rows);
+        let goes_on = source.below.peek(0).is_some_and(|below| is_packed(alphabet, below));
+        let could_end = text.contains('|') && !text.trim_end().ends_with('|');
+        if could_end && (is_spoilt || (is_closed(alphabet, &lines) && !(goes_on && is_ornament_next(source)))) {
+            lines.push(Line::bare(line, Kind::Boundary));
+            break;
         }
-        if count > 1 {
-            let copies = text[start..].repeat(count - 1);
-            text += &copies;
-        }
-        rest = letters.as_str();
+        next = if goes_on && lines.len() < REACH { source.below.pop() } else { None };
     }
-    if open.is_empty() { Ok(text) } else { Err("a `(` has no `)`".to_owned()) }
+    Some(lines).filter(|lines| !lines.is_empty())
+}
+
+fn unpack(source: &Source, line: usize, text: &str) -> Vec<Line> {
+    let too_large = || format!("the run lengths make a board past the limit of {MAX_SIDE}x{MAX_SIDE}");
+    match expand_run_lengths(text.trim_end(), LONGEST)
+        .map_err(str::to_owned)
+        .and_then(|rows| rows.ok_or_else(too_large))
+    {
+        Ok(rows) => {
+            let rows = rows.strip_suffix('|').unwrap_or(&rows).split('|').take(REACH);
+            rows.map(|row| source.row(line, source.alphabet.row(row))).collect()
+        }
+        Err(message) => vec![Line::bare(line, Kind::Broken(fault(line, message)))],
+    }
+}
+
+/// Whether the packed lines below hold only walls, floor and boxes on targets, and so are no board of their own.
+fn is_ornament_next(source: &mut Source) -> bool {
+    let alphabet = source.alphabet;
+    let is_piece = |letter| alphabet.letter(letter).is_some_and(|cell| !is_edge(alphabet, cell));
+    let mut has_piece =
+        |index| source.below.peek(index).filter(|text| is_packed(alphabet, text)).map(|text| text.contains(is_piece));
+    !(0..REACH).map_while(&mut has_piece).any(|found| found)
+}
+
+fn is_floor(alphabet: &Alphabet, cell: Cell) -> bool {
+    cell == Cell::Gap || Some(cell) == alphabet.space
+}
+
+fn is_edge(alphabet: &Alphabet, cell: Cell) -> bool {
+    is_floor(alphabet, cell) || [alphabet.cell("#"), alphabet.cell("*")].contains(&Some(cell))
+}
+
+/// Whether the rows have an edge above and below, and a piece that no floor leads down from.
+fn is_closed(alphabet: &Alphabet, lines: &[Line]) -> bool {
+    let rows: Vec<&[Cell]> = lines.iter().filter_map(Line::row).map(|row| &row.cells[..]).collect();
+    let is_wall = |row: &&[Cell]| row.iter().all(|&cell| is_edge(alphabet, cell));
+    let [top, _, .., bottom] = &rows[..] else { return false };
+    if !is_wall(top) || !is_wall(bottom) || rows.iter().all(is_wall) {
+        return false;
+    }
+    let mut seen = vec![[false; MAX_SIDE]; rows.len()];
+    let mut waiting: Vec<(usize, usize)> = (0..bottom.len()).map(|column| (rows.len() - 1, column)).collect();
+    while let Some((row, column)) = waiting.pop() {
+        match rows.get(row).and_then(|cells| cells.get(column)).filter(|_| column < MAX_SIDE) {
+            Some(&cell) if !is_edge(alphabet, cell) => return false,
+            Some(&cell) if is_floor(alphabet, cell) && !std::mem::replace(&mut seen[row][column], true) => {
+                waiting.extend([
+                    (row.wrapping_sub(1), column),
+                    (row + 1, column),
+                    (row, column.wrapping_sub(1)),
+                    (row, column + 1),
+                ]);
+            }
+            _ => {}
+        }
+    }
+    true
 }

@@ -1,4 +1,4 @@
-use super::{cars, flood, format, pegs, reads, sokoban, tiles, vexed};
+use super::{cars, flood, format, pegs, reads, tiles, vexed};
 use crate::level::Dialect;
 
 #[test]
@@ -20,7 +20,9 @@ fn square_boards_of_numbered_tiles() {
 fn square_boards_of_colours() {
     let lines = |count: usize, width: usize| ("1".repeat(width) + "\n").repeat(count);
     let grid = |rows, columns| lines(rows, columns).trim().replace('\n', "/");
-    for (count, side) in [(1, 3), (3, 5), (2, 14), (65, 4), (1, 64)] {
+    let five = grid(5, 5);
+    reads(&flood(), &lines(2, 25), &[&format!("{five} ?1 could be one grid"), &five]);
+    for (count, side) in [(1, 3), (2, 14), (65, 4), (1, 64)] {
         reads(&flood(), &lines(count, side * side), &vec![grid(side, side).as_str(); count]);
     }
     for (rows, columns) in [(4, 4), (9, 9), (5, 9), (16, 16), (25, 25), (14, 14)] {
@@ -32,40 +34,15 @@ fn square_boards_of_colours() {
     reads(&flood(), &lines(1, 65 * 65), &["!1 limit is 64x64"]);
 }
 
-const STORE: &str = " ####/##@ #/#.$*#/#####";
-
-#[test]
-fn xsb_spellings_and_run_lengths() {
-    let forms =
-        [" ####\n##@ #\n#.$*#\n#####", "-####\n##p_#\n#.bB#\n#####", "-4#|2#@-#|#.$*#|5#", "-4#\n2#@-#\n#.$*#|5#|"];
-    for text in forms.into_iter().chain(["-2(2#)|2(#)@-#|#.$*#|2(2(#))#", "    ####\n   ##@ #  \n   #.$*#\n   #####"]) {
-        reads(&sokoban(), text, &[STORE]);
-    }
-    reads(&sokoban(), "3#|#@#|3#\n3#|#+#|3#\nTitle: Two", &["###/#@#/###", "Two: ###/#+#/###"]);
-    reads(
-        &sokoban(),
-        "99999999999#|#@$.#|5#\n3#|#x#|3#\n9(9(9(9#)))\n\n2(#|#@#|3#",
-        &["!1 limit", "!2 `x`", "!3 limit", "!5 no `)`"],
-    );
-}
-
-#[test]
-fn sok_notes() {
-    let rows = STORE.replace('/', "\n");
-    let text = format!(
-        ":: A pack\n\n----------\n\n; 1\n\n{rows}\nAuthor: Someone\nComment:\n#@#\n\nComment-End:\nSolution\nlurd\nLURD\n\n\
-         #2\n{rows}\nBob\n{rows}\npushes = true\n\n{rows}\nTitle: Four"
-    );
-    let wanted =
-        [format!("1: {STORE}"), format!("2: {STORE}"), format!("Bob: {STORE} pushes=true"), format!("Four: {STORE}")];
-    reads(&sokoban(), &text, &wanted.each_ref().map(String::as_str));
-}
-
 #[test]
 fn fogleman_lines() {
     let board = "oooooo/ooooBo/AAooBo/oooooo/xooooo/......";
     let line = board.replace('/', "");
-    reads(&cars(), &format!("02 {line} 14\n{line}\n2,{line}\n\n{}", board.replace('/', "\n")), &[board; 4]);
+    reads(
+        &cars(),
+        &format!("02 {line} 14\n02 {line} 14 4,5,5\n{line}\n2,{line}\n\n{}", board.replace('/', "\n")),
+        &[board; 5],
+    );
     reads(
         &cars(),
         &format!("{}\n02 {} 9\n{line}", &line[1..], line.replace('x', "?")),

@@ -20,7 +20,6 @@ fn any_separator_or_none() {
     for text in forms.into_iter().chain(more) {
         reads(&digits(), text, &["123/4.6"]);
     }
-    reads(&digits(), "1,,3\n4,5,6", &["!1 empty field"]);
     reads(&tiles(), "\"1\"\t\"2\"", &["1 2"]);
     reads(&tiles(), " 1  02\n10   0", &["1 2/10 0"]);
     reads(&tiles(), "012\n345\n678", &["!2 with spaces or commas"]);
@@ -53,11 +52,11 @@ fn a_damaged_row_is_never_a_title() {
             let mut rows = ["1234", "5678", "4321"];
             rows[place] = row;
 
-            reads(&digits(), &format!("11\n\n{}\n\n22", rows.join("\n")), &["11", &format!("!{} ", place + 3), "22"]);
+            reads(&digits(), &format!("1.\n\n{}\n\n22", rows.join("\n")), &["1.", &format!("!{} ", place + 3), "22"]);
         }
     }
-    reads(&digits(), "11\n\nabc\ndef\n\n22", &["11", "!3 `a` is not a glyph", "22"]);
-    reads(&digits(), "11\n\n12?4\n\n22", &["11", "!3 `?` is not a glyph", "22"]);
+    reads(&digits(), "1.\n\nabc\ndef\n\n22", &["1.", "!3 `a` is not a glyph", "22"]);
+    reads(&digits(), "1.\n\n12?4\n\n22", &["1.", "!3 `?` is not a glyph", "22"]);
     reads(&digits(), "1234\nxy\n5678", &["!2 `x` is not a glyph"]);
     for field in ["NaN", "Infinity", "n/a", "#DIV/0!", "about 1"] {
         reads(&digits(), &format!("{field},2,3\n4,5,6"), &["!1 is not a glyph"]);

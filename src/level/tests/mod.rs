@@ -1,14 +1,18 @@
-//! The readers on levels of our own making. A level is shown as `title: row/row name=value`, a fault as `!LINE message`.
+//! The readers on levels of our own making. A level is shown as `title: row/row name=value`, a fault as `!LINE message`,
+//! and a warning as `?LINE message` after its level.
 
 mod dialects;
 mod grids;
+mod pastes;
 mod random;
+mod sokoban;
 mod streams;
 
 use std::io::Read;
 use std::sync::Arc;
 
 use super::{BadLevel, Dialect, Format, GlyphId, Level, Picture, Reader, SettingName, SettingValue};
+use crate::diagnostic::Severity;
 
 const CAPITALS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -17,11 +21,13 @@ fn format(glyphs: &str, header: &str, dialects: &[Dialect], settings: &str) -> F
     let setting = |name: &str| SettingName { name: name.replace(':', ""), is_grid: name.ends_with(':') };
     Format {
         glyphs: glyphs.chars().map(String::from).collect(),
+        empties: 1,
         outside: Vec::new(),
         numbered: (1..glyphs.chars().count() as u16).map(GlyphId).collect(),
         header: header.split_whitespace().map(String::from).collect(),
         dialects: dialects.to_vec(),
         settings: settings.split_whitespace().map(setting).collect(),
+        truths: vec!["pushes".into()],
     }
 }
 
@@ -75,9 +81,16 @@ fn shown(format: &Format, input: impl Read) -> Vec<String> {
         Ok(level) => {
             assert_eq!(level.position, index + 1);
             let title = level.title.map(|title| title + ": ").unwrap_or_default();
-            level.settings.iter().fold(title + &drawn(format, &level.picture), |text, setting| match &setting.value {
-                SettingValue::Text(value) => format!("{text} {}={value}", setting.name),
-                SettingValue::Picture(picture) => format!("{text} {}={}", setting.name, drawn(format, picture)),
+            let text =
+                level.settings.iter().fold(title + &drawn(format, &level.picture), |text, setting| {
+                    match &setting.value {
+                        SettingValue::Text(value) => format!("{text} {}={value}", setting.name),
+                        SettingValue::Picture(picture) => format!("{text} {}={}", setting.name, drawn(format, picture)),
+                    }
+                });
+            level.warnings.iter().fold(text, |text, warning| {
+                assert_eq!((warning.severity(), warning.file()), (Severity::Warning, Some("pack.txt")));
+                format!("{text} ?{} {}", warning.line().unwrap_or(0), warning.message())
             })
         }
         Err(BadLevel { position, error, .. }) => {
@@ -88,13 +101,19 @@ fn shown(format: &Format, input: impl Read) -> Vec<String> {
     levels(format, input).into_iter().enumerate().map(show).collect()
 }
 
-/// A wanted fault is its line and any part of its message.
+/// A wanted fault or warning is its line and any part of its message.
 #[track_caller]
 fn reads(format: &Format, text: &str, wanted: &[&str]) {
     let found = shown(format, text.as_bytes());
     let agrees = |(found, wanted): (&String, &&str)| match wanted.split_once(' ') {
         Some((line, words)) if line.starts_with('!') => found.starts_with(&format!("{line} ")) && found.contains(words),
-        _ => found == wanted,
+        _ => match (wanted.split_once(" ?"), found.split(" ?").collect::<Vec<_>>().as_slice()) {
+            (Some((level, warning)), &[found_level, found]) => {
+                let (line, words) = warning.split_once(' ').unwrap();
+                found_level == level && found.starts_with(&format!("{line} ")) && found.contains(words)
+            }
+            _ => found == wanted,
+        },
     };
     assert!(
         found.len() == wanted.len() && found.iter().zip(wanted).all(agrees),

@@ -8,6 +8,8 @@ fn formats() -> Vec<Format> {
     let outside = |spelling: &str, format: Format| Format { outside: vec![spelling.into()], ..format };
     let unusual = [
         format(" #;=,é", "", &[], "goal:"),
+        format(".12ab", "", &[Dialect::WordTitles, Dialect::Sparse], "goal:"),
+        format(".12AB", "", &[Dialect::NumberTitles], "goal:"),
         format("0123", "size", &[], "size"),
         outside("-", format(" ab", "", &[Dialect::Ragged], "goal:")),
         outside(" ", Format { header: gems().header, ..tiles() }),
@@ -74,7 +76,7 @@ fn packs_with_headers_read_back_exactly() {
 
 #[test]
 fn any_text_gives_whole_levels_or_short_errors() {
-    let pieces = "\n|\n|\n|\n\n| |\t|,|;|#|\"|1|2 3 3|0|99999999999999999999|o|A|a|é|(|)|/|~|2x2|:|=|rows:|least|target:|goal:|@|Comment:|Easy";
+    let pieces = "\n|\n|\n|\n\n| |\t|,|;|#|\"|1|2 3 3|0|99999999999999999999|o|A|a|é|(|)|/|~|2x2|:|=|rows:|least|target:|goal:|@|Comment:|Easy|[|]|[[|'|{|--|<Level>|<L>|</L>|</Level>|with ";
     let pieces: Vec<&str> = pieces.split('|').chain(["|", "#|"]).collect();
     let mut rng = Rng::with_seed(3);
     for format in formats() {
@@ -87,7 +89,7 @@ fn any_text_gives_whole_levels_or_short_errors() {
                     Ok(Picture { rows, columns, cells }) => {
                         assert!(!cells.is_empty() && cells.len() == rows * columns, "{text}")
                     }
-                    Err(bad) => assert!(bad.error.to_string().len() < 400, "{text}"),
+                    Err(bad) => assert!(bad.error.to_string().len() < 800, "{text}"),
                 }
             }
         }

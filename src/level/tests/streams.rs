@@ -65,8 +65,8 @@ fn a_failure_never_passes_for_the_end_of_a_board() {
 }
 
 #[test]
-fn a_level_comes_without_waiting_for_the_next() {
-    for text in ["12\n34\n\n", "2 2 4\n1 2\n3 4\n\n", "2 2 4\n1 2\n3 4\n2 2 4\n"] {
+fn a_level_comes_as_soon_as_the_next_begins() {
+    for text in ["12\n34\n\n56\n", "2 2 4\n1 2\n3 4\n\n; two\n1 1 4\n", "2 2 4\n1 2\n3 4\n2 2 4\n"] {
         let more = format!("{text}unread");
         let mut input = Trickle(more.as_bytes());
         assert!(Reader::new(Arc::new(gems()), "-", &mut input).next().unwrap().is_ok());

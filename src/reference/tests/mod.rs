@@ -38,7 +38,15 @@ fn try_load(script: &str, board: &str, overrides: &[(&str, &str)]) -> Result<Gam
     let script = compile(script);
     let rows: Vec<_> = board.split('/').map(|row| (7, row)).collect();
     let picture = level::picture(&script.format, "levels.txt", &rows)?;
-    let level = Level { position: 1, title: None, file: "levels.txt".into(), line: 7, picture, settings: Vec::new() };
+    let level = Level {
+        position: 1,
+        title: None,
+        file: "levels.txt".into(),
+        line: 7,
+        picture,
+        settings: Vec::new(),
+        warnings: Vec::new(),
+    };
     let overrides: Vec<_> = overrides.iter().map(|&(name, value)| (name.into(), value.into())).collect();
     Game::load(&script, &level, &overrides, &Stop::default()).map_err(failure)
 }
