@@ -215,9 +215,9 @@ impl CheckPrinter<'_> {
         let warnings = if is_whole { self.inspection.warnings() } else { Vec::new() };
         warnings.iter().for_each(|warning| errors.complain(format!("{warning}\n")));
         if arguments.output.json {
-            if let Some(mut last) = self.held.or_else(|| (!warnings.is_empty()).then(|| json!({}))) {
-                if !warnings.is_empty() {
-                    last["diagnostics"] = json!(warnings);
+            if let Some(mut last) = self.held.or_else(|| (!warnings.is_empty()).then(|| json!({"diagnostics": []}))) {
+                if let Value::Array(diagnostics) = &mut last["diagnostics"] {
+                    diagnostics.extend(warnings.iter().map(|warning| json!(warning)));
                 }
                 output.write(json_line(&last))?;
             }

@@ -108,7 +108,7 @@ fn disarmed(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.
 pub(crate) fn tell(message: impl std::fmt::Display) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    let _ = io::stderr().write_all(&disarmed(format!("{message}\n").as_bytes()));
 }
 
 /// One line of JSON.

@@ -1,13 +1,12 @@
 //! A line on a terminal's standard error that says how a long run is going.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use web_time::Instant;
 
 use crate::ir::Objective;
@@ -18,78 +17,56 @@ use crate::solve::{Options, Progress, Puzzle, amount, grouped};
 /// A run shorter than this shows nothing.
 const QUIET: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
+const SPINNER: [char; 8] = ['⠁', '⠂', '⠄', '⡀', '⢀', '⠠', '⠐', '⠈'];
 
 /// By position: when each level began, and its latest report.
 type AtWork = Arc<Mutex<BTreeMap<usize, (Instant, Option<Progress>)>>>;
 
 /// Does nothing unless standard error is a terminal. Dropping it clears the line.
-pub(crate) struct StatusLine(Option<Shown>);
-
-struct Shown {
-    bar: ProgressBar,
+pub(crate) struct StatusLine {
+    bar: Option<ProgressBar>,
     at_work: AtWork,
     /// The output goes to the terminal too.
     shares_screen: bool,
-    /// Dropping it ends the ticker.
-    alive: Sender<()>,
-    ticker: JoinHandle<()>,
 }
 
 impl StatusLine {
     /// Shows the searches that run with these options.
     pub fn start(puzzle: &Puzzle, options: &mut Options, shares_screen: bool) -> Self {
-        if !io::stderr().is_terminal() {
-            return Self(None);
-        }
-        let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is well formed");
-        let (bar, at_work, (alive, ended)) = (ProgressBar::hidden().with_style(style), AtWork::default(), channel());
-        let told = at_work.clone();
-        options.on_progress(move |progress| {
-            lock(&told).entry(progress.level).and_modify(|(_, latest)| *latest = Some(*progress));
-        });
-        let ticker = std::thread::spawn({
-            let (bar, at_work, objective) = (bar.clone(), at_work.clone(), puzzle.script.objective);
-            move || {
-                let mut pause = QUIET;
-                while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-                    if std::mem::replace(&mut pause, TICK) == QUIET {
-                        bar.set_draw_target(ProgressDrawTarget::stderr());
-                    }
-                    let first = lock(&at_work).first_key_value().map(|(&position, &entry)| (position, entry));
-                    if let Some((position, (began, latest))) = first {
-                        bar.set_message(describe(objective, position, began, latest));
-                    }
-                    bar.tick();
+        let (at_work, objective) = (AtWork::default(), puzzle.script.objective);
+        let (told, shown) = (at_work.clone(), at_work.clone());
+        let bar = io::stderr().is_terminal().then(|| {
+            options.on_progress(move |progress| {
+                lock(&told).entry(progress.level).and_modify(|(_, latest)| *latest = Some(*progress));
+            });
+            let status = move |bar: &ProgressState, out: &mut dyn Write| {
+                if let Some((&level, &(began, latest))) =
+                    lock(&shown).first_key_value().filter(|_| bar.elapsed() > QUIET)
+                {
+                    let spinner = SPINNER[bar.elapsed().div_duration_f32(TICK) as usize % SPINNER.len()];
+                    let _ = write!(out, "{spinner} {}", describe(objective, level, began, latest));
                 }
-                bar.finish_and_clear();
-            }
+            };
+            let style = ProgressStyle::with_template("{status}").expect("the template is well formed");
+            ProgressBar::no_length().with_style(style.with_key("status", status)).with_finish(ProgressFinish::AndClear)
         });
-        Self(Some(Shown { bar, at_work, shares_screen, alive, ticker }))
+        bar.iter().for_each(|bar| bar.enable_steady_tick(TICK));
+        Self { bar, at_work, shares_screen }
     }
 
     /// Names the level while `work` runs.
     pub fn during<T>(&self, level: &Level, work: impl FnOnce() -> T) -> T {
-        let Some(Shown { at_work, .. }) = &self.0 else { return work() };
-        lock(at_work).insert(level.position, (Instant::now(), None));
+        lock(&self.at_work).insert(level.position, (Instant::now(), None));
         let result = work();
-        lock(at_work).remove(&level.position);
+        lock(&self.at_work).remove(&level.position);
         result
     }
 
     /// Takes the line off the screen while `print` writes to it.
     pub fn aside<T>(&self, writes_errors: bool, print: impl FnOnce() -> T) -> T {
-        match &self.0 {
-            Some(shown) if shown.shares_screen || writes_errors => shown.bar.suspend(print),
+        match &self.bar {
+            Some(bar) if self.shares_screen || writes_errors => bar.suspend(print),
             _ => print(),
-        }
-    }
-}
-
-impl Drop for StatusLine {
-    fn drop(&mut self) {
-        if let Some(Shown { alive, ticker, .. }) = self.0.take() {
-            drop(alive);
-            let _ = ticker.join();
         }
     }
 }
