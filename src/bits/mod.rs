@@ -3,18 +3,22 @@
 //! A kernel is a function that compiled code calls with a description of its job and a work area. Each has a portable
 //! form and, where it pays, one for BMI2 and AVX2; [`Cpu`] chooses between them once.
 
+mod assignment;
 mod geometry;
 mod gravity;
 mod groups;
+mod lanes;
 mod placement;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub(crate) use assignment::Assignment;
 pub(crate) use geometry::{Geometry, Mask, set_bits};
 pub(crate) use gravity::Gravity;
 pub(crate) use groups::Groups;
+pub(crate) use lanes::{LaneTask, Lanes};
 pub(crate) use placement::{FIRST, FITS, LAST, SORT, TRANSLATE};
 
 /// # Safety

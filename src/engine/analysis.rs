@@ -49,31 +49,46 @@ impl Usage {
             constants: BTreeSet::new(),
         };
         let rules = || script.rules.iter().map(|rule| Part::Block(&rule.body));
-        for rule in rules() {
-            rule.walk(script, &mut |part| {
-                match part {
-                    Part::Expr(Expr { kind: ExprKind::Colour(colour), .. }) => drop(usage.named.insert(*colour)),
-                    Part::Statement(statement) => usage.note(script, &statement.kind),
-                    _ => {}
-                }
-                true
-            });
+        rules().for_each(|rule| usage.note_all(script, rule));
+        let simplifications =
+            script.abstractions.iter().map(|abstraction| &script.functions[abstraction.simplify.index()]);
+        let simplifications: Vec<_> = simplifications.map(|procedure| Part::Block(&procedure.body)).collect();
+        let claims = || script.hints.iter().filter_map(Hint::expr);
+        if !simplifications.is_empty() {
+            let variants = script.abstractions.iter().flat_map(|abstraction| &abstraction.variant.rules);
+            let variants = variants.map(|rule| Part::Block(&rule.body));
+            usage.make_room(script, variants.chain(simplifications.iter().copied()).chain(claims().map(Part::Expr)));
         }
-        let claims = script.hints.iter().filter_map(Hint::expr);
-        let questions = claims.chain(&script.goal).chain(&script.loss).chain(&script.bonus).map(Part::Expr);
-        for part in questions.chain(rules()) {
-            part.walk(script, &mut |part| {
-                if let Part::Expr(Expr { kind: ExprKind::Constant(constant), .. }) = part {
-                    usage.constants.insert(*constant);
-                }
-                true
-            });
-        }
+        let questions = claims().chain(&script.goal).chain(&script.loss).chain(&script.bonus).map(Part::Expr);
+        usage.constants = constants_read(script, questions.chain(rules()).chain(simplifications));
         // Any constant can rule a symmetry out.
         if script.hints.iter().any(|hint| hint.kind() == HintKind::Symmetry) {
             usage.constants.extend((0..script.constants.len() as u32).map(ConstantId));
         }
         usage
+    }
+
+    /// An abstraction's states have the real ones' layout, which must hold whatever its code can write. The real moves
+    /// keep the fast paths that they have.
+    fn make_room<'a>(&mut self, script: &'a Script, code: impl Iterator<Item = Part<'a>>) {
+        let (real, wears_down) = (self.layers.clone(), self.wears_down);
+        code.for_each(|part| self.note_all(script, part));
+        self.wears_down = wears_down;
+        for (layer, real) in self.layers.iter_mut().zip(real) {
+            (layer.exchanged, layer.rewritten, layer.falls_down) =
+                (layer.is_written(), real.rewritten, real.falls_down);
+        }
+    }
+
+    fn note_all<'a>(&mut self, script: &'a Script, code: Part<'a>) {
+        code.walk(script, &mut |part| {
+            match part {
+                Part::Expr(Expr { kind: ExprKind::Colour(colour), .. }) => drop(self.named.insert(*colour)),
+                Part::Statement(statement) => self.note(script, &statement.kind),
+                _ => {}
+            }
+            true
+        });
     }
 
     fn note(&mut self, script: &Script, statement: &StatementKind) {
@@ -84,6 +99,9 @@ impl Usage {
             StatementKind::Pack(side) => *side == DirectionId::LEFT,
             other => written_layer(script, other).is_none() && !matches!(other, StatementKind::Store(..)),
         };
+        if let StatementKind::Transform(_) = statement {
+            self.layers.iter_mut().for_each(|layer| layer.rewritten = true);
+        }
         let Some(layer) = written_layer(script, statement) else { return };
         let layer = &mut self.layers[layer.index()];
         match statement {
@@ -99,6 +117,19 @@ impl Usage {
     }
 }
 
+pub(super) fn constants_read<'a>(script: &'a Script, code: impl Iterator<Item = Part<'a>>) -> BTreeSet<ConstantId> {
+    let mut constants = BTreeSet::new();
+    for part in code {
+        part.walk(script, &mut |part| {
+            if let Part::Expr(Expr { kind: ExprKind::Constant(constant), .. }) = part {
+                constants.insert(*constant);
+            }
+            true
+        });
+    }
+    constants
+}
+
 pub(super) fn is_down(direction: &Expr) -> bool {
     matches!(direction.kind, ExprKind::Direction(DirectionId::DOWN))
 }
@@ -108,7 +139,9 @@ pub(super) fn written_layer(script: &Script, statement: &StatementKind) -> Optio
         StatementKind::Put { layer, .. }
         | StatementKind::Exchange { layer, .. }
         | StatementKind::Shift { layer, .. } => Some(*layer),
-        StatementKind::Fall { tile, .. } => Some(script.tiles[tile.index()].layer),
+        StatementKind::Fall { tile, .. } | StatementKind::Recolour { tile, .. } => {
+            Some(script.tiles[tile.index()].layer)
+        }
         StatementKind::Pack(_) => Some(LayerId::MAIN),
         _ => None,
     }
@@ -132,7 +165,7 @@ impl<'a> Analysis<'a> {
         match part {
             Part::Generator(Generator::Groups { tile, .. } | Generator::Colours(tile)) => moves(tile),
             Part::Expr(expr) => match &expr.kind {
-                ExprKind::Variable(_) | ExprKind::Builtin(Builtin::Places, _) => true,
+                ExprKind::Variable(_) | ExprKind::Abstract(..) | ExprKind::Builtin(Builtin::Places, _) => true,
                 ExprKind::Tile(tile) | ExprKind::Builtin(Builtin::Runs(tile) | Builtin::Clusters(tile), _) => {
                     moves(tile)
                 }
@@ -160,6 +193,7 @@ impl<'a> Analysis<'a> {
                 Part::Expr(expr) => match &expr.kind {
                     ExprKind::Local(local) => drop(read.insert(*local)),
                     ExprKind::Aggregate(aggregate) => drop(declared.insert(aggregate.item)),
+                    ExprKind::Matching(matching) => declared.extend(matching.sides.iter().map(|side| side.item)),
                     ExprKind::Call(function, _) => declared.extend(&self.script.functions[function.index()].parameters),
                     _ => {}
                 },
@@ -195,7 +229,7 @@ impl<'a> Analysis<'a> {
                             | Append
                     )
                 }
-                ExprKind::Aggregate(_) => expr.ty == Type::Int,
+                ExprKind::Aggregate(_) | ExprKind::Matching(_) | ExprKind::Abstract(..) => expr.ty == Type::Int,
                 _ => false,
             },
             Part::Statement(statement) => matches!(statement.kind, StatementKind::While(..)),
@@ -231,7 +265,7 @@ fn is_slow_or_risky(part: Part<'_>) -> bool {
             builtin,
             Flood | Ray | Slide | Distance | Runs(_) | Clusters(_) | Translate | Fits | Places | Index | Opposite
         ),
-        Part::Generator(_) => true,
+        Part::Generator(_) | Part::Expr(Expr { kind: ExprKind::Abstract(..), .. }) => true,
         Part::Statement(statement) => !matches!(statement.kind, StatementKind::Let(..) | StatementKind::Return(_)),
         _ => false,
     }

@@ -1,8 +1,8 @@
 //! The model that runs a lowered program, on whichever back end is ready.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use super::interpreter::{Fence, Interpreter, region};
 use super::lower::RESTRICTION_SHIFT;
@@ -10,6 +10,7 @@ use super::native::{EntryPoint, MachineCode};
 use super::program::{Exit, Program, frame};
 use super::reference_model::ReferenceModel;
 use super::{Engine, Evaluator, Tuning};
+use crate::model::threads::lock;
 use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Purpose, Request, Stop, StopReason, UNREACHABLE};
 
 /// Compiling an instruction takes about as long as interpreting this many.
@@ -24,6 +25,8 @@ pub(super) struct Routine {
     steps: AtomicU64,
     /// The steps after which native code is made.
     threshold: u64,
+    /// Those of models that are gone, kept for their memos.
+    spare_frames: Mutex<Vec<Vec<u64>>>,
 }
 
 impl Routine {
@@ -34,7 +37,14 @@ impl Routine {
             Evaluator::Native => 0,
             Evaluator::Reference | Evaluator::Interpreter => u64::MAX,
         };
-        Self { program, interpreter, native: OnceLock::new(), steps: AtomicU64::new(0), threshold }
+        Self {
+            program,
+            interpreter,
+            native: OnceLock::new(),
+            steps: AtomicU64::new(0),
+            threshold,
+            spare_frames: Mutex::default(),
+        }
     }
 
     /// Counts interpreted steps, and gives the native code if it is due.
@@ -65,7 +75,8 @@ pub(super) struct CompiledModel<'a> {
 
 impl<'a> CompiledModel<'a> {
     pub fn new(engine: &'a Engine, routine: &'a Routine, purpose: Purpose, stop: &'a Stop) -> Self {
-        let mut frame = vec![0; routine.program.frame_words];
+        let mut frame = lock(&routine.spare_frames).pop().unwrap_or_else(|| vec![0; routine.program.frame_words]);
+        frame[..frame::CUTS + engine.game.script.hints.len()].fill(0);
         frame[frame::FINISH] = UNREACHABLE as u64;
         frame[frame::STOP] = std::ptr::from_ref(stop).expose_provenance() as u64;
         let (shape, native) = (&engine.shape, routine.after(0, &engine.shape.tuning));
@@ -216,5 +227,6 @@ impl Model for CompiledModel<'_> {
 impl Drop for CompiledModel<'_> {
     fn drop(&mut self) {
         self.routine.steps.fetch_add(self.steps, Ordering::Relaxed);
+        lock(&self.routine.spare_frames).push(std::mem::take(&mut self.frame));
     }
 }

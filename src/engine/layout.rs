@@ -1,5 +1,7 @@
 //! Where each part of a state lies among its words.
 
+use std::hash::Hash;
+
 use super::analysis::Analysis;
 use super::cell_sum::CellSum;
 use super::palette::{Contents, Palette};
@@ -9,7 +11,7 @@ use crate::ir::{ColourId, Expr, ExprKind, HintKind, Hints, LayerId, MAX_INT, Par
 use crate::reference::{Allowance, Game};
 
 /// Some bits of one word.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(super) struct Field {
     pub word: usize,
     pub shift: usize,
@@ -29,7 +31,7 @@ impl Field {
 }
 
 /// Where a value is kept.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(super) enum Storage {
     /// A number from `least` to `most`, less `least`.
     Word { field: Field, least: i64, most: i64 },
@@ -108,6 +110,12 @@ impl Layout {
 
     pub fn state_words(&self) -> usize {
         self.used.len()
+    }
+
+    /// Where the layers and the variables lie. They come first, so that an abstraction has them in the same places.
+    pub fn position(&self) -> impl Hash {
+        let planes: Vec<_> = self.layers.iter().map(|layer| layer.planes.clone()).collect();
+        (self.geometry.upright, planes, self.variables.clone())
     }
 
     pub fn palette(&self, layer: LayerId) -> &Palette {

@@ -1,5 +1,6 @@
 //! The bitboard engine: a level's states as words, and its moves as a program specialised to the level's shape.
 
+mod abstraction;
 mod analysis;
 mod cell_sum;
 mod codec;
@@ -19,6 +20,8 @@ mod symmetry;
 mod tests;
 mod tuning;
 
+pub(crate) use abstraction::TableLimits;
+pub use abstraction::{Cache, CachedTable};
 pub(crate) use shape::Compiler;
 pub(crate) use tuning::Tuning;
 pub use tuning::{Evaluator, Optimisation};
@@ -43,6 +46,14 @@ pub(crate) struct Engine {
 impl Engine {
     pub fn game(&self) -> &Arc<Game> {
         &self.game
+    }
+
+    pub fn start(&self) -> &State {
+        &self.start
+    }
+
+    pub fn asked_hints(&self) -> &[HintId] {
+        &self.shape.asked
     }
 
     /// Those of the hints asked for that apply on this level.

@@ -29,10 +29,8 @@ impl<'a> ReferenceModel<'a> {
 
     /// An integer, or a truth value as 0 or 1.
     fn number(&self, expr: &Expr, state: &State, about: Option<(&MovePattern, &Move)>) -> Result<i64, Halt> {
-        let bindings = about
-            .into_iter()
-            .flat_map(|(pattern, made)| pattern.bindings.iter().copied().zip(made.choices.iter().cloned()));
-        Ok(match self.engine.game.evaluate(expr, state, &bindings.collect::<Vec<_>>(), self.stop)? {
+        let bindings = about.map_or(Vec::new(), |(pattern, made)| made.bound_to(pattern));
+        Ok(match self.engine.game.evaluate(expr, state, &bindings, self.stop)? {
             Value::Int(number) => number,
             other => (other == Value::Bool(true)).into(),
         })
@@ -78,10 +76,13 @@ impl<'a> ReferenceModel<'a> {
     /// Keeps the moves that the first `restrict` hint to pick any picks, and says whether one did.
     fn restrict(&mut self, state: &State, moves: &mut Vec<Move>) -> Result<bool, Halt> {
         for (id, pattern, condition) in self.hints().restricts() {
-            let is_picked = |made: &Move| {
-                Ok(made.rule == pattern.rule && self.number(condition, state, Some((pattern, made)))? != 0)
+            let is_picked = |made: &Move| match made.rule == pattern.rule {
+                true => self.engine.game.claim(condition, state, &made.bound_to(pattern), self.stop),
+                false => Ok(Some(Value::Bool(false))),
             };
-            let picked: Vec<bool> = moves.iter().map(is_picked).collect::<Result<_, Halt>>()?;
+            // A hint that cannot judge one of the moves picks none.
+            let picked: Option<Vec<_>> = moves.iter().map(is_picked).collect::<Result<_, Halt>>()?;
+            let picked: Vec<_> = picked.into_iter().flatten().map(|picks| picks == Value::Bool(true)).collect();
             if picked.contains(&true) {
                 let mut verdicts = picked.iter();
                 moves.retain(|_| verdicts.next() == Some(&true));

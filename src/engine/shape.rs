@@ -1,8 +1,9 @@
 //! Everything that the engine derives from a level, shared between levels that differ only in their start.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use super::abstraction::{Shelf, TableSet};
 use super::analysis::{Analysis, Usage};
 use super::compiled::Routine;
 use super::layout::Layout;
@@ -10,37 +11,47 @@ use super::palette::Contents;
 use super::symmetry::Symmetries;
 use super::{Engine, Evaluator, Tuning, lower};
 use crate::ir::{DirectionId, HintId, HintKind, LayerId, Objective, Script};
+use crate::model::threads::lock;
 use crate::model::{Purpose, Traits};
 use crate::reference::{Cell, CellSet, Game, Value};
 
 /// A pack of levels that all differ must not fill the memory.
 const MOST_SHAPES: usize = 64;
 
-/// Makes engines, and keeps their code for the next level of the same shape.
+/// Makes engines, and keeps their code and their tables for the next level of the same shape.
 #[derive(Default)]
 pub(crate) struct Compiler {
-    cache: Mutex<Option<Cache>>,
+    /// For the script, and for each of its shortcuts.
+    scripts: Mutex<Vec<ScriptShapes>>,
+    pub(super) shelf: Shelf,
 }
 
-struct Cache {
+struct ScriptShapes {
     script: Arc<Script>,
     usage: Arc<Usage>,
-    shapes: HashMap<Key, Arc<OnceLock<Arc<LevelShape>>>>,
+    shapes: HashMap<ShapeKey, Arc<OnceLock<Arc<LevelShape>>>>,
 }
 
 type RangeAndCapacity = (Option<(i64, i64)>, Option<usize>);
 
+/// What a level fixes, besides its constants.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct FixedBoard {
+    columns: usize,
+    cells: CellSet,
+    contents: Vec<Contents>,
+    limits: Vec<RangeAndCapacity>,
+    steps: Vec<Option<Cell>>,
+}
+
 /// All that the lowering may read of a game.
 #[derive(PartialEq, Eq, Hash)]
-struct Key {
-    columns: usize,
-    board: CellSet,
-    contents: Vec<Contents>,
+struct ShapeKey {
+    board: FixedBoard,
     constants: Vec<Value>,
-    limits: Vec<RangeAndCapacity>,
     moves: Option<u32>,
-    steps: Vec<Option<Cell>>,
     hints: Vec<HintId>,
+    tables: Vec<usize>,
     tuning: Tuning,
 }
 
@@ -48,54 +59,93 @@ pub(super) struct LevelShape {
     /// The first level of this shape.
     pub game: Arc<Game>,
     pub usage: Arc<Usage>,
+    pub board: FixedBoard,
     pub tuning: Tuning,
-    pub layout: Layout,
+    pub layout: Arc<Layout>,
     pub symmetries: Symmetries,
+    pub tables: Arc<TableSet>,
+    pub asked: Vec<HintId>,
+    /// Those that are at work.
     pub hints: Vec<HintId>,
-    /// The `restrict` hints among them.
+    /// Those that would be, given their tables.
+    pub waiting: Vec<HintId>,
+    /// The `restrict` hints at work.
     pub restricts: Vec<HintId>,
     pub traits: Traits,
     /// By purpose.
     routines: [OnceLock<Option<Routine>>; 4],
 }
 
+impl FixedBoard {
+    fn of(game: &Game, usage: &Usage) -> Self {
+        let script = &game.script;
+        let declared = (DirectionId::BUILT_IN.len()..script.directions.len()).map(|id| DirectionId(id as u16));
+        Self {
+            columns: game.columns,
+            cells: game.board.clone(),
+            contents: (0..script.layers.len()).map(|layer| Contents::of(game, usage, LayerId(layer as u16))).collect(),
+            limits: game.limits.iter().map(|limits| (limits.range, limits.capacity)).collect(),
+            steps: declared.flat_map(|id| game.board.iter_ones().map(move |cell| game.step(cell, id))).collect(),
+        }
+    }
+}
+
 impl Compiler {
     pub fn load(&self, game: Arc<Game>, hints: &[HintId], tuning: &Tuning) -> Engine {
-        let script = &game.script;
-        let mut guard = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        guard.take_if(|cache| !Arc::ptr_eq(&cache.script, script));
-        let cache = guard.get_or_insert_with(|| Cache {
-            script: script.clone(),
-            usage: Arc::new(Usage::of(script)),
-            shapes: HashMap::new(),
+        self.load_with_tables(game, hints, tuning, Arc::default())
+    }
+
+    pub(super) fn load_with_tables(
+        &self,
+        game: Arc<Game>,
+        hints: &[HintId],
+        tuning: &Tuning,
+        tables: Arc<TableSet>,
+    ) -> Engine {
+        let (script, mut scripts) = (&game.script, lock(&self.scripts));
+        let place = scripts.iter().position(|known| Arc::ptr_eq(&known.script, script)).unwrap_or_else(|| {
+            scripts.push(ScriptShapes {
+                script: script.clone(),
+                usage: Arc::new(Usage::of(script)),
+                shapes: HashMap::new(),
+            });
+            scripts.len() - 1
         });
-        let usage = cache.usage.clone();
-        let contents: Vec<_> =
-            (0..script.layers.len()).map(|layer| Contents::of(&game, &usage, LayerId(layer as u16))).collect();
-        let declared = (DirectionId::BUILT_IN.len()..script.directions.len()).map(|id| DirectionId(id as u16));
-        let mut hints = hints.to_vec();
+        let ScriptShapes { usage, shapes, .. } = &mut scripts[place];
+        let (usage, board, mut hints) = (usage.clone(), FixedBoard::of(&game, usage), hints.to_vec());
         hints.sort();
-        let key = Key {
-            columns: game.columns,
-            board: game.board.clone(),
-            contents: contents.clone(),
+        let key = ShapeKey {
+            board: board.clone(),
             constants: usage.constants.iter().map(|constant| game.constants[constant.index()].clone()).collect(),
-            limits: game.limits.iter().map(|limits| (limits.range, limits.capacity)).collect(),
             moves: game.start.moves_left,
-            steps: declared
-                .flat_map(|id| game.board.iter_ones().map(move |cell| (cell, id)))
-                .map(|(cell, id)| game.step(cell, id))
-                .collect(),
             hints: hints.clone(),
+            tables: tables.identity(),
             tuning: tuning.clone(),
         };
-        if cache.shapes.len() >= MOST_SHAPES && !cache.shapes.contains_key(&key) {
-            cache.shapes.clear();
+        if shapes.len() >= MOST_SHAPES && !shapes.contains_key(&key) {
+            shapes.clear();
         }
-        let entry = cache.shapes.entry(key).or_default().clone();
-        drop(guard);
-        let shape = entry.get_or_init(|| Arc::new(LevelShape::new(&game, usage, &contents, hints, tuning))).clone();
+        let entry = shapes.entry(key).or_default().clone();
+        drop(scripts);
+        let shape = entry.get_or_init(|| Arc::new(LevelShape::new(&game, usage, board, hints, tables, tuning))).clone();
         Engine { start: game.start.clone(), game, shape }
+    }
+
+    /// The tables of a pack whose levels all differ must not fill the memory either.
+    pub(super) fn forget_tables_beyond(&self, bytes: usize) {
+        if self.shelf.bytes() > bytes {
+            self.shelf.clear();
+            lock(&self.scripts).iter_mut().for_each(|known| known.shapes.clear());
+        }
+    }
+}
+
+impl Engine {
+    /// An engine for an abstraction of this level, whose layers and variables lie where this one's do.
+    pub(super) fn simpler(&self, game: Game) -> Self {
+        let (game, LevelShape { usage, board, tuning, .. }) = (Arc::new(game), &*self.shape);
+        let shape = LevelShape::new(&game, usage.clone(), board.clone(), Vec::new(), Arc::default(), tuning);
+        Self { start: game.start.clone(), game, shape: Arc::new(shape) }
     }
 }
 
@@ -103,15 +153,18 @@ impl LevelShape {
     fn new(
         game: &Arc<Game>,
         usage: Arc<Usage>,
-        contents: &[Contents],
-        mut hints: Vec<HintId>,
+        board: FixedBoard,
+        asked: Vec<HintId>,
+        tables: Arc<TableSet>,
         tuning: &Tuning,
     ) -> Self {
         let script = &*game.script;
-        let layout = Layout::new(game, Analysis { script, usage: &usage }, contents, script.select(&hints), tuning);
+        let waits = |id: &HintId| !tables.hints.contains(id) && !script.hints[id.index()].questions(script).is_empty();
+        let (waiting, mut hints): (Vec<_>, Vec<_>) = script.select(&asked).combined().into_iter().partition(waits);
+        let layout =
+            Layout::new(game, Analysis { script, usage: &usage }, &board.contents, script.select(&hints), tuning);
         let symmetries = Symmetries::new(game, &layout, &hints);
         hints.retain(|hint| script.hints[hint.index()].kind() != HintKind::Symmetry || symmetries.applies(*hint));
-        let hints = script.select(&hints).combined();
         let chosen = script.select(&hints);
         let traits = Traits {
             state_words: layout.state_words(),
@@ -131,13 +184,21 @@ impl LevelShape {
             game: game.clone(),
             usage,
             tuning: tuning.clone(),
-            layout,
+            board,
+            tables,
+            asked,
+            waiting,
+            layout: Arc::new(layout),
             symmetries,
             hints,
             restricts,
             traits,
             routines: Default::default(),
         }
+    }
+
+    pub fn analysis(&self) -> Analysis<'_> {
+        Analysis { script: &self.game.script, usage: &self.usage }
     }
 
     /// The hints that a model for this purpose evaluates.

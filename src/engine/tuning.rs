@@ -80,6 +80,10 @@ named! {
         GroupFilter = "group-filter",
         /// Testing hints before a move's last fall, where the fall cannot change them.
         EarlyHints = "early-hints",
+        /// Remembering what a function with a loop gives for a few small arguments.
+        Memos = "memos",
+        /// Working out a `min` or `max` over constant items for all of them at once.
+        Lanes = "lanes",
     }
 }
 

@@ -1,6 +1,8 @@
 //! Statements and expressions. Patterns and coercions are already spelled out in these terms.
 
-use super::{ColourId, ConstantId, DirectionId, FunctionId, LayerId, LocalId, TileId, Type, VariableId};
+use super::{
+    AbstractionId, ColourId, ConstantId, DirectionId, FunctionId, LayerId, LocalId, TileId, Transform, Type, VariableId,
+};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -57,6 +59,15 @@ pub(crate) enum StatementKind {
     /// Closes the empty columns (left, right) or rows (up, down) of the main layer toward a side.
     /// A board with outside cells or with fixed tiles on that layer is an error.
     Pack(DirectionId),
+    /// Gives each unfixed tile of a kind the colour worked out for its own, all at once. A fixed colour counts as empty.
+    Recolour {
+        tile: TileId,
+        item: LocalId,
+        colour: Expr,
+    },
+    /// Moves every tile, and every cell in a variable, to its image. An error unless that keeps the board's outline and
+    /// its fixed tiles.
+    Transform(Transform),
     /// `score` or `cost`, whichever the objective counts. A negative cost, or a move's total past the range of
     /// integers, is an error.
     Gain(Expr),
@@ -109,6 +120,25 @@ pub(crate) enum ExprKind {
     Call(FunctionId, Vec<Expr>),
     Builtin(Builtin, Vec<Expr>),
     Aggregate(Box<Aggregate>),
+    Matching(Box<Matching>),
+    /// The value, in its table, of the simplified state. Only in a hint, which makes no claim where the table has none.
+    Abstract(AbstractionId, Vec<Expr>),
+}
+
+/// A local, the items that it takes in turn, and the condition on them.
+#[derive(Clone, Debug)]
+pub(crate) struct Traversal {
+    pub item: LocalId,
+    pub generator: Generator,
+    pub filter: Option<Expr>,
+}
+
+/// The least total cost of pairs that use each item of the shorter side once, and none of the other twice.
+#[derive(Clone, Debug)]
+pub(crate) struct Matching {
+    /// Neither reads the other's item.
+    pub sides: [Traversal; 2],
+    pub cost: Expr,
 }
 
 #[derive(Clone, Debug)]

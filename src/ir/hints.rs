@@ -1,8 +1,8 @@
 //! The kinds of hint: what each holds, where it may be used, and which kinds combine.
 
-use super::{Expr, HintId, LocalId, Objective, RuleId, Script, TileId};
+use super::{Expr, ExprKind, HintId, LocalId, Objective, Part, RuleId, Script, Shortcut, TileId};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Hint {
     pub name: String,
     /// Off until it is asked for.
@@ -10,7 +10,7 @@ pub(crate) struct Hint {
     pub body: HintBody,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum HintBody {
     Bound(Expr),
     Prune(Expr),
@@ -25,12 +25,15 @@ pub(crate) enum HintBody {
     Geometric(Vec<Transform>),
     /// The colours of this tile may be exchanged for each other.
     Interchange(TileId),
+    Shortcut(Box<Shortcut>),
 }
 
 /// Names the first choices of a rule.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct MovePattern {
     pub rule: RuleId,
+    /// The shortcut among whose rules it is, if it is not one of the script's own.
+    pub shortcut: Option<HintId>,
     pub bindings: Vec<LocalId>,
 }
 
@@ -57,6 +60,7 @@ pub(crate) enum HintKind {
     Restrict,
     Order,
     Estimate,
+    Shortcut,
 }
 
 /// The first kind is switched off beside the second, under this objective or else under any. The manual has the same
@@ -78,6 +82,7 @@ impl HintKind {
             Self::Restrict => "restrict",
             Self::Order => "order",
             Self::Estimate => "estimate",
+            Self::Shortcut => "shortcut",
         }
     }
 
@@ -106,6 +111,7 @@ impl Hint {
             HintBody::Restrict(..) => HintKind::Restrict,
             HintBody::Commute(..) => HintKind::Commute,
             HintBody::Geometric(_) | HintBody::Interchange(_) => HintKind::Symmetry,
+            HintBody::Shortcut(_) => HintKind::Shortcut,
         }
     }
 
@@ -117,8 +123,40 @@ impl Hint {
             | HintBody::Order(_, expr)
             | HintBody::Restrict(_, expr)
             | HintBody::Commute(_, _, expr) => Some(expr),
-            HintBody::Geometric(_) | HintBody::Interchange(_) => None,
+            HintBody::Geometric(_) | HintBody::Interchange(_) | HintBody::Shortcut(_) => None,
         }
+    }
+
+    /// The move that it speaks of, or the earlier of two.
+    pub fn pattern(&self) -> Option<&MovePattern> {
+        match &self.body {
+            HintBody::Order(pattern, _) | HintBody::Restrict(pattern, _) | HintBody::Commute(pattern, ..) => {
+                Some(pattern)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it applies to a script that has this shortcut's moves, or else its own.
+    fn suits(&self, shortcut: Option<HintId>) -> bool {
+        match &self.body {
+            HintBody::Shortcut(own) => own.variant.shortcut == shortcut,
+            _ => self.pattern().is_none_or(|pattern| pattern.shortcut == shortcut),
+        }
+    }
+
+    /// The calls of abstractions that it makes.
+    pub fn questions<'a>(&'a self, script: &'a Script) -> Vec<&'a Expr> {
+        let mut calls = Vec::new();
+        if let Some(claim) = self.expr().filter(|_| !script.abstractions.is_empty()) {
+            Part::Expr(claim).walk(script, &mut |part| {
+                if let Part::Expr(call @ Expr { kind: ExprKind::Abstract(..), .. }) = part {
+                    calls.push(call);
+                }
+                true
+            });
+        }
+        calls
     }
 }
 
@@ -160,6 +198,7 @@ impl<'a> Hints<'a> {
         commutes: Commute(first: MovePattern, second: MovePattern, condition: Expr);
         geometric: Geometric(transforms: Vec<Transform>);
         interchanges: Interchange(tile: TileId);
+        shortcuts: Shortcut(shortcut: Box<Shortcut>);
     }
 
     pub fn iter(self) -> impl Iterator<Item = (HintId, &'a Hint)> {
@@ -174,13 +213,16 @@ impl<'a> Hints<'a> {
         self.iter().filter(|(_, hint)| keep(hint.kind())).map(|(id, _)| id).collect()
     }
 
-    /// Those that may be used together.
+    /// Those that may be used together, with the moves that this script has.
     pub fn combined(self) -> Vec<HintId> {
+        let fitting = self.iter().filter(|(_, hint)| hint.suits(self.script.shortcut));
+        let fitting: Vec<_> = fitting.map(|(id, _)| id).collect();
+        let fitting = self.script.select(&fitting);
         let applies = |objective: Option<Objective>| objective.is_none_or(|only| only == self.script.objective);
-        self.keeping(|kind| {
+        fitting.keeping(|kind| {
             !GIVES_WAY
                 .iter()
-                .any(|&(weaker, stronger, objective)| weaker == kind && self.has(stronger) && applies(objective))
+                .any(|&(weaker, stronger, objective)| weaker == kind && fitting.has(stronger) && applies(objective))
         })
     }
 }

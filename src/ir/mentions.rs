@@ -1,9 +1,9 @@
 //! What a script's code mentions anywhere.
 
-use super::{Builtin, ConstantId, Expr, ExprKind, Generator, Hint, Part, Script, Setup, Statement, TileId};
+use super::{Builtin, ConstantId, Expr, ExprKind, Generator, Hint, Part, Script, Setup, Statement, TileId, Variant};
 
 /// Visits all of a script's code.
-fn walk_script<'a>(script: &'a Script, mut visit: impl FnMut(Part<'a>)) {
+fn walk_script(script: &Script, mut visit: impl FnMut(Part)) {
     let mut blocks: Vec<&[Statement]> = script.rules.iter().map(|rule| &rule.body[..]).collect();
     blocks.extend(script.functions.iter().map(|function| &function.body[..]));
     let mut exprs: Vec<&Expr> =
@@ -24,7 +24,10 @@ fn walk_script<'a>(script: &'a Script, mut visit: impl FnMut(Part<'a>)) {
     }
     exprs.extend(script.hints.iter().filter_map(Hint::expr));
     let roots = blocks.into_iter().map(Part::Block).chain(exprs.into_iter().map(Part::Expr));
-    roots.for_each(|root| root.walk_written(&mut visit));
+    let hints = script.hint_ids();
+    let shortcuts = script.select(&hints).shortcuts().map(|(_, shortcut)| &shortcut.variant);
+    let variants = script.abstractions.iter().map(|abstraction| &abstraction.variant).chain(shortcuts);
+    roots.chain(variants.flat_map(Variant::parts)).for_each(|root| root.walk_written(&mut visit));
 }
 
 /// The tiles among which some code looks for neighbours of one colour.

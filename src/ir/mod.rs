@@ -6,6 +6,7 @@ mod hints;
 mod mentions;
 #[cfg(test)]
 mod tests;
+mod variants;
 mod walk;
 
 pub(crate) use check::compile;
@@ -13,6 +14,7 @@ pub(crate) use code::*;
 pub(crate) use hints::{Hint, HintBody, HintKind, Hints, MovePattern, Transform};
 pub(crate) use mentions::matched_tiles;
 pub(crate) use mentions::{applies_find, unused_tiles};
+pub(crate) use variants::{Abstraction, Shortcut, Variant};
 pub(crate) use walk::Part;
 
 use std::sync::Arc;
@@ -26,13 +28,15 @@ pub(crate) const MAX_INT: i64 = i32::MAX as i64;
 pub(crate) const FAR: i64 = 100_000;
 /// The most items in a list.
 pub(crate) const MAX_LIST: usize = 4096;
+/// The most items on each side of a matching.
+pub(crate) const MAX_MATCHED: usize = 512;
 /// The most rounds of one loop, and the most numbers in a range.
 pub(crate) const MAX_ROUNDS: i64 = 1_000_000;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident($raw:ty);)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub(crate) struct $name(pub $raw);
 
         impl $name {
@@ -56,6 +60,7 @@ ids! {
     FunctionId(u32);
     RuleId(u32);
     HintId(u32);
+    AbstractionId(u32);
 }
 
 impl LayerId {
@@ -86,7 +91,7 @@ impl DirectionId {
     ];
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Script {
     pub title: String,
     /// The script's file, then the text of each added hint. See [`Script::locate`].
@@ -117,6 +122,11 @@ pub(crate) struct Script {
     pub within: Option<Expr>,
     pub answer: Option<Answer>,
     pub hints: Vec<Hint>,
+    pub abstractions: Vec<Abstraction>,
+    /// Only in an abstraction's [variant](Self::with_variant): a move is free unless it changes this value.
+    pub charge: Option<Expr>,
+    /// The hint of which this is the [variant](Self::with_variant).
+    pub shortcut: Option<HintId>,
     pub levels: Vec<OwnLevel>,
 }
 
@@ -125,6 +135,11 @@ impl Script {
     pub fn error(&self, kind: ErrorKind, span: Span, message: impl Into<String>) -> Error {
         let (source, span) = self.locate(span);
         Error::new(kind, message).at(source, span)
+    }
+
+    /// The place among `sources` of the one that holds a span.
+    pub fn source_of(&self, span: Span) -> usize {
+        self.sources.iter().take_while(|source| !Arc::ptr_eq(source, self.locate(span).0)).count()
     }
 
     /// Spans count bytes through `sources` laid end to end, with one byte between them.
@@ -158,12 +173,12 @@ pub(crate) enum Type {
     Grid,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Layer {
     pub name: String,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Colour {
     pub glyph: String,
     pub layer: LayerId,
@@ -178,7 +193,7 @@ pub(crate) struct Colour {
 }
 
 /// A named set of colours of one layer, in ascending order.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tile {
     pub name: String,
     pub layer: LayerId,
@@ -186,13 +201,13 @@ pub(crate) struct Tile {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Direction {
     pub name: String,
 }
 
 /// A value that is fixed for a level: a parameter, an input, or a `let` outside any block.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Constant {
     pub name: String,
     pub ty: Type,
@@ -203,7 +218,7 @@ pub(crate) struct Constant {
 }
 
 /// Part of the state.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub name: String,
     pub ty: Type,
@@ -215,22 +230,24 @@ pub(crate) struct Variable {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Local {
     pub name: String,
     pub ty: Type,
 }
 
 /// A function, which changes only its own locals, or a procedure, which has no result.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Function {
     pub parameters: Vec<LocalId>,
     pub result: Option<Type>,
     /// With a result, every path ends in a `return`.
     pub body: Vec<Statement>,
+    /// It has a loop, and its result depends on its arguments alone.
+    pub is_worth_remembering: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Setup {
     Constant(ConstantId),
     Variable(VariableId),
@@ -250,7 +267,7 @@ pub(crate) enum Setup {
 }
 
 /// A `move` declaration.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rule {
     pub name: String,
     /// The locals of the body's [`StatementKind::Choose`] statements, in order.
@@ -267,7 +284,7 @@ pub(crate) enum Objective {
 }
 
 /// The line that `--brief` prints, evaluated on the start. `text` has type text.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Answer {
     pub solved: LocalId,
     pub value: LocalId,
@@ -275,13 +292,13 @@ pub(crate) struct Answer {
 }
 
 /// A level in the script, with its tests.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct OwnLevel {
     pub level: Level,
     pub expectations: Vec<(Expectation, Span)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Expectation {
     Solvable,
     Unsolvable,

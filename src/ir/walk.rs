@@ -50,6 +50,11 @@ impl<'a> Part<'a> {
         children
     }
 
+    /// Whether it asks for the value of an abstraction.
+    pub fn asks(self, script: &'a Script) -> bool {
+        self.any(script, |part| matches!(part, Self::Expr(Expr { kind: ExprKind::Abstract(..), .. })))
+    }
+
     fn is_text(self) -> bool {
         matches!(self, Self::Expr(expr) if expr.ty == Type::Text)
     }
@@ -70,11 +75,18 @@ impl<'a> Part<'a> {
                 ExprKind::Join(parts)
                 | ExprKind::List(parts)
                 | ExprKind::Call(_, parts)
+                | ExprKind::Abstract(_, parts)
                 | ExprKind::Builtin(_, parts) => parts.iter().map(Self::Expr).collect(),
                 ExprKind::If(parts) => parts.iter().map(Self::Expr).collect(),
                 ExprKind::Aggregate(fold) => {
                     let parts = fold.filter.iter().chain([&fold.body]).chain(&fold.otherwise).map(Self::Expr);
                     [Self::Generator(&fold.generator)].into_iter().chain(parts).collect()
+                }
+                ExprKind::Matching(matching) => {
+                    let sides = matching.sides.iter().flat_map(|side| {
+                        [Self::Generator(&side.generator)].into_iter().chain(side.filter.iter().map(Self::Expr))
+                    });
+                    sides.chain([Self::Expr(&matching.cost)]).collect()
                 }
                 ExprKind::Int(_)
                 | ExprKind::Bool(_)
@@ -93,6 +105,7 @@ impl<'a> Part<'a> {
                 | StatementKind::Require(one, None)
                 | StatementKind::Return(Some(one))
                 | StatementKind::Fall { direction: one, .. }
+                | StatementKind::Recolour { colour: one, .. }
                 | StatementKind::Gain(one)
                 | StatementKind::Notation(one) => vec![Self::Expr(one)],
                 StatementKind::Put { colour: a, cells: b, .. }
@@ -108,6 +121,7 @@ impl<'a> Part<'a> {
                 StatementKind::Return(None)
                 | StatementKind::Break
                 | StatementKind::Pack(_)
+                | StatementKind::Transform(_)
                 | StatementKind::Win
                 | StatementKind::Lose => Vec::new(),
             },
@@ -117,7 +131,10 @@ impl<'a> Part<'a> {
     /// The tile whose cells this part itself looks at.
     pub fn tile(self) -> Option<TileId> {
         match self {
-            Self::Statement(Statement { kind: StatementKind::Fall { tile, .. }, .. })
+            Self::Statement(Statement {
+                kind: StatementKind::Fall { tile, .. } | StatementKind::Recolour { tile, .. },
+                ..
+            })
             | Self::Generator(Generator::Groups { tile, .. } | Generator::Colours(tile))
             | Self::Expr(Expr {
                 kind: ExprKind::Tile(tile) | ExprKind::Builtin(Builtin::Runs(tile) | Builtin::Clusters(tile), _),

@@ -87,8 +87,8 @@ impl Lab {
 
     /// As [`Puzzle::solve`], with the added hints and observers.
     pub fn solve(&self, level: &Level, options: &Options) -> Result<Solution, Error> {
-        let search = |session: Session| session.solve_through(&Extended::new(self, &session, &self.observers));
-        self.puzzle.solve_by(level, options, search)
+        let search = |stage: &Session| stage.search(&Extended::new(self, stage, &self.observers));
+        self.puzzle.solve_by(level, options, |session| session.solve_with(&search))
     }
 
     /// Tests each hint's claim against exact values, optional hints included, and then the passing hints together.

@@ -88,6 +88,12 @@ impl Stop {
         Self { reprieve: Instant::now().checked_add(time), ..self.clone() }
     }
 
+    /// The same, but over after `time` at the latest.
+    pub fn within(&self, time: Option<Duration>) -> Self {
+        let sooner = time.and_then(|time| Instant::now().checked_add(time));
+        Self { deadline: self.deadline.into_iter().chain(sooner).min(), ..self.clone() }
+    }
+
     /// The time left, if there is a time limit.
     pub fn remaining(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))

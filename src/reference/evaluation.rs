@@ -43,6 +43,8 @@ pub(super) enum Escape {
     /// The script failed here.
     Fault(Span, String),
     Stopped(StopReason),
+    /// No table holds the value that an abstraction was asked for.
+    Unanswered,
 }
 
 pub(super) fn fault<T>(span: Span, message: impl Into<String>) -> Result<T, Escape> {
@@ -107,7 +109,9 @@ impl<'a> Evaluation<'a> {
         match exit {
             Escape::Stopped(reason) => Halt::Stopped(reason),
             Escape::Fault(span, message) => self.game.rule_error(span, message, &self.state).into(),
-            Escape::Refused(..) | Escape::Ended => Error::new(ErrorKind::Internal, "an expression ended a move").into(),
+            Escape::Refused(..) | Escape::Ended | Escape::Unanswered => {
+                Error::new(ErrorKind::Internal, "an expression ended a move").into()
+            }
         }
     }
 }

@@ -5,7 +5,10 @@ use super::statement::Flow;
 use super::{Text, Value};
 use crate::diagnostic::Span;
 use crate::ir::{Aggregate, Builtin, Expr, ExprKind, Fold, FunctionId, Generator, MAX_LIST, MAX_ROUNDS};
+use crate::model::threads::lock;
 
+/// About 8 MiB, and every pair of cells of a board of 256.
+const MOST_REMEMBERED: usize = 1 << 16;
 /// The most arguments of a built-in function.
 pub(super) const MAX_ARGUMENTS: usize = 4;
 
@@ -36,10 +39,12 @@ impl Evaluation<'_> {
             }
             ExprKind::Builtin(builtin, arguments) => self.apply(*builtin, arguments, expr.span)?,
             ExprKind::Aggregate(aggregate) => self.fold(aggregate, expr.span)?,
+            ExprKind::Abstract(abstraction, arguments) => self.abstract_value(*abstraction, arguments)?,
+            ExprKind::Matching(matching) => self.matching(matching, expr.span)?,
         })
     }
 
-    fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Value>, Escape> {
+    pub fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Value>, Escape> {
         self.spend(exprs.len())?;
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
@@ -65,16 +70,29 @@ impl Evaluation<'_> {
         Ok(Value::Text(text))
     }
 
-    pub fn call(&mut self, function: FunctionId, arguments: &[Expr]) -> Result<Option<Value>, Escape> {
-        let function = &self.game.script.functions[function.index()];
+    pub fn call(&mut self, id: FunctionId, arguments: &[Expr]) -> Result<Option<Value>, Escape> {
         // An argument may call the same function, so none is bound until all are known.
-        for (parameter, value) in function.parameters.iter().zip(self.values(arguments)?) {
-            self.locals[parameter.index()] = value;
+        let arguments = self.values(arguments)?;
+        self.call_with(id, arguments)
+    }
+
+    pub fn call_with(&mut self, id: FunctionId, arguments: Vec<Value>) -> Result<Option<Value>, Escape> {
+        let function = &self.game.script.functions[id.index()];
+        let key = function.is_worth_remembering.then(|| (id, arguments.clone()));
+        if let Some((result, work)) = key.as_ref().and_then(|key| lock(&self.game.remembered).get(key).cloned()) {
+            // Counted again, so that what fits an allowance does not depend on what ran before.
+            return self.spend(work).map(|()| Some(result));
         }
-        Ok(match self.run(&function.body)? {
-            Flow::Return(result) => result,
-            Flow::Next | Flow::Break => None,
-        })
+        function.parameters.iter().zip(arguments).for_each(|(parameter, value)| self.locals[parameter.index()] = value);
+        let before = self.work;
+        let Flow::Return(Some(result)) = self.run(&function.body)? else { return Ok(None) };
+        if let Some(key) = key {
+            let mut remembered = lock(&self.game.remembered);
+            if remembered.len() < MOST_REMEMBERED {
+                remembered.insert(key, (result.clone(), (self.work - before) as usize));
+            }
+        }
+        Ok(Some(result))
     }
 
     #[inline(never)]

@@ -7,7 +7,7 @@ use crate::ir::DirectionId;
 pub(super) type Map = Vec<Option<u16>>;
 
 /// A direction, tabulated.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Steps {
     pub forward: Map,
     /// The inverse, unless two cells lead to one.

@@ -43,6 +43,8 @@ impl Game {
             start: State { layers, variables, moves_left: None, ended: None },
             given: Vec::new(),
             place: (level.file.clone(), level.line),
+            remembered: Default::default(),
+            answers: None,
         };
         let mut loader = Loader { game, given: &given, stop };
         loader.replace_layers()?;

@@ -1,10 +1,12 @@
 //! The plain evaluator: cell by cell, sharing no kernel with the engine. It defines what a script means.
 
+mod abstraction;
 mod builtin;
 mod evaluation;
 mod expression;
 mod geometry;
 mod load;
+mod matching;
 mod moves;
 mod picture;
 mod reading;
@@ -19,21 +21,23 @@ mod text;
 mod tiles;
 mod value;
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
+pub(crate) use abstraction::Answers;
 pub(crate) use moves::{Move, TraceStep};
 pub(crate) use reading::Reading;
 pub(crate) use standing::{cost_of, end_cost};
 pub(crate) use text::is_separator;
 pub(crate) use value::{Cell, CellSet, ForcedEnd, Grid, State, Text, TextPart, Value};
 
-use crate::ir::{ConstantId, Expr, LocalId, Script};
+use crate::ir::{ConstantId, Expr, FunctionId, LocalId, Script, Type};
 use crate::model::{Halt, Stop};
-use evaluation::Evaluation;
+use evaluation::{Escape, Evaluation};
 use geometry::Steps;
 
 /// A script with one level loaded.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Game {
     pub script: Arc<Script>,
     pub rows: usize,
@@ -50,7 +54,12 @@ pub(crate) struct Game {
     given: Vec<ConstantId>,
     /// The level's file and line.
     place: (Arc<str>, usize),
+    remembered: Arc<Mutex<Remembered>>,
+    answers: Option<Arc<dyn Answers>>,
 }
+
+/// The result of a call, and the work that it took.
+type Remembered = HashMap<(FunctionId, Vec<Value>), (Value, usize)>;
 
 /// What a variable of the state may hold on this level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,6 +90,7 @@ impl Default for Allowance {
 }
 
 impl Game {
+    /// A hint that makes no claim gives 0, or false.
     pub fn evaluate(
         &self,
         expr: &Expr,
@@ -88,8 +98,23 @@ impl Game {
         bindings: &[(LocalId, Value)],
         stop: &Stop,
     ) -> Result<Value, Halt> {
+        let neutral = if expr.ty == Type::Bool { Value::Bool(false) } else { Value::Int(0) };
+        Ok(self.claim(expr, state, bindings, stop)?.unwrap_or(neutral))
+    }
+
+    /// `None` if it asks an abstraction for a value that no table holds.
+    pub fn claim(
+        &self,
+        expr: &Expr,
+        state: &State,
+        bindings: &[(LocalId, Value)],
+        stop: &Stop,
+    ) -> Result<Option<Value>, Halt> {
         let mut evaluation = Evaluation::new(self, state, stop).with_locals(bindings);
-        evaluation.value(expr).map_err(|exit| evaluation.halt(exit))
+        match evaluation.value(expr) {
+            Err(Escape::Unanswered) => Ok(None),
+            value => value.map(Some).map_err(|escape| evaluation.halt(escape)),
+        }
     }
 
     /// The value, unless it is an error or takes more than `allowance`, which pays for it.

@@ -1,12 +1,13 @@
 //! Trying every choice of every move.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use super::evaluation::{Escape, Evaluation, in_range};
 use super::statement::Flow;
 use super::{CellSet, Game, State, Text, Value};
 use crate::diagnostic::Span;
-use crate::ir::{ColourId, Objective, RuleId, Statement, StatementKind};
+use crate::ir::{ColourId, LocalId, MovePattern, Objective, RuleId, Statement, StatementKind};
 use crate::model::{Halt, Stop};
 
 /// A legal move and the state that it leads to.
@@ -19,6 +20,13 @@ pub(crate) struct Move {
     /// 1 under `minimize moves`, otherwise the cost or the score. Never the bonus.
     pub gain: i64,
     pub state: State,
+}
+
+impl Move {
+    /// Its choices, by the names that a pattern gives them.
+    pub fn bound_to(&self, pattern: &MovePattern) -> Vec<(LocalId, Value)> {
+        pattern.bindings.iter().copied().zip(self.choices.iter().cloned()).collect()
+    }
 }
 
 /// The state after a statement that changed it.
@@ -109,7 +117,7 @@ impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Chooser<'a, Visit> {
     fn try_rule(&mut self, rule: RuleId) -> Result<ControlFlow<()>, Halt> {
         let game = self.evaluation.game;
         self.rule = rule;
-        self.evaluation.state = std::borrow::Cow::Borrowed(self.before);
+        self.evaluation.state = Cow::Borrowed(self.before);
         self.evaluation.gain = 0;
         self.evaluation.notation = None;
         self.resume(&game.script.rules[rule.index()].body, 0).map_err(|exit| match self.evaluation.halt(exit) {
@@ -201,7 +209,13 @@ impl<'a, Visit: FnMut(Attempt) -> ControlFlow<()>> Chooser<'a, Visit> {
             None => {
                 let script = &evaluation.game.script;
                 let gain = if script.objective == Objective::FewestMoves { 1 } else { evaluation.gain };
-                let gain = in_range(Some(gain), script.rules[self.rule.index()].span)?;
+                let mut gain = in_range(Some(gain), script.rules[self.rule.index()].span)?;
+                if let Some(charge) = &script.charge {
+                    let after = std::mem::replace(&mut evaluation.state, Cow::Borrowed(self.before));
+                    let watched = evaluation.value(charge)?;
+                    evaluation.state = after;
+                    gain *= i64::from(evaluation.value(charge)? != watched);
+                }
                 evaluation.state.to_mut().moves_left = self.before.moves_left.map(|left| left.saturating_sub(1));
                 Legality::Legal { gain, state: &evaluation.state }
             }

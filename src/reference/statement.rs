@@ -100,6 +100,8 @@ impl Evaluation<'_> {
             StatementKind::Shift { layer, cells, direction } => self.shift(*layer, cells, direction, span)?,
             StatementKind::Fall { tile, direction } => self.fall(*tile, direction, span)?,
             StatementKind::Pack(side) => self.pack(*side, span)?,
+            StatementKind::Recolour { tile, item, colour } => self.recolour(*tile, *item, colour, span)?,
+            StatementKind::Transform(transform) => self.transform(*transform, span)?,
             StatementKind::Gain(amount) => self.add_gain(amount, span)?,
             StatementKind::Win => return self.end(ForcedEnd::Won),
             StatementKind::Lose => return self.end(ForcedEnd::Lost),

@@ -71,13 +71,21 @@ impl Game {
         (corner.map(i64::abs) == last).then(|| (0..self.area()).map(image).collect())
     }
 
-    fn allows(&self, motion: Motion, images: &[Cell]) -> bool {
-        let script = &*self.script;
-        let fixed = |colour: ColourId| script.colours[colour.index()].fixed.then_some(colour);
-        let keeps_cell = |cell: Cell| {
+    /// Each cell's image, if the transform keeps the board's outline and its fixed tiles.
+    pub fn images(&self, transform: Transform) -> Option<Vec<Cell>> {
+        self.permutation(Motion::of(transform)).filter(|images| self.keeps_board(images))
+    }
+
+    fn keeps_board(&self, images: &[Cell]) -> bool {
+        let fixed = |colour: ColourId| self.script.colours[colour.index()].fixed.then_some(colour);
+        (0..self.area()).all(|cell| {
             self.board[cell] == self.board[images[cell]]
                 && self.start.layers.iter().all(|layer| fixed(layer[cell]) == fixed(layer[images[cell]]))
-        };
+        })
+    }
+
+    fn allows(&self, motion: Motion, images: &[Cell]) -> bool {
+        let script = &*self.script;
         let declared = || (DirectionId::BUILT_IN.len()..self.steps.len()).map(|id| DirectionId(id as u16));
         let keeps_constant = |(constant, value): (&Constant, &Value)| match value {
             // A script's own list of directions is a neighbourhood, whose order is of no account.
@@ -88,7 +96,7 @@ impl Game {
             }
             _ => self.is_invariant(motion, images, value),
         };
-        (0..self.area()).all(keeps_cell)
+        self.keeps_board(images)
             && script.variables.iter().all(|variable| *item_type(&variable.ty) != Type::Direction)
             && declared().all(|from| declared().any(|to| self.turns(motion, images, from, to)))
             && script.constants.iter().zip(&self.constants).all(keeps_constant)

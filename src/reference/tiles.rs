@@ -7,16 +7,16 @@ use crate::diagnostic::Span;
 use crate::ir::{ColourId, DirectionId, Expr, LayerId, TileId};
 
 impl Evaluation<'_> {
-    fn is_fixed(&self, colour: ColourId) -> bool {
+    pub fn is_fixed(&self, colour: ColourId) -> bool {
         self.game.script.colours[colour.index()].fixed
     }
 
-    fn layer(&self, layer: LayerId) -> &[ColourId] {
+    pub fn layer(&self, layer: LayerId) -> &[ColourId] {
         &self.state.layers[layer.index()]
     }
 
     /// Gives a layer new contents, if they differ.
-    fn replace(&mut self, layer: LayerId, contents: Vec<ColourId>, span: Span) -> Result<(), Escape> {
+    pub fn replace(&mut self, layer: LayerId, contents: Vec<ColourId>, span: Span) -> Result<(), Escape> {
         if self.layer(layer) != contents {
             self.state.to_mut().layers[layer.index()] = contents;
             self.record(span);

@@ -49,6 +49,19 @@ pub(crate) struct SearchStats {
     pub peak_bytes: usize,
 }
 
+impl SearchStats {
+    /// The work of this search and of one that followed it.
+    pub fn then(mut self, later: Self) -> Self {
+        self.expanded += later.expanded;
+        self.generated += later.generated;
+        self.passes.extend(later.passes);
+        super::run::add_counts(&mut self.by_depth, &later.by_depth);
+        super::run::add_counts(&mut self.cuts, &later.cuts);
+        self.table.add(later.table);
+        Self { peak_bytes: self.peak_bytes.max(later.peak_bytes), ..self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PassStats {
     /// The highest total looked for, or `UNREACHABLE` for any solution.

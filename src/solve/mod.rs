@@ -13,7 +13,9 @@ pub(crate) mod puzzle;
 mod replay;
 mod resources;
 mod session;
+mod shortcuts;
 mod solution;
+mod stages;
 mod state;
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::progress::Watcher;
 use super::resources;
 use crate::diagnostic::{Error, ErrorKind, nearest};
-use crate::engine::{Evaluator, Optimisation, Tuning};
+use crate::engine::{Cache, Evaluator, Optimisation, Tuning};
 use crate::ir::{HintId, Script};
 use crate::model::{Interrupt, Stop};
 use crate::search::{Algorithm, Replacement, SearchProgress, Settings};
@@ -41,6 +41,10 @@ pub struct Options {
     pub disabled: Vec<Optimisation>,
     /// Stops the work from another thread.
     pub interrupt: Interrupt,
+    /// Where large tables of abstractions are kept between runs. By default [`Cache::usual`].
+    pub cache: Option<Cache>,
+    /// It has a share of a pack's limits, and is run again with all of them if one stops it.
+    pub(crate) is_share: bool,
     pub(crate) table_bytes: Option<usize>,
     pub(crate) replacement: Replacement,
     pub(crate) watcher: Option<Watcher>,
@@ -61,6 +65,8 @@ impl Default for Options {
             evaluator: Evaluator::default(),
             disabled: Vec::new(),
             interrupt: Interrupt::new(),
+            cache: resources::CACHE.clone(),
+            is_share: false,
             table_bytes: None,
             replacement: Replacement::default(),
             watcher: None,

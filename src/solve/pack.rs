@@ -88,6 +88,7 @@ pub(crate) fn side_by_side<T: LevelResult, Unread: Send>(
     let share = (workers > 1).then(|| Options {
         threads: options.threads / workers,
         memory: options.memory / workers,
+        is_share: true,
         time_limit: options.time_limit.map(|limit| (limit / 10).min(LONGEST_TRIAL)),
         ..options.clone()
     });

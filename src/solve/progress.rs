@@ -22,6 +22,8 @@ pub struct Progress {
     pub best: Option<i64>,
     /// No solution has a better value than this.
     pub bound: Option<i64>,
+    /// While the search waits for the table of an abstraction, the states of that so far. The other figures are then blank.
+    pub table_states: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -58,7 +60,21 @@ impl Options {
     pub(super) fn relay<'a>(&'a self, level: usize, game: &'a Game) -> impl Fn(SearchProgress) + Sync + 'a {
         move |SearchProgress { algorithm, expanded, best, bound }| {
             let (best, bound) = (best.and_then(|best| value_of(game, best)), value_of(game, bound));
-            self.watcher.iter().for_each(|watcher| watcher.0(&Progress { level, algorithm, expanded, best, bound }));
+            self.watcher.iter().for_each(|watcher| {
+                watcher.0(&Progress { level, algorithm, expanded, best, bound, table_states: None })
+            });
         }
+    }
+
+    pub(super) fn tell_of_table(&self, level: usize, states: u64) {
+        let progress = Progress {
+            level,
+            algorithm: self.algorithm,
+            expanded: 0,
+            best: None,
+            bound: None,
+            table_states: Some(states),
+        };
+        self.watcher.iter().for_each(|watcher| watcher.0(&progress));
     }
 }

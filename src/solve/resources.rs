@@ -6,6 +6,8 @@ use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 const USUAL_MEMORY: u64 = 2 << 30;
 
+pub(super) static CACHE: LazyLock<Option<crate::engine::Cache>> = LazyLock::new(crate::engine::Cache::usual);
+
 pub(super) static CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use web_time::Instant;
 
 use super::play::{PlayedGame, contradiction};
+use super::stages::Staged;
 use super::{Options, Pass, Puzzle, Solution, Stats, Status, TABLE, cost_of, endless};
 use crate::diagnostic::Error;
 use crate::engine::Engine;
@@ -29,7 +30,7 @@ pub(crate) struct Session {
     pub stop: Stop,
     pub position: usize,
     pub title: Option<String>,
-    began: Instant,
+    pub(super) began: Instant,
 }
 
 impl Puzzle {
@@ -99,16 +100,32 @@ impl Session {
     }
 
     pub fn solve(&self) -> Result<Solution, Error> {
-        self.solve_through(&*self.engine)
+        self.solve_with(&|stage| stage.search(&*stage.engine))
     }
 
-    /// `problem` is `self.engine`, or a wrapper that keeps its states and its start.
+    /// `search` is given each stage, whose engine may have tables and a shortcut's moves.
+    pub fn solve_with(&self, search: &dyn Fn(&Self) -> Result<SearchReport, Error>) -> Result<Solution, Error> {
+        let spare = self.spare_game();
+        let searched = match self.shortcut().map(|(_, shortcut)| self.by_shortcut(shortcut)) {
+            Some(Ok(by_shortcut)) => by_shortcut,
+            Some(Err(Halt::Failed(error))) => return Err(error),
+            Some(Err(Halt::Stopped(_))) | None => self.clone(),
+        };
+        self.conclude(searched.in_stages(search)?, spare)
+    }
+
+    /// One search, with neither tables nor shortcuts. `problem` wraps `self.engine`, and keeps its states and its start.
     pub fn solve_through(&self, problem: &dyn Problem) -> Result<Solution, Error> {
         let spare = self.spare_game();
-        let report = self.search(problem)?;
-        let stats = self.stats(report.stats);
-        let best = report.best.filter(|best| spare.as_ref().is_none_or(|spare| best.cost <= spare.total));
-        let (line, cut_short) = best.map_or(Ok((None, None)), |best| self.verify(&best))?;
+        self.conclude(Staged::after(None, self.search(problem)?, self.clone()), spare)
+    }
+
+    fn conclude(&self, staged: Staged, spare: Option<PlayedGame>) -> Result<Solution, Error> {
+        let Staged { report, best, session: searched, left_out } = staged;
+        let stats = searched.stats(report.stats);
+        let best = best.filter(|(cost, _)| spare.as_ref().is_none_or(|spare| *cost <= spare.total));
+        let (line, cut_short) =
+            best.map_or(Ok((None, None)), |(cost, states)| self.verify(&searched, &states, cost))?;
         let line = line.or(spare);
         let cost = line.as_ref().map(|line| line.total);
         let status = match cost {
@@ -127,7 +144,8 @@ impl Session {
             moves,
             algorithm: report.algorithm,
             stopped_by: report.stopped_by.filter(|_| !status.is_proved()).or(cut_short),
-            hints: self.hint_names(),
+            hints: searched.hint_names(),
+            left_out,
             stats,
             states,
             costs,
@@ -155,9 +173,13 @@ impl Session {
     }
 
     /// Replays a solution: with its notation, or else without, or else not at all. Also gives the limit that was in the way.
-    fn verify(&self, best: &search::FoundPath) -> Result<(Option<PlayedGame>, Option<StopReason>), Error> {
-        let states: Vec<State> = best.states.iter().map(|words| self.engine.decode(words)).collect();
-        if states.first() != Some(&self.start) {
+    fn verify(
+        &self,
+        searched: &Self,
+        states: &[State],
+        cost: Cost,
+    ) -> Result<(Option<PlayedGame>, Option<StopReason>), Error> {
+        if states.first() != Some(&searched.start) {
             return Err(contradiction(&self.game, &self.start, "the solution begins somewhere else"));
         }
         // Where moves are so slow that the search itself took longer for each, the replay may too.
@@ -165,7 +187,11 @@ impl Session {
         let (mut stop, mut cut_short) = (self.stop.clone(), None);
         for skips_notation in [false, true] {
             stop.skips_notation = skips_notation;
-            match PlayedGame::verified(&self.game, &states, best.cost, &|| stop.with_at_least(grace)) {
+            let stop = &|| stop.with_at_least(grace);
+            let line = PlayedGame::verified(&searched.game, states, cost, stop);
+            match line.and_then(|line| {
+                if searched.game.script.shortcut.is_some() { self.spelled_out(&line, stop) } else { Ok(line) }
+            }) {
                 Ok(line) => return Ok((Some(line), cut_short)),
                 Err(Halt::Stopped(reason)) => cut_short = Some(reason),
                 Err(Halt::Failed(error)) => return Err(error),

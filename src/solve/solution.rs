@@ -36,6 +36,9 @@ pub struct Solution {
     pub stopped_by: Option<StopReason>,
     /// The hints that were at work, and `table` if the transposition table was allowed.
     pub hints: Vec<String>,
+    /// The hints that it had to do without, each with the limit within which its tables could not be built.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub left_out: BTreeMap<String, StopReason>,
     /// How much work it took.
     pub stats: Stats,
     /// The start and the state after each move; none without a solution.
@@ -141,6 +144,7 @@ impl Solution {
             algorithm: options.algorithm,
             stopped_by: Some(reason),
             hints: Vec::new(),
+            left_out: BTreeMap::new(),
             stats: Stats::default(),
             states: Vec::new(),
             costs: Vec::new(),

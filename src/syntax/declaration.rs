@@ -2,7 +2,7 @@
 
 use super::children::{Children, Pair};
 use super::tree::{
-    Claim, Declaration, DeclarationKind, GlyphRange, LevelLine, Measure, StatementForm, TileOrGlyph, Word,
+    Claim, Declaration, DeclarationKind, GlyphRange, LevelLine, Measure, StatementForm, TileOrGlyph, TypeName, Word,
     WrittenFunction, WrittenMove, WrittenStatement,
 };
 use super::{Checked, Mistake, Rule, TreeBuilder};
@@ -12,9 +12,12 @@ impl TreeBuilder {
         let span = self.span(&pair);
         let pair = Children::of(pair).first();
         let rule = pair.as_rule();
-        let mut parts = Children::of(pair);
+        let mut parts = Children::of(pair.clone());
         let keyword = parts.first();
-        let kind = self.after_keyword(rule, &keyword, parts)?;
+        let kind = match rule {
+            Rule::move_rule => DeclarationKind::Move(self.move_rule(pair)?),
+            _ => self.after_keyword(rule, &keyword, parts)?,
+        };
         if let DeclarationKind::Function(WrittenFunction { is_procedure: true, name, .. }) = &kind {
             self.procedures.insert(name.text.clone());
         }
@@ -66,18 +69,7 @@ impl TreeBuilder {
             Rule::function | Rule::procedure => {
                 DeclarationKind::Function(self.function(rule == Rule::procedure, parts)?)
             }
-            Rule::move_rule => {
-                let name = self.name(parts);
-                let (mut choices, mut body) = (Vec::new(), Vec::new());
-                for part in rest {
-                    match part.as_rule() {
-                        Rule::binding => choices.push(self.binding(part)?),
-                        Rule::block => body = self.statements(part)?,
-                        _ => {}
-                    }
-                }
-                DeclarationKind::Move { name, choices, body }
-            }
+            Rule::abstraction => DeclarationKind::Abstraction(Box::new(self.abstraction(rest)?)),
             Rule::ending => match keyword.as_rule() {
                 Rule::word_goal => DeclarationKind::Goal(self.next_expression(parts)?),
                 Rule::word_loss => DeclarationKind::Loss(self.next_expression(parts)?),
@@ -131,12 +123,17 @@ impl TreeBuilder {
         }
     }
 
-    fn function(&self, is_procedure: bool, parts: &mut Children) -> Checked<WrittenFunction> {
-        let name = self.name(parts);
-        let (mut list, mut parameters) = (Children::of(parts.first()), Vec::new());
+    pub(super) fn parameters(&self, list: Pair) -> Checked<Vec<(Word, TypeName)>> {
+        let (mut list, mut parameters) = (Children::of(list), Vec::new());
         while let Some(parameter) = list.seek(Rule::name) {
             parameters.push((self.word(parameter), self.type_name(list.get(Rule::type_name))?));
         }
+        Ok(parameters)
+    }
+
+    fn function(&self, is_procedure: bool, parts: &mut Children) -> Checked<WrittenFunction> {
+        let name = self.name(parts);
+        let parameters = self.parameters(parts.first())?;
         let result = self.annotation(parts)?;
         let body = match parts.accept(Rule::block) {
             Some(block) => self.statements(block)?,
@@ -153,8 +150,9 @@ impl TreeBuilder {
         let optional = keyword.as_rule() == Rule::word_optional;
         let kind = if optional { parts.first().as_rule() } else { keyword.as_rule() };
         let name = self.name(parts);
-        parts.get(Rule::equals);
+        parts.accept(Rule::equals);
         let claim = match kind {
+            Rule::word_shortcut => self.shortcut(rest)?,
             Rule::word_bound => Claim::Bound(self.next_expression(parts)?),
             Rule::word_prune => Claim::Prune(self.next_expression(parts)?),
             Rule::word_estimate => Claim::Estimate(self.next_expression(parts)?),

@@ -7,9 +7,9 @@ use crate::diagnostic::Span;
 
 pub(super) const DECLARATIONS: &str = "puzzle tile fixed layer empty outside glyph paint header format param input let \
     var direction require start function procedure move goal loss bonus minimize maximize answer level expect with \
-    optional bound prune symmetry commute restrict order estimate";
+    optional bound prune symmetry commute restrict order estimate shortcut abstraction";
 pub(super) const STATEMENTS: &str = "let var require choose if while for break return settle put remove exchange \
-    shift fall pack along rewrite score cost win lose notation";
+    shift fall pack along rewrite score cost win lose notation keep forget recolour transform";
 
 pub(super) fn explain(error: &Error<Rule>, text: &str, offset: u32, ending: &str) -> Box<Mistake> {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;

@@ -8,6 +8,7 @@ mod recovery;
 mod scan;
 mod statement;
 pub(crate) mod tree;
+mod variant;
 
 use std::collections::HashSet;
 

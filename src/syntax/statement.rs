@@ -12,8 +12,12 @@ impl TreeBuilder {
     }
 
     pub(super) fn statements(&self, block: Pair) -> Checked<Vec<WrittenStatement>> {
-        let statements = Children::of(block).all(Rule::statement).map(|pair| Children::of(pair).first());
-        statements.map(|pair| Ok(WrittenStatement { span: self.span(&pair), kind: self.statement(pair)? })).collect()
+        Children::of(block).all(Rule::statement).map(|pair| self.spanned_statement(pair)).collect()
+    }
+
+    pub(super) fn spanned_statement(&self, pair: Pair) -> Checked<WrittenStatement> {
+        let pair = Children::of(pair).first();
+        Ok(WrittenStatement { span: self.span(&pair), kind: self.statement(pair)? })
     }
 
     fn statement(&self, pair: Pair) -> Checked<StatementForm> {
@@ -101,7 +105,7 @@ impl TreeBuilder {
             Rule::word_fall => StatementForm::Fall { tile: self.name(parts), direction: self.next_expression(parts)? },
             Rule::word_pack => StatementForm::Pack(self.word(parts.last().expect("the grammar demands a side"))),
             Rule::word_along | Rule::word_rewrite => StatementForm::Rewrite(self.rewrite(rule == Rule::along, parts)?),
-            other => unreachable!("no statement starts with {other:?}"),
+            keyword => StatementForm::Simplify(self.simplification(keyword, parts)?),
         })
     }
 

@@ -36,7 +36,8 @@ pub(crate) enum DeclarationKind {
     Require { condition: WrittenExpr, message: Option<WrittenExpr> },
     Start(Vec<WrittenStatement>),
     Function(WrittenFunction),
-    Move { name: Word, choices: Vec<Binding>, body: Vec<WrittenStatement> },
+    Move(WrittenRule),
+    Abstraction(Box<WrittenAbstraction>),
     Goal(WrittenExpr),
     Loss(WrittenExpr),
     Bonus(WrittenExpr),
@@ -110,6 +111,34 @@ pub(crate) struct WrittenFunction {
     pub body: Vec<WrittenStatement>,
 }
 
+#[derive(Debug)]
+pub(crate) struct WrittenRule {
+    pub name: Word,
+    pub choices: Vec<Binding>,
+    pub body: Vec<WrittenStatement>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct WrittenAbstraction {
+    /// Its name, its parameters and its statements.
+    pub simplify: WrittenFunction,
+    pub rules: Vec<WrittenRule>,
+    pub goal: Option<WrittenExpr>,
+    pub loss: Option<WrittenExpr>,
+    pub charge: Option<WrittenExpr>,
+    pub ignored: Vec<Word>,
+}
+
+/// A statement that only an abstraction has.
+#[derive(Debug)]
+pub(crate) enum Simplification {
+    Keep { tiles: WrittenExpr, layer: Option<Word> },
+    Forget { tile: Word, except: Option<WrittenExpr> },
+    Recolour { item: Word, tile: Word, colour: WrittenExpr },
+    Transform(Word),
+}
+
 /// `NAME in ITEMS where FILTER`.
 #[derive(Debug)]
 pub(crate) struct Binding {
@@ -128,6 +157,7 @@ pub(crate) enum Claim {
     Commute(WrittenMove, WrittenMove, WrittenExpr),
     Geometric(Vec<Word>),
     Interchange(Word),
+    Shortcut { rules: Vec<WrittenRule>, normalise: Option<WrittenFunction> },
 }
 
 #[derive(Debug)]
@@ -204,6 +234,7 @@ pub(crate) enum StatementForm {
     /// Toward the side with this name.
     Pack(Word),
     Rewrite(Rewrite),
+    Simplify(Simplification),
     Score(WrittenExpr),
     Cost(WrittenExpr),
     Win,

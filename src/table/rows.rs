@@ -29,7 +29,6 @@ impl Rows {
         self.len
     }
 
-    #[cfg(test)]
     pub fn bytes(&self) -> usize {
         self.capacity * self.width * 8
     }

@@ -36,7 +36,6 @@ impl StateSet {
         self.rows.len()
     }
 
-    #[cfg(test)]
     pub fn bytes(&self) -> usize {
         self.rows.bytes() + self.slots.len() * 8
     }

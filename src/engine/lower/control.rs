@@ -163,6 +163,9 @@ impl<'a> Lowerer<'a> {
         let mut slots = Vec::new();
         part.walk(self.script, &mut |part| {
             if let Part::Statement(statement) = part {
+                if let StatementKind::Transform(_) = statement.kind {
+                    slots.extend(self.env.keys().filter(|slot| matches!(slot, Slot::Layer(_) | Slot::Variable(_))));
+                }
                 slots.extend(match &statement.kind {
                     StatementKind::Assign(local, _) => Some(Slot::Local(*local)),
                     StatementKind::Store(variable, _) => Some(Slot::Variable(*variable)),

@@ -5,7 +5,7 @@ use super::symbol::Symbol;
 use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
 use crate::engine::program::Value;
-use crate::ir::{Builtin, Expr, ExprKind, FunctionId, Part, StatementKind, Type};
+use crate::ir::{Builtin, Expr, ExprKind, Function, FunctionId, LocalId, Part, StatementKind, Type};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn word(&mut self, expr: &'a Expr) -> Value {
@@ -34,6 +34,10 @@ impl<'a> Lowerer<'a> {
             ExprKind::If(parts) => self.conditional(parts, &expr.ty),
             ExprKind::Call(function, arguments) => self.call(*function, arguments, Some(expr)),
             ExprKind::Aggregate(fold) => self.in_advance(expr).unwrap_or_else(|| self.fold(fold, &expr.ty)),
+            ExprKind::Abstract(abstraction, arguments) => Symbol::Word(self.abstract_value(*abstraction, arguments)),
+            ExprKind::Matching(matching) => {
+                self.in_advance(expr).unwrap_or_else(|| Symbol::Word(self.matching(matching)))
+            }
             ExprKind::Builtin(builtin, arguments) => {
                 let loops = matches!(
                     builtin,
@@ -115,7 +119,15 @@ impl<'a> Lowerer<'a> {
                 return result;
             }
         }
-        self.env.extend(inputs.into_iter().map(|(local, symbol)| (Slot::Local(local), symbol)));
+        match expr.filter(|_| function.is_worth_remembering) {
+            Some(expr) => self
+                .remembered(std::ptr::from_ref(function).addr(), &inputs, &expr.ty, |this| this.run(function, &inputs)),
+            None => self.run(function, &inputs),
+        }
+    }
+
+    pub(super) fn run(&mut self, function: &'a Function, inputs: &[(LocalId, Symbol)]) -> Symbol {
+        self.env.extend(inputs.iter().map(|(local, symbol)| (Slot::Local(*local), symbol.clone())));
         let ty = function.result.as_ref().unwrap_or(&Type::Text);
         let (result, done, outer) = (self.temporary(self.blank(ty), ty), self.label(), self.exits);
         self.exits = Exits { returned: Some((done, Some(result))), broken: None, ..outer };

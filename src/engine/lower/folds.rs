@@ -18,6 +18,10 @@ impl<'a> Lowerer<'a> {
         if let Some(sum) = self.cell_sum(fold) {
             return Symbol::Word(sum);
         }
+        self.across_lanes(fold, |this| this.item_by_item(fold, ty))
+    }
+
+    fn item_by_item(&mut self, fold: &'a Aggregate, ty: &Type) -> Symbol {
         let parts = || fold.filter.iter().chain([&fold.body]);
         let small_body = parts().all(|part| self.may_speculate(part));
         // Stopping early can hide an error, so then the order matters.
@@ -25,7 +29,9 @@ impl<'a> Lowerer<'a> {
         let ordered =
             fold.fold == Fold::List || stops_early && parts().any(|part| self.analysis.may_fail(Part::Expr(part)));
         let least_size = self.least_size(fold.item, fold.filter.as_ref());
-        let result = match self.items(&fold.generator, Needs { ordered, small_body, least_size }) {
+        // Written out, each round knows which table it asks.
+        let needs = Needs { ordered, small_body: small_body || Part::Expr(&fold.body).asks(self.script), least_size };
+        let result = match self.items(&fold.generator, needs) {
             Items::Written(items) if small_body && (fold.fold != Fold::List || self.is_mapping(fold)) => {
                 self.fold_straight(fold, ty, items)
             }

@@ -6,9 +6,10 @@ use super::sets::Set;
 use super::spatial::Found;
 use super::symbol::{List, Symbol};
 use super::{LARGE_PROGRAM, Lowerer};
+use crate::bits::set_bits;
 use crate::engine::Optimisation;
 use crate::engine::program::Value;
-use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, MAX_ROUNDS, Part, TileId, Type};
+use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, MAX_LIST, MAX_ROUNDS, Part, TileId, Type};
 
 /// A generator whose arguments have been evaluated.
 pub(super) enum Items {
@@ -117,6 +118,43 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// The items, if they are few enough and the same in every state.
+    pub(super) fn constant_items(&mut self, generator: &'a Generator) -> Option<List> {
+        let items = self.items(generator, Needs { ordered: false, small_body: true, least_size: 1 });
+        self.as_constants(&items, generator)
+    }
+
+    /// Items for a loop that is not written out. Going through a list is quicker than picking cells out of a set.
+    pub(super) fn looped_items(&mut self, generator: &'a Generator) -> Items {
+        let items = self.items(generator, Needs { ordered: false, small_body: false, least_size: 1 });
+        self.as_constants(&items, generator).map_or(items, Items::List)
+    }
+
+    fn as_constants(&self, items: &Items, generator: &Generator) -> Option<List> {
+        let (code, word) = (self.code, |number: i64| Symbol::Word(self.code.value(number)));
+        let ty = match generator {
+            Generator::Cells(_) => &Type::Cell,
+            Generator::Range(..) => &Type::Int,
+            Generator::Items(Expr { ty: Type::List(item), .. }) => item,
+            _ => return None,
+        };
+        let symbols = match items {
+            Items::Cells { cells, .. } => {
+                set_bits(&self.sets.as_constant(*cells)?).map(|bit| word(bit as i64)).collect()
+            }
+            &Items::Range(first, last) if self.most_items(items) <= MAX_LIST as i64 => {
+                (code.constant(first)?..=code.constant(last)?).map(word).collect()
+            }
+            Items::List(list) => list.items.get(..code.constant(list.length)? as usize)?.to_vec(),
+            Items::Written(items) if items.iter().all(|item| code.constant(item.1) == Some(1)) => {
+                items.iter().map(|item| item.0.clone()).collect()
+            }
+            _ => return None,
+        };
+        let list = self.list_of(symbols, ty);
+        list.items.iter().all(|item| self.known_value(item, ty).is_some()).then_some(list)
+    }
+
     /// The colours of a tile that can be on this level's board.
     fn possible_colours(&self, tile: TileId) -> (List, Tiles) {
         let tile = &self.script.tiles[tile.index()];
@@ -196,7 +234,13 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn count(&mut self, first: Value, last: Value, slots: &[Slot], body: impl FnOnce(&mut Self, Value, Label)) {
+    pub(super) fn count(
+        &mut self,
+        first: Value,
+        last: Value,
+        slots: &[Slot],
+        body: impl FnOnce(&mut Self, Value, Label),
+    ) {
         let code = self.code;
         let (least, most) = (code.known(first).least, code.known(last).most);
         let counter = self.counter(first, least, (most + 1).max(code.known(first).most));

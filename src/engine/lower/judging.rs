@@ -52,13 +52,13 @@ impl<'a> Lowerer<'a> {
         let code = self.code;
         for (id, claim) in self.hints.prunes() {
             if is_due(self, claim) {
-                let hopeless = self.word(claim);
+                let hopeless = self.claim(claim);
                 self.drop_if(hopeless, id);
             }
         }
         for (id, claim) in self.hints.bounds() {
             if is_due(self, claim) {
-                let claimed = self.word(claim);
+                let claimed = self.claim(claim);
                 let bound = self.as_cost(claimed);
                 if let Some(left) = origin.moves_left.filter(|_| self.script.objective == Objective::FewestMoves) {
                     self.drop_if(code.less(left, bound), id);
@@ -127,7 +127,7 @@ impl<'a> Lowerer<'a> {
         let total = self.counter(code.value(0), i64::MIN, i64::MAX);
         self.when(code.and(code.equal(outcome, Outcome::Open as u64), self.purpose == Purpose::Guided), |this| {
             for (_, guess) in this.hints.estimates() {
-                let guess = this.word(guess);
+                let guess = this.claim(guess);
                 this.set_word(total, code.add(this.env[&total].word(), this.as_cost(guess)));
             }
         });

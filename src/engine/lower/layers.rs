@@ -176,7 +176,7 @@ impl Lowerer<'_> {
     }
 
     /// A one in each plane of a stack, for the cell of bit 0.
-    fn stack_feet(&self, layer: LayerId) -> u64 {
+    pub(super) fn stack_feet(&self, layer: LayerId) -> u64 {
         (0..self.layout.palette(layer).planes).fold(0, |feet, plane| feet | 1 << (plane * self.layout.geometry.span()))
     }
 

@@ -3,14 +3,18 @@
 //! This is a partial evaluation: the code runs on symbols, whatever the level fixes folds away, and what is left is
 //! written out. Anything rare, and every error, makes the program decline the state to the reference evaluator.
 
+mod abstraction;
 mod builtins;
 mod control;
 mod expressions;
 mod folds;
 mod generators;
 mod judging;
+mod lanes;
 mod layers;
 mod lists;
+mod matching;
+mod memo;
 mod motion;
 mod move_hints;
 mod record;
@@ -47,7 +51,7 @@ const HUGE_PROGRAM: usize = 100_000;
 
 /// `None` where the whole job is better left to the reference evaluator.
 pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Option<Program> {
-    let (script, layout) = (&*shape.game.script, &shape.layout);
+    let (script, layout) = (&*shape.game.script, &*shape.layout);
     if layout
         .variables
         .iter()
@@ -63,7 +67,7 @@ pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Option<Program> {
         game: &shape.game,
         script,
         layout,
-        analysis: Analysis { script, usage: &shape.usage },
+        analysis: shape.analysis(),
         tuning: &shape.tuning,
         shape,
         purpose,
@@ -79,6 +83,7 @@ pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Option<Program> {
         steps: HashMap::new(),
         floods: HashMap::new(),
         tabulated: HashMap::new(),
+        memos: HashMap::new(),
     };
     lowerer.expand();
     let wide_words = if layout.geometry.is_wide() { layout.geometry.words } else { 0 };
@@ -116,6 +121,8 @@ struct Lowerer<'a> {
     steps: HashMap<DirectionId, Rc<steps::DirectionShifts>>,
     floods: HashMap<spatial::FloodKey, (BlockId, Set)>,
     tabulated: HashMap<tables::TableKey, Option<tables::Table>>,
+    /// Where each lies in the frame.
+    memos: HashMap<memo::MemoKey, usize>,
 }
 
 /// Where the statements that leave early go.
@@ -126,6 +133,8 @@ struct Exits {
     /// After `win` or `lose`.
     ended: Option<Label>,
     broken: Option<Label>,
+    /// Where a hint makes no claim, for want of an abstraction's value.
+    unanswered: Option<Label>,
     returned: Option<(Label, Option<Slot>)>,
 }
 

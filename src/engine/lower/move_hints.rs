@@ -35,12 +35,21 @@ impl<'a> Lowerer<'a> {
 
     /// Evaluates a hint in the state before the move, with the patterns' names bound to these choices.
     fn about_moves(&mut self, origin: &Origin, expr: &'a Expr, moves: &[(&MovePattern, &[Symbol])]) -> Value {
+        self.before_move(origin, moves, |this| this.word(expr))
+    }
+
+    pub(super) fn before_move<T>(
+        &mut self,
+        origin: &Origin,
+        moves: &[(&MovePattern, &[Symbol])],
+        evaluate: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let after = self.env.clone();
         self.env.extend(origin.state.clone());
         for (pattern, choices) in moves {
             self.env.extend(pattern.bindings.iter().map(|&local| Slot::Local(local)).zip(choices.iter().cloned()));
         }
-        let value = self.word(expr);
+        let value = evaluate(self);
         self.env = after;
         value
     }
@@ -153,7 +162,7 @@ impl<'a> Lowerer<'a> {
         }
         let mut total = code.value(0);
         for (_, pattern, preference) in self.hints.orders().filter(|(_, pattern, _)| pattern.rule == rule) {
-            total = code.add(total, self.about_moves(origin, preference, &[(pattern, choices)]));
+            total = code.add(total, self.before_move(origin, &[(pattern, choices)], |this| this.claim(preference)));
         }
         code.clamp(total, -MAX_INT, MAX_INT)
     }

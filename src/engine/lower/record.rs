@@ -133,6 +133,13 @@ impl Lowerer<'_> {
         numbers.extend(layout.ended.map(|field| (field, self.env[&Slot::Ended].word())));
 
         let address = self.next_record();
+        self.write_position(address, head, &numbers);
+        address
+    }
+
+    /// Writes a record of the layers and the variables, and of these other fields.
+    pub(super) fn write_position(&self, address: Value, head: [Value; Head::WORDS], numbers: &[(Field, Value)]) {
+        let (code, layout) = (self.code, self.layout);
         let mut writer = Writer { address, words: vec![Some(code.value(0)); layout.state_words()] };
         for (index, layer) in layout.layers.iter().enumerate() {
             let tiles = self.tiles(LayerId(index as u16));
@@ -153,11 +160,10 @@ impl Lowerer<'_> {
                 code.value(true),
             );
         }
-        numbers.into_iter().for_each(|(field, number)| self.write_field(&mut writer, field, number));
+        numbers.iter().for_each(|&(field, number)| self.write_field(&mut writer, field, number));
         for (offset, word) in head.map(Some).into_iter().chain(writer.words).enumerate() {
             word.into_iter().for_each(|word| code.store(address, offset, word));
         }
-        address
     }
 
     /// Moves the cursor past the record at `address`.

@@ -9,7 +9,7 @@ use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
 use crate::engine::invariance::is_invariant;
 use crate::engine::program::{Exit, Known, Value, frame};
-use crate::ir::{DirectionId, Expr, ExprKind, Objective, Part, RuleId, Statement, StatementKind};
+use crate::ir::{DirectionId, Expr, ExprKind, Generator, Objective, Part, RuleId, Statement, StatementKind};
 use crate::model::{Purpose, UNREACHABLE};
 
 /// The node that is being expanded.
@@ -100,7 +100,12 @@ impl<'a> Lowerer<'a> {
         if self.code.is_reachable() {
             let needs = Needs { ordered: false, small_body: false, least_size: self.least_size(*item, condition) };
             let is_first = self.script.rules[rule.index()].choices[0] == *item;
-            let (items, outer) = (self.choice_items(generator, needs, is_first), self.exits);
+            // A copy of a matching for each direction would take long to compile, and forget its last result.
+            let items = match generator {
+                Generator::Items(_) if self.judges_by_matching() => self.looped_items(generator),
+                _ => self.choice_items(generator, needs, is_first),
+            };
+            let outer = self.exits;
             self.each(&items, *item, &[], &mut |this, _| {
                 let (before, refused) = (this.env.clone(), this.label());
                 this.exits.refused = Some(refused);
@@ -112,6 +117,14 @@ impl<'a> Lowerer<'a> {
         self.jump(self.refused());
         self.bind(unfinished);
         self.decline_if(self.code.value(true));
+    }
+
+    fn judges_by_matching(&self) -> bool {
+        let is_matching = |part| matches!(part, Part::Expr(Expr { kind: ExprKind::Matching(_), .. }));
+        self.hints
+            .iter()
+            .filter_map(|(_, hint)| hint.expr())
+            .any(|claim| Part::Expr(claim).any(self.script, is_matching))
     }
 
     /// Splits off the falls and packs at the end, looking past scores that do not depend on them.
@@ -166,6 +179,7 @@ impl<'a> Lowerer<'a> {
         let ending =
             script.loss.iter().chain(&script.goal).chain(script.bonus.iter().filter(|_| !script.ends_when_stuck));
         let waits = self.tuning.allows(Optimisation::EarlyHints)
+            && script.charge.is_none()
             && is_smaller(self)
             && self.is_unused(end)
             && ending.into_iter().all(|expr| self.precedes(expr, &tail));
@@ -186,11 +200,15 @@ impl<'a> Lowerer<'a> {
         code.update(frame::GENERATED, |count| code.add(count, 1));
         let restriction = self.restriction(origin, rule, &choices);
         let gain = self.env[&Slot::Gain].word();
-        let cost = match script.objective {
+        let mut cost = match script.objective {
             Objective::FewestMoves => code.value(1),
             Objective::LeastCost => gain,
             Objective::BestScore => code.subtract(0, gain),
         };
+        if let Some(charge) = &script.charge {
+            let (before, after) = (self.before_move(origin, &[], |this| this.expr(charge)), self.expr(charge));
+            cost = code.select(self.equal(&before, &after), 0, cost);
+        }
         let judged = self.judge_early(origin, cost, &tail);
         self.statements(tail.statements.iter().copied());
         let (cost, bound, outcome) = self.judge_late(origin, judged, &tail);

@@ -105,7 +105,7 @@ impl Lowerer<'_> {
     }
 
     /// Those of `cells` whose partner, which `partner` brings onto them, is among them and alike in every plane.
-    fn matching(&self, cells: Set, planes: &[Set], partner: impl Fn(Set) -> Set) -> Set {
+    fn alike(&self, cells: Set, planes: &[Set], partner: impl Fn(Set) -> Set) -> Set {
         let sets = self.sets;
         sets.minus(
             sets.and(cells, partner(cells)),
@@ -131,7 +131,7 @@ impl Lowerer<'_> {
         let directions = self.constant_directions(directions);
         let in_line = |direction| {
             let steps = self.steps(direction);
-            let linked = self.matching(cells, &planes, |set| self.apply_shifts(set, &steps.backward));
+            let linked = self.alike(cells, &planes, |set| self.apply_shifts(set, &steps.backward));
             let starts =
                 (2..length).fold(linked, |starts, _| sets.and(linked, self.apply_shifts(starts, &steps.backward)));
             (1..length).fold(starts, |line, _| sets.or(line, self.apply_shifts(line, &steps.forward)))
@@ -150,7 +150,7 @@ impl Lowerer<'_> {
             }
         }
         let link = |(&by, mask): (&isize, &Vec<u64>)| {
-            (by.unsigned_abs(), self.matching(cells, planes, |set| self.sets.shifted(set, by, mask)))
+            (by.unsigned_abs(), self.alike(cells, planes, |set| self.sets.shifted(set, by, mask)))
         };
         lower_ends.iter().map(link).collect()
     }

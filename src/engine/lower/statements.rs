@@ -100,6 +100,8 @@ impl<'a> Lowerer<'a> {
                 self.fall(*tile, direction);
             }
             StatementKind::Pack(side) => self.pack(*side),
+            StatementKind::Recolour { tile, item, colour } => self.recolour(*tile, *item, colour),
+            StatementKind::Transform(transform) => self.transform(*transform),
             StatementKind::Gain(amount) => {
                 let least = if self.script.objective == Objective::BestScore { -MAX_INT } else { 0 };
                 let amount = self.word(amount);

@@ -24,7 +24,7 @@ pub(super) struct DirectionShifts {
 }
 
 impl Lowerer<'_> {
-    fn shifts(&self, pairs: impl Iterator<Item = (Cell, Cell)>) -> Shifts {
+    pub(super) fn shifts(&self, pairs: impl Iterator<Item = (Cell, Cell)>) -> Shifts {
         let geometry = &self.layout.geometry;
         let mut shifts = Shifts::new();
         for (from, to) in pairs.map(|(from, to)| (geometry.bit(from), geometry.bit(to))) {

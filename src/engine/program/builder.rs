@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Binary, Block, BlockId, Definition, End, Exit, Known, Op, Program, Value, cleanup};
@@ -32,6 +33,7 @@ struct Draft {
     /// Conditions that were branched on, and the blocks below which each is false and true.
     decided: HashMap<Value, [BlockId; 2]>,
     tables: HashSet<Arc<Vec<u64>>>,
+    regions: Vec<Range<usize>>,
     frame_words: usize,
     owned: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -103,8 +105,7 @@ impl Builder {
     }
 
     pub fn finish(self, wide_words: usize) -> Program {
-        let Draft { values, blocks, frame_words, tables, owned, .. } = self.draft.into_inner();
-        let mut tables: Vec<_> = tables.iter().map(|table| region(table)).collect();
+        let Draft { values, blocks, frame_words, regions: mut tables, owned, .. } = self.draft.into_inner();
         tables.sort_by_key(|table| table.start);
         let mut program = Program { values, blocks, order: Vec::new(), frame_words, wide_words, tables, _owned: owned };
         cleanup::run(&mut program);
@@ -183,6 +184,10 @@ impl Builder {
         self.store(self.frame(), slot, change(self.load(self.frame(), slot, Known::ANY)));
     }
 
+    pub fn frame_words(&self) -> usize {
+        self.draft.borrow().frame_words
+    }
+
     /// Sets aside words of the frame, which start as zeros, and returns their offset.
     pub fn scratch(&self, words: usize) -> usize {
         let mut draft = self.draft.borrow_mut();
@@ -192,13 +197,21 @@ impl Builder {
 
     /// The address of a table that lives as long as the program.
     pub fn table(&self, words: Vec<u64>) -> Value {
+        let earlier = self.draft.borrow().tables.get(&words).cloned();
+        earlier.map(|table| self.value(table.as_ptr().expose_provenance())).unwrap_or_else(|| {
+            let table = Arc::new(words);
+            self.draft.borrow_mut().tables.insert(table.clone());
+            self.shared_table(&table)
+        })
+    }
+
+    /// The same for a table that is too large to copy or to compare.
+    pub fn shared_table(&self, words: &Arc<Vec<u64>>) -> Value {
         let mut draft = self.draft.borrow_mut();
-        let table = draft.tables.get(&words).cloned().unwrap_or_else(|| Arc::new(words));
-        if draft.tables.insert(table.clone()) {
-            draft.owned.push(table.clone());
-        }
+        draft.regions.push(region(words));
+        draft.owned.push(words.clone());
         drop(draft);
-        self.value(table.as_ptr().expose_provenance())
+        self.value(words.as_ptr().expose_provenance())
     }
 
     /// Calls a kernel on the work area at this offset in the frame.

@@ -4,14 +4,13 @@ use std::collections::HashSet;
 
 use super::names::{Meaning, duplicate};
 use super::{BodyKind, Checker, next_id};
-use crate::diagnostic::Span;
 use crate::ir::{
-    Answer, Constant, ConstantId, Direction, DirectionId, Expr, Objective, Rule, RuleId, Setup, StatementKind, Type,
-    Variable, VariableId,
+    Answer, Constant, ConstantId, Direction, DirectionId, Expr, HintId, Objective, Rule, RuleId, Setup, StatementKind,
+    Type, Variable, VariableId,
 };
 use crate::level::{Dialect, SettingName};
 use crate::syntax::tree::{
-    self, Declaration, DeclarationKind, ExprForm, Measure, Operator, Word, WrittenExpr, WrittenStatement,
+    self, Declaration, DeclarationKind, ExprForm, Measure, Operator, Word, WrittenExpr, WrittenRule,
 };
 use crate::syntax::{Checked, Mistake, one_of};
 
@@ -56,7 +55,9 @@ impl<'a> Checker<'a> {
         for declaration in declarations {
             self.attempt_declaration(declaration, |this| this.declaration(declaration));
         }
-        if let (true, Some(last)) = (self.moves.is_empty(), declarations.last()) {
+        if let (true, Some(last)) =
+            (self.moves.values().all(|rule| matches!(rule, Some((_, Some(_))))), declarations.last())
+        {
             let mistake = Mistake::new(last.keyword.span, "the script ends without a move");
             self.report(mistake.help("declare one, as in `move take(c in cells(board)) { remove c }`"));
         }
@@ -65,6 +66,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn declaration(&mut self, declaration: &'a Declaration) -> Checked<()> {
+        self.body.summary.asks = None;
         match &declaration.kind {
             DeclarationKind::Title(title) => self.script.title = title.text.clone(),
             DeclarationKind::Format(names) => names.iter().try_for_each(|name| self.dialect(name))?,
@@ -101,7 +103,12 @@ impl<'a> Checker<'a> {
                 self.script.setup.push(Setup::Run(body));
             }
             DeclarationKind::Function(function) => self.function(function)?,
-            DeclarationKind::Move { name, choices, body } => self.rule(name, choices, body, declaration.span)?,
+            DeclarationKind::Move(written) => {
+                self.declare_move(&written.name, (RuleId(self.script.rules.len() as u32), None))?;
+                let rule = self.rule(written);
+                self.script.rules.push(rule);
+            }
+            DeclarationKind::Abstraction(written) => self.abstraction(written)?,
             DeclarationKind::Goal(goal) => self.script.goal = Some(self.check(goal, &Type::Bool)?),
             DeclarationKind::Loss(loss) => self.script.loss = Some(self.check(loss, &Type::Bool)?),
             DeclarationKind::Bonus(_) if self.script.objective != Objective::BestScore => {
@@ -130,7 +137,7 @@ impl<'a> Checker<'a> {
             | DeclarationKind::Header(_)
             | DeclarationKind::Level { .. } => {}
         }
-        Ok(())
+        self.body.forbid_asking()
     }
 
     fn dialect(&mut self, name: &Word) -> Checked<()> {
@@ -206,16 +213,15 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn rule(
+    /// `rule` is with the shortcut that has it, if one does.
+    pub(super) fn declare_move(&mut self, name: &'a Word, rule: (RuleId, Option<HintId>)) -> Checked<()> {
+        self.moves.insert(&name.text, Some(rule)).map_or(Ok(()), |_| Err(duplicate(name)))
+    }
+
+    pub(super) fn rule(
         &mut self,
-        name: &'a Word,
-        parameters: &'a [tree::Binding],
-        written: &'a [WrittenStatement],
-        span: Span,
-    ) -> Checked<()> {
-        if self.moves.insert(&name.text, Some(RuleId(self.script.rules.len() as u32))).is_some() {
-            return Err(duplicate(name));
-        }
+        WrittenRule { name, choices: parameters, body: written, span }: &'a WrittenRule,
+    ) -> Rule {
         let mut body = Vec::new();
         self.scoped(|this| {
             for binding in parameters {
@@ -229,8 +235,7 @@ impl<'a> Checker<'a> {
             StatementKind::Choose(local, _) => Some(local),
             _ => None,
         });
-        self.script.rules.push(Rule { name: name.text.clone(), choices: choices.collect(), body, span });
-        Ok(())
+        Rule { name: name.text.clone(), choices: choices.collect(), body, span: *span }
     }
 
     fn finish_format(&mut self) -> Checked<()> {

@@ -19,6 +19,18 @@ pub(super) struct CodeSummary {
     pub needs_move: Option<&'static str>,
     pub can_win: bool,
     reads_state: bool,
+    /// A place where it asks for the value of an abstraction.
+    pub asks: Option<Span>,
+}
+
+impl Body {
+    /// Only a hint can do without an abstraction's answer.
+    pub fn forbid_asking(&mut self) -> Checked<()> {
+        self.summary.asks.take().map_or(Ok(()), |span| {
+            Err(Mistake::new(span, "only a hint can ask for the value of an abstraction")
+                .help("a table is built only when a search needs it, so no rule may depend on one"))
+        })
+    }
 }
 
 fn always_returns(block: &[Statement]) -> bool {
@@ -60,8 +72,18 @@ impl<'a> Checker<'a> {
             return Err(Mistake::new(name.span, format!("`{}(...)` is always read as the operator", name.text))
                 .help("give the function another name"));
         }
+        let id = self.routine(written, if written.is_procedure { BodyKind::Procedure } else { BodyKind::Function })?;
+        self.declare_call(name, id)
+    }
+
+    pub(super) fn declare_call(&mut self, name: &'a Word, id: FunctionId) -> Checked<()> {
+        self.functions.insert(&name.text, Some(id)).map_or(Ok(()), |_| Err(duplicate(name)))
+    }
+
+    /// A function or a procedure, which has yet to be given its name.
+    pub(super) fn routine(&mut self, written: &'a WrittenFunction, place: BodyKind) -> Checked<FunctionId> {
+        let name = &written.name;
         let result = written.result.as_ref().map(|ty| self.value_type(ty)).transpose()?;
-        let place = if written.is_procedure { BodyKind::Procedure } else { BodyKind::Function };
         let outer = std::mem::replace(&mut self.body, Body { place, result, ..Body::default() });
         let dropped = self.damage.dropped;
         let (parameters, mut body) = self.scoped(|this| {
@@ -70,15 +92,20 @@ impl<'a> Checker<'a> {
             };
             (written.parameters.iter().filter_map(declare).collect(), this.block(&written.body))
         });
+        let asking = if written.is_procedure { self.body.forbid_asking() } else { Ok(()) };
         let Body { mut summary, .. } = std::mem::replace(&mut self.body, outer);
+        asking?;
         if self.damage.dropped > dropped {
             return Err(Mistake::follow_on());
         }
         let result = if written.is_procedure { None } else { Some(self.unify_results(name, &mut body)?) };
         summary.reads_state = body.iter().any(|statement| self.state_read(Part::Statement(statement)).is_some());
-        let id = self.add_function(Function { parameters, result, body }, summary);
-        self.functions.insert(&name.text, Some(id));
-        Ok(())
+        let is_loop = |part| {
+            matches!(part, Part::Generator(_) | Part::Statement(Statement { kind: StatementKind::While(..), .. }))
+        };
+        let is_worth_remembering =
+            result.is_some() && !summary.reads_state && Part::Block(&body).any(self.script, is_loop);
+        Ok(self.add_function(Function { parameters, result, body, is_worth_remembering }, summary))
     }
 
     fn add_function(&mut self, function: Function, summary: CodeSummary) -> FunctionId {
@@ -109,6 +136,7 @@ impl<'a> Checker<'a> {
         }
         let summary = self.summaries[id.index()];
         self.spend(summary.size, summary.depth, name.span)?;
+        self.body.summary.asks = self.body.summary.asks.or(summary.asks.map(|_| name.span));
         let check = |(argument, id): (_, LocalId)| {
             let ty = self.script.locals[id.index()].ty.clone();
             self.check(argument, &ty)
@@ -123,6 +151,14 @@ impl<'a> Checker<'a> {
         arguments: &'a [WrittenExpr],
         span: Span,
     ) -> Checked<Expr> {
+        if let Some(abstraction) = self.abstraction_of(id) {
+            self.body.summary.asks = Some(span);
+            return Ok(Expr {
+                kind: ExprKind::Abstract(abstraction, self.arguments(id, name, arguments)?),
+                ty: Type::Int,
+                span,
+            });
+        }
         let Some(ty) = self.script.functions[id.index()].result.clone() else {
             return Err(Mistake::new(name.span, format!("`{}` is a procedure, which has no result", name.text))
                 .help("call it on a line of its own"));
@@ -132,7 +168,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn procedure_call(&mut self, name: &Word, arguments: &'a [WrittenExpr]) -> Checked<StatementKind> {
         let text = name.text.as_str();
-        let is_procedure = |id: &FunctionId| self.script.functions[id.index()].result.is_none();
+        let is_procedure =
+            |id: &FunctionId| self.script.functions[id.index()].result.is_none() && self.abstraction_of(*id).is_none();
         let declared = self.functions.get(text).map(|id| id.ok_or_else(Mistake::follow_on)).transpose()?;
         let Some(id) = declared.filter(is_procedure) else {
             if self.functions.contains_key(text) || super::calls::names().any(|other| other == text) {
@@ -169,7 +206,8 @@ impl<'a> Checker<'a> {
         let result = write(parameters.map(|id| self.local(id, span)));
         let ty = result.ty.clone();
         let body = vec![Statement { kind: StatementKind::Return(Some(result)), span }];
-        let function = Function { parameters: parameters.into(), result: Some(ty.clone()), body };
+        let function =
+            Function { parameters: parameters.into(), result: Some(ty.clone()), body, is_worth_remembering: false };
         Ok(Expr { kind: ExprKind::Call(self.add_function(function, CodeSummary::default()), values.into()), ty, span })
     }
 
@@ -184,7 +222,10 @@ impl<'a> Checker<'a> {
             }
             let reads = match node {
                 _ if found.is_some() => return,
-                Part::Expr(Expr { kind: ExprKind::Variable(_) | ExprKind::Builtin(Builtin::Places, _), .. }) => true,
+                Part::Expr(Expr {
+                    kind: ExprKind::Variable(_) | ExprKind::Abstract(..) | ExprKind::Builtin(Builtin::Places, _),
+                    ..
+                }) => true,
                 Part::Expr(Expr { kind: ExprKind::Call(id, _), .. }) => self.summaries[id.index()].reads_state,
                 Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::At(layer), _), .. }) => changes(*layer),
                 Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::Holding(layer), colour), .. }) => {

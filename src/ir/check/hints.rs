@@ -14,7 +14,7 @@ const TRANSFORMS: [(&str, Transform); 5] = [
     ("half_turn", Transform::HalfTurn),
 ];
 
-fn transform(name: &Word) -> Checked<Transform> {
+pub(super) fn transform(name: &Word) -> Checked<Transform> {
     let names = TRANSFORMS.map(|(name, _)| name);
     TRANSFORMS.iter().find(|(other, _)| *other == name.text).map(|&(_, transform)| transform).ok_or_else(|| {
         Mistake::new(name.span, format!("unknown symmetry `{}`", name.text))
@@ -32,12 +32,15 @@ impl<'a> Checker<'a> {
         if !self.hints.insert(&name.text) {
             return Err(duplicate(name));
         }
-        let body = self.scoped(|this| this.claim(claim))?;
+        let body = self.scoped(|this| this.claim(name, claim))?;
+        if !matches!(body, HintBody::Shortcut(_)) {
+            self.body.summary.asks = None;
+        }
         self.script.hints.push(Hint { name: name.text.clone(), optional, body });
         Ok(())
     }
 
-    fn claim(&mut self, claim: &'a Claim) -> Checked<HintBody> {
+    fn claim(&mut self, name: &Word, claim: &'a Claim) -> Checked<HintBody> {
         Ok(match claim {
             Claim::Bound(value) => HintBody::Bound(self.check(value, &Type::Int)?),
             Claim::Prune(condition) => HintBody::Prune(self.check(condition, &Type::Bool)?),
@@ -50,6 +53,10 @@ impl<'a> Checker<'a> {
             }
             Claim::Commute(earlier, later, condition) => {
                 let (earlier, later) = (self.move_pattern(earlier)?, self.move_pattern(later)?);
+                if earlier.shortcut != later.shortcut {
+                    return Err(Mistake::new(name.span, "these two moves are never searched together")
+                        .help("a shortcut's moves take the place of all others"));
+                }
                 let condition = self.check(condition, &Type::Bool)?;
                 if let Some(span) = self.state_read(Part::Expr(&condition)) {
                     return Err(Mistake::new(span, "the condition of a `commute` cannot read the state")
@@ -57,6 +64,7 @@ impl<'a> Checker<'a> {
                 }
                 HintBody::Commute(earlier, later, condition)
             }
+            Claim::Shortcut { rules, normalise } => self.shortcut(name, rules, normalise.as_ref())?,
             Claim::Geometric(names) => HintBody::Geometric(names.iter().map(transform).collect::<Checked<_>>()?),
             Claim::Interchange(name) => {
                 let id = self.tile_named(&name.text, name.span)?;
@@ -74,8 +82,12 @@ impl<'a> Checker<'a> {
         let Some(&rule) = self.moves.get(text.as_str()) else {
             return Err(self.unknown("move", text, *span).suggest(text, self.moves.keys().copied()));
         };
-        let rule = rule.ok_or_else(Mistake::follow_on)?;
-        let choices = self.script.rules[rule.index()].choices.clone();
+        let (rule, shortcut) = rule.ok_or_else(Mistake::follow_on)?;
+        let rules = match shortcut.map(|id| &self.script.hints[id.index()].body) {
+            Some(HintBody::Shortcut(shortcut)) => &shortcut.variant.rules,
+            _ => &self.script.rules,
+        };
+        let choices = rules[rule.index()].choices.clone();
         if let Some(extra) = pattern.bindings.get(choices.len()) {
             let plural = if choices.len() == 1 { "" } else { "s" };
             return Err(Mistake::new(extra.span, format!("the move `{text}` has {} choice{plural}", choices.len())));
@@ -84,6 +96,6 @@ impl<'a> Checker<'a> {
         for (name, choice) in pattern.bindings.iter().zip(choices) {
             bindings.push(self.declare_local(name, self.script.locals[choice.index()].ty.clone(), false)?);
         }
-        Ok(MovePattern { rule, bindings })
+        Ok(MovePattern { rule, shortcut, bindings })
     }
 }

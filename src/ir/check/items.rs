@@ -4,25 +4,19 @@ use super::calls::arity;
 use super::types::is_set_like;
 use super::{Checker, build};
 use crate::diagnostic::Span;
-use crate::ir::{Builtin, Expr, ExprKind, Fold, Generator, LocalId, Statement, StatementKind, Type};
+use crate::ir::{
+    Builtin, Expr, ExprKind, Fold, Generator, LocalId, Matching, Part, Statement, StatementKind, Traversal, Type,
+};
 use crate::syntax::tree::{self, ExprForm, Operator, Word, WrittenExpr, WrittenFold};
 use crate::syntax::{Checked, Mistake, one_of};
 
 pub(super) const GENERATORS: [&str; 5] = ["cells", "groups", "regions", "colours", "colors"];
-pub(super) const FOLDS: [&str; 8] = ["sum", "count", "min", "max", "any", "all", "union", "list"];
-
-/// A local, the items that it takes in turn, and the condition on them.
-#[derive(Clone)]
-pub(super) struct BoundItem {
-    pub item: LocalId,
-    pub generator: Generator,
-    pub filter: Option<Expr>,
-}
+pub(super) const FOLDS: [&str; 9] = ["sum", "count", "min", "max", "any", "all", "union", "list", "matching"];
 
 /// One fold inside another for each variable, the first outermost.
-fn nest(fold: Fold, bounds: &[BoundItem], body: Expr, span: Span) -> Expr {
+fn nest(fold: Fold, bounds: &[Traversal], body: Expr, span: Span) -> Expr {
     bounds.iter().enumerate().rev().fold(body, |body, (place, bound)| {
-        let (BoundItem { item, generator, filter }, inner) = (bound.clone(), &bounds[place + 1..]);
+        let (Traversal { item, generator, filter }, inner) = (bound.clone(), &bounds[place + 1..]);
         // An inner `min` or `max` of no items has no value.
         let needs_items = matches!(fold, Fold::Min | Fold::Max) && !inner.is_empty();
         let has_items = needs_items.then(|| nest(Fold::Any, inner, build::truth(true, span), span));
@@ -36,7 +30,7 @@ impl<'a> Checker<'a> {
         &mut self,
         binding: &'a tree::Binding,
         block: Option<&mut Vec<Statement>>,
-    ) -> Checked<BoundItem> {
+    ) -> Checked<Traversal> {
         let mut bound = self.bound(&binding.items, block, |this, ty| this.declare_local(&binding.name, ty, false))?;
         bound.filter = build::both(bound.filter, self.check_optional(binding.filter.as_ref(), &Type::Bool)?);
         Ok(bound)
@@ -47,7 +41,7 @@ impl<'a> Checker<'a> {
         items: &'a WrittenExpr,
         block: Option<&mut Vec<Statement>>,
         declare: impl FnOnce(&mut Self, Type) -> Checked<LocalId>,
-    ) -> Checked<BoundItem> {
+    ) -> Checked<Traversal> {
         let span = items.span;
         if let ExprForm::Call(name, arguments) = &items.kind
             && let ("cells", [cells, direction]) = (name.text.as_str(), &arguments[..])
@@ -63,10 +57,10 @@ impl<'a> Checker<'a> {
             }
             let item = declare(self, Type::Cell)?;
             let filter = build::builtin(Builtin::Contains, [cells, self.local(item, span)], Type::Bool, span);
-            return Ok(BoundItem { item, generator, filter: Some(filter) });
+            return Ok(Traversal { item, generator, filter: Some(filter) });
         }
         let (generator, ty) = self.generator(items)?;
-        Ok(BoundItem { item: declare(self, ty)?, generator, filter: None })
+        Ok(Traversal { item: declare(self, ty)?, generator, filter: None })
     }
 
     /// Items and their type.
@@ -142,6 +136,27 @@ impl<'a> Checker<'a> {
         })
     }
 
+    fn matching(&mut self, written: &'a WrittenFold, span: Span) -> Checked<Expr> {
+        let ([rows, columns], Some(cost), None) = (&written.bindings[..], &written.body, &written.otherwise) else {
+            return Err(Mistake::new(span, "`matching` is written `matching(a in ITEMS, b in ITEMS: COST)`"));
+        };
+        let (first, second) = (self.binding(rows, None)?, self.binding(columns, None)?);
+        let is_row =
+            |part: Part| matches!(part, Part::Expr(Expr { kind: ExprKind::Local(id), .. }) if *id == first.item);
+        if second
+            .filter
+            .iter()
+            .map(Part::Expr)
+            .chain([Part::Generator(&second.generator)])
+            .any(|part| part.any(self.script, is_row))
+        {
+            return Err(Mistake::new(columns.name.span, format!("these items cannot depend on `{}`", rows.name.text))
+                .help("give a pair that is not allowed the cost `far`"));
+        }
+        let matching = Matching { sides: [first, second], cost: self.check(cost, &Type::Int)? };
+        Ok(Expr { kind: ExprKind::Matching(Box::new(matching)), ty: Type::Int, span })
+    }
+
     pub(super) fn fold(&mut self, written: &'a WrittenFold, wanted_item: Option<&Type>, span: Span) -> Checked<Expr> {
         let name = written.name.text.as_str();
         let (fold, ty) = match name {
@@ -152,6 +167,7 @@ impl<'a> Checker<'a> {
             "all" => (Fold::All, Some(Type::Bool)),
             "union" => (Fold::Union, Some(Type::Set)),
             "list" => (Fold::List, None),
+            "matching" => return self.scoped(|this| this.matching(written, span)),
             _ => {
                 return Err(Mistake::new(written.name.span, format!("`{name}` does not fold over items"))
                     .suggest(name, FOLDS)

@@ -15,12 +15,15 @@ mod recovery;
 mod statements;
 mod tiles;
 mod types;
+mod variants;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Colour, ColourId, Direction, DirectionId, FunctionId, Layer, LayerId, Objective, RuleId, Script, Type};
+use super::{
+    Colour, ColourId, Direction, DirectionId, FunctionId, HintId, Layer, LayerId, Objective, RuleId, Script, Type,
+};
 use crate::diagnostic::{Error, ErrorKind, Source, Span};
 use crate::level::Format;
 use crate::syntax::tree::{Declaration, DeclarationKind};
@@ -81,11 +84,12 @@ fn fill(script: &mut Script) -> Vec<Error> {
     checker.declare_rules();
     for declaration in added.iter().flatten() {
         checker.attempt_declaration(declaration, |this| match &declaration.kind {
-            DeclarationKind::Hint { .. } => this.declaration(declaration),
+            DeclarationKind::Hint { .. } | DeclarationKind::Abstraction(_) => this.declaration(declaration),
             DeclarationKind::Function(function) if !function.is_procedure => this.declaration(declaration),
-            _ => Err(Mistake::new(declaration.keyword.span, "only hints and functions can be added")),
+            _ => Err(Mistake::new(declaration.keyword.span, "only hints, functions and abstractions can be added")),
         });
     }
+    checker.finish_variants();
     checker.read_levels();
     checker.damage.errors
 }
@@ -116,6 +120,9 @@ fn blank(name: &str, sources: Vec<Arc<Source>>) -> Script {
         within: None,
         answer: None,
         hints: Vec::new(),
+        abstractions: Vec::new(),
+        charge: None,
+        shortcut: None,
         levels: Vec::new(),
     }
 }
@@ -132,7 +139,7 @@ struct Checker<'a> {
     functions: HashMap<&'a str, Option<FunctionId>>,
     /// In parallel with the script's functions.
     summaries: Vec<CodeSummary>,
-    moves: HashMap<&'a str, Option<RuleId>>,
+    moves: HashMap<&'a str, Option<(RuleId, Option<HintId>)>>,
     hints: HashSet<&'a str>,
     body: Body,
     damage: Damage,
@@ -157,6 +164,10 @@ enum BodyKind {
     Start,
     Function,
     Procedure,
+    /// The statements of an abstraction.
+    Simplification,
+    /// Those of a shortcut's `normalise`.
+    Rearrangement,
 }
 
 impl<'a> Checker<'a> {

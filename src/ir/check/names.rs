@@ -161,7 +161,9 @@ impl<'a> Checker<'a> {
         let mistake = Mistake::new(span, format!("unknown {what} `{name}`"));
         let declares = |kind: &DeclarationKind| match (what, kind) {
             ("function" | "procedure", DeclarationKind::Function(WrittenFunction { name: other, .. }))
-            | ("move", DeclarationKind::Move { name: other, .. }) => other.text == name,
+            | ("move", DeclarationKind::Move(crate::syntax::tree::WrittenRule { name: other, .. })) => {
+                other.text == name
+            }
             ("name", _) => kind.value_name().is_some_and(|other| other.text == name),
             _ => false,
         };

@@ -6,7 +6,7 @@
 use super::Checker;
 use super::names::Meaning;
 use crate::diagnostic::Error;
-use crate::syntax::tree::{Declaration, DeclarationKind, Word};
+use crate::syntax::tree::{Claim, Declaration, DeclarationKind, Word};
 use crate::syntax::{Checked, MAX_MISTAKES, Mistake};
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
         declaration: &'a Declaration,
         check: impl FnOnce(&mut Self) -> Checked<()>,
     ) {
-        use DeclarationKind::{Empty, Format, Function, Glyph, Move, Outside, Tile};
+        use DeclarationKind::{Abstraction, Empty, Format, Function, Glyph, Move, Outside, Tile};
         let dropped = self.damage.dropped;
         self.attempt(check);
         if self.damage.dropped == dropped {
@@ -63,7 +63,11 @@ impl<'a> Checker<'a> {
         self.damage.glyphs |= matches!(kind, Tile { .. } | Empty { .. } | Glyph { .. } | Outside(_) | Format(_));
         match kind {
             Function(function) => drop(self.functions.insert(&function.name.text, None)),
-            Move { name, .. } => drop(self.moves.insert(&name.text, None)),
+            Abstraction(abstraction) => drop(self.functions.insert(&abstraction.simplify.name.text, None)),
+            Move(rule) => drop(self.moves.insert(&rule.name.text, None)),
+            DeclarationKind::Hint { claim: Claim::Shortcut { rules, .. }, .. } => {
+                self.moves.extend(rules.iter().map(|rule| (rule.name.text.as_str(), None)));
+            }
             _ => self.globals.extend(kind.value_name().map(|name| (name.text.as_str(), Meaning::Broken))),
         }
     }

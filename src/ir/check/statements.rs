@@ -1,10 +1,9 @@
 //! Statements, and where each may stand.
 
-use super::items::BoundItem;
 use super::names::{Meaning, built_in_direction};
 use super::{BodyKind, Checker, build};
 use crate::diagnostic::Span;
-use crate::ir::{ColourId, Expr, ExprKind, LayerId, Objective, Statement, StatementKind, TileId, Type};
+use crate::ir::{ColourId, Expr, ExprKind, LayerId, Objective, Statement, StatementKind, TileId, Traversal, Type};
 use crate::syntax::tree::{self, Operator, StatementForm, Word, WrittenExpr, WrittenStatement};
 use crate::syntax::{Checked, Mistake};
 
@@ -100,6 +99,7 @@ impl<'a> Checker<'a> {
                 self.needs_move("notation", span)?;
                 StatementKind::Notation(self.check(text, &Type::Text)?)
             }
+            StatementForm::Simplify(simplification) => self.simplification(simplification, span)?,
             other => self.board_change(other, span)?,
         })
     }
@@ -198,6 +198,9 @@ impl<'a> Checker<'a> {
         if self.body.place == BodyKind::Start {
             return Err(Mistake::new(span, format!("`{keyword}` belongs to a move, not to `start`")));
         }
+        if self.body.place == BodyKind::Rearrangement || self.body.place == BodyKind::Simplification {
+            return Err(Mistake::new(span, format!("`{keyword}` belongs to a move")));
+        }
         self.body.summary.needs_move = Some(keyword);
         Ok(())
     }
@@ -212,7 +215,7 @@ impl<'a> Checker<'a> {
 
     /// The rest of the move runs inside a choice, so it stays one level deeper.
     pub(super) fn choice(&mut self, binding: &'a tree::Binding, span: Span, block: &mut Vec<Statement>) -> Checked<()> {
-        let BoundItem { item, generator, filter } = self.binding(binding, Some(block))?;
+        let Traversal { item, generator, filter } = self.binding(binding, Some(block))?;
         self.body.depth += 1;
         block.push(Statement { kind: StatementKind::Choose(item, generator), span });
         block.extend(filter.map(|filter| Statement { span: filter.span, kind: StatementKind::Require(filter, None) }));
@@ -247,7 +250,7 @@ impl<'a> Checker<'a> {
         self.scoped(|this| {
             let bound = this.attempt_local(&binding.name, |this| this.binding(binding, Some(block)));
             let mut body = this.loop_body(body, span)?;
-            let BoundItem { item, generator, filter } = bound.ok_or_else(Mistake::follow_on)?;
+            let Traversal { item, generator, filter } = bound.ok_or_else(Mistake::follow_on)?;
             if let Some(filter) = filter {
                 body = vec![Statement { span: filter.span, kind: StatementKind::If(filter, body, Vec::new()) }];
             }

@@ -230,6 +230,7 @@ fn test_alone<'t>(
         (HintBody::Commute(first, second, condition), Some(moves)) => {
             moves.test_commute(verdict, [first, second], condition)
         }
+        (HintBody::Shortcut(_), _) => {}
         (_, None) => unreachable!("the moves have just been listed"),
     }
     Ok(())

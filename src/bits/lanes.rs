@@ -1,0 +1,116 @@
+//! Kernels that work out one small sum for many cases at once, a byte for each.
+//!
+//! Their area is the whole frame, in which lists of offsets say where the vectors lie. Sums stop at [`Lanes::FULL`].
+
+use super::{Cpu, Kernel};
+
+type Block = [u8; Lanes::BLOCK];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes {
+    /// The blocks of one vector.
+    pub blocks: usize,
+    /// Where the list is: its length, then the offset of each vector.
+    pub list: usize,
+    pub task: LaneTask,
+    /// All that the kernel touches lies within this many words.
+    pub frame_words: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum LaneTask {
+    /// Adds the listed vectors up, and gives the least lane.
+    Least,
+    Greatest,
+    /// Each listed row is a vector for each of `columns`. Puts the cost of the cheapest way to give each row a column
+    /// of its own at `result`, which is followed by a block for each set of columns to work in.
+    Assign {
+        columns: usize,
+        result: usize,
+    },
+}
+
+impl Lanes {
+    pub const BLOCK: usize = 32;
+    /// Stands for itself and all that is greater.
+    pub const FULL: u8 = u8::MAX;
+
+    pub fn kernel(cpu: Cpu) -> Kernel<Self> {
+        #[inline(always)]
+        unsafe extern "C" fn portable(job: &Lanes, area: *mut u64) -> u64 {
+            // SAFETY: the contract of `Kernel`.
+            job.run(unsafe { std::slice::from_raw_parts_mut(area.cast(), job.frame_words * 8) })
+        }
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        unsafe extern "C" fn tuned(job: &Lanes, area: *mut u64) -> u64 {
+            // SAFETY: the same contract.
+            unsafe { portable(job, area) }
+        }
+        match cpu.is_tuned() {
+            #[cfg(target_arch = "x86_64")]
+            true => tuned,
+            _ => portable,
+        }
+    }
+
+    #[inline(always)]
+    fn run(&self, frame: &mut [u8]) -> u64 {
+        let length = word(frame, self.list);
+        let listed = |frame: &[u8], index: usize, block: usize| {
+            read(frame, word(frame, self.list + 1 + index) * 8 + block * Self::BLOCK)
+        };
+        let LaneTask::Assign { columns, result } = self.task else {
+            // Complementing each lane turns the greatest into the least.
+            let flip = if matches!(self.task, LaneTask::Greatest) { u8::MAX } else { 0 };
+            let mut least = [u8::MAX; Self::BLOCK];
+            for block in 0..self.blocks {
+                let mut sum = [0; Self::BLOCK];
+                for index in 0..length {
+                    sum = lanewise(sum, listed(frame, index, block), u8::saturating_add);
+                }
+                least = lanewise(least, sum, |least, sum| least.min(sum ^ flip));
+            }
+            return u64::from(least.into_iter().fold(u8::MAX, u8::min) ^ flip);
+        };
+        // The first rows, as many as a set has columns, cost this much when they take those columns.
+        let cheapest = |set: usize| result * 8 + (self.blocks + set) * Self::BLOCK;
+        for block in 0..self.blocks {
+            let mut best = [if length == 0 { 0 } else { u8::MAX }; Self::BLOCK];
+            for set in (1..1usize << columns).filter(|set| set.count_ones() as usize <= length) {
+                let (row, mut least, mut rest) = (set.count_ones() as usize - 1, [u8::MAX; Self::BLOCK], set);
+                while rest != 0 {
+                    let column = rest.trailing_zeros() as usize;
+                    let cost = listed(frame, row, column * self.blocks + block);
+                    let others = read(frame, cheapest(set ^ 1 << column));
+                    least = lanewise(least, lanewise(others, cost, u8::saturating_add), u8::min);
+                    rest &= rest - 1;
+                }
+                frame[cheapest(set)..][..Self::BLOCK].copy_from_slice(&least);
+                if row + 1 == length {
+                    best = lanewise(best, least, u8::min);
+                }
+            }
+            frame[result * 8 + block * Self::BLOCK..][..Self::BLOCK].copy_from_slice(&best);
+        }
+        0
+    }
+}
+
+#[inline(always)]
+fn word(frame: &[u8], offset: usize) -> usize {
+    u64::from_ne_bytes(read(frame, offset * 8)) as usize
+}
+
+#[inline(always)]
+fn read<const BYTES: usize>(frame: &[u8], byte: usize) -> [u8; BYTES] {
+    *frame[byte..].first_chunk().expect("the lowering keeps vectors within the frame")
+}
+
+#[inline(always)]
+fn lanewise(mut a: Block, b: Block, combine: impl Fn(u8, u8) -> u8) -> Block {
+    for lane in 0..Lanes::BLOCK {
+        a[lane] = combine(a[lane], b[lane]);
+    }
+    a
+}

@@ -1,0 +1,63 @@
+//! Remembering, in the frame, what depends on no state and on a few small values. Unlike a table, a memo is filled by
+//! the program itself, and only where the search asks.
+
+use super::Lowerer;
+use super::symbol::Symbol;
+use crate::engine::Optimisation;
+use crate::engine::program::{Known, Value};
+use crate::ir::{LocalId, Type};
+use crate::reference;
+
+/// Some code, by its address, and the value or the range of each of its inputs.
+pub(super) type MemoKey = (usize, Vec<Result<reference::Value, (i64, i64)>>);
+
+/// Only the pages that are used take memory. This is enough for every pair of cells on a board of 512, a few times.
+const LARGEST_FRAME: usize = 1 << 20;
+/// Added to a result, so that none is zero.
+const FILLED: i64 = 1 << 40;
+
+impl Lowerer<'_> {
+    /// The offset in the frame of `words` words, zero at first, that belong to these values of the code's inputs.
+    pub(super) fn memo_entry(&mut self, identity: usize, inputs: &[(LocalId, Symbol)], words: usize) -> Option<Value> {
+        let code = self.code;
+        let (mut key, mut offset, mut size) = (Vec::new(), code.value(0), words);
+        for (local, symbol) in inputs {
+            key.push(match (self.known_value(symbol, &self.script.locals[local.index()].ty), symbol) {
+                (Some(value), _) => Ok(value),
+                (None, &Symbol::Word(word)) => {
+                    let Known { least, most, .. } = code.known(word);
+                    offset = code.add(offset, code.multiply(code.subtract(word, least), size));
+                    size = size.checked_mul(usize::try_from(most.checked_sub(least)?).ok()?.checked_add(1)?)?;
+                    Err((least, most))
+                }
+                (None, _) => return None,
+            });
+        }
+        let key = (identity, key);
+        let has_room = size <= LARGEST_FRAME.saturating_sub(code.frame_words());
+        let start = self.memos.get(&key).copied().or_else(|| has_room.then(|| code.scratch(size)))?;
+        self.memos.insert(key, start);
+        Some(code.add(offset, start))
+    }
+
+    pub(super) fn frame_address(&self, offset: Value) -> Value {
+        self.code.add(self.code.frame(), self.code.shift_left(offset, 3))
+    }
+
+    /// What `work` gives, which depends on `inputs` alone. It runs once for each of their values, if there are few.
+    pub(super) fn remembered(
+        &mut self,
+        identity: usize,
+        inputs: &[(LocalId, Symbol)],
+        ty: &Type,
+        work: impl FnOnce(&mut Self) -> Symbol,
+    ) -> Symbol {
+        let is_word = matches!(self.blank(ty), Symbol::Word(_)) && self.tuning.allows(Optimisation::Memos);
+        let Some(entry) = is_word.then(|| self.memo_entry(identity, inputs, 1)).flatten() else { return work(self) };
+        let (code, address, (least, most)) = (self.code, self.frame_address(entry), self.layout.range(ty));
+        self.when(code.equal(code.load(address, 0, Known::ANY), 0), |this| {
+            code.store(address, 0, code.add(work(this).word(), FILLED));
+        });
+        Symbol::Word(code.subtract(code.load(address, 0, Known::range(least + FILLED, most + FILLED)), FILLED))
+    }
+}

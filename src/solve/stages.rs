@@ -1,0 +1,107 @@
+//! A search in stages, each with the tables of abstractions that the work so far has paid for.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Session;
+use crate::diagnostic::Error;
+use crate::engine::{Engine, TableLimits};
+use crate::ir::HintId;
+use crate::model::{Cost, Halt, StopReason};
+use crate::reference::State;
+use crate::search::SearchReport;
+
+/// The states that the first stage expands: well under a millisecond's work. Each stage has eight times the last's.
+const FIRST_STAGE: u64 = 1 << 10;
+/// A search that outlasts a stage this long, a few hundredths of a second, is taken to be a hard one.
+const HARD_STAGE: u64 = 1 << 19;
+
+/// The states and moves that a hint's tables may take, once a stage of this many states has not been enough.
+///
+/// At first that is about the work of the stage. For hard searches it is far more: each level of a pack has to earn its
+/// tables anew, or its counts would depend on the cache, and that must not take as long as building them.
+fn earned(stage: u64) -> u64 {
+    stage.saturating_mul(if stage < HARD_STAGE { 8 } else { 1024 })
+}
+
+/// What all the stages found.
+pub(super) struct Staged {
+    /// Its solution is in `best`, since each stage has its own words for states.
+    pub report: SearchReport,
+    pub best: Option<(Cost, Vec<State>)>,
+    /// That of the last stage.
+    pub session: Session,
+    pub left_out: BTreeMap<String, StopReason>,
+}
+
+impl Session {
+    /// The same start, under the rules and the hints of another engine.
+    pub fn on(&self, engine: Engine) -> Self {
+        let (game, start) = (engine.game().clone(), engine.start().clone());
+        Self { game, start, engine: Arc::new(engine), ..self.clone() }
+    }
+
+    /// With the tables that take at most `work`, and the limit that holds back each hint that still has none.
+    pub fn with_tables(&self, work: u64) -> Result<(Self, Vec<(HintId, StopReason)>), Halt> {
+        let options = &self.options;
+        let progress = &|states| options.tell_of_table(self.position, states);
+        let (threads, cache) = (options.threads.max(1), options.cache.as_ref());
+        let limits = TableLimits { work, threads, memory: options.memory, stop: &self.stop, cache, progress };
+        let (engine, held_back) = self.engine.with_tables(&self.puzzle.compiler, &limits)?;
+        Ok((self.on(engine), held_back))
+    }
+
+    /// `search` runs one stage.
+    pub(super) fn in_stages(&self, search: &dyn Fn(&Self) -> Result<SearchReport, Error>) -> Result<Staged, Error> {
+        let (mut session, mut length) = (self.clone(), FIRST_STAGE);
+        let (mut so_far, mut held_back) = (None::<Staged>, Vec::<(HintId, StopReason)>::new());
+        loop {
+            let expanded = so_far.as_ref().map_or(0, |staged| staged.report.stats.expanded);
+            let nodes_left = self.options.node_limit.map(|limit| limit.saturating_sub(expanded));
+            let may_earn = |hint: &HintId| held_back.iter().all(|held| held.0 != *hint || held.1 == StopReason::Nodes);
+            let is_last =
+                !session.engine.waiting_hints().iter().any(may_earn) || nodes_left.is_some_and(|left| left <= length);
+            let mut stage = session.clone();
+            stage.options.node_limit = if is_last { nodes_left } else { Some(length) };
+            stage.options.memory = stage.options.memory.saturating_sub(stage.engine.table_bytes());
+            let staged = Staged::after(so_far.take(), search(&stage)?, stage);
+            let staged = so_far.insert(staged);
+            let wants_more = matches!(staged.report.stopped_by, Some(StopReason::Nodes | StopReason::Memory));
+            if is_last || !wants_more {
+                break;
+            }
+            (session, held_back) = match session.with_tables(earned(length)) {
+                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Stopped(_)) => (session, held_back),
+                Ok(equipped) => equipped,
+            };
+            length = length.saturating_mul(8);
+            // Beside other levels this one has only a share of the memory, and the pack will give it all.
+            if self.options.is_share && held_back.iter().any(|held| held.1 == StopReason::Memory) {
+                staged.report.stopped_by = Some(StopReason::Memory);
+                break;
+            }
+        }
+        let mut staged = so_far.expect("a stage has run");
+        let left_out = held_back.into_iter().filter(|held| matches!(held.1, StopReason::Memory | StopReason::Time));
+        staged.left_out = left_out.map(|(hint, reason)| (self.hint_name(hint).to_owned(), reason)).collect();
+        Ok(staged)
+    }
+}
+
+impl Staged {
+    pub fn after(earlier: Option<Self>, mut report: SearchReport, session: Session) -> Self {
+        let decoded = |states: Vec<Vec<u64>>| states.iter().map(|words| session.engine.decode(words)).collect();
+        let mut best = report.best.take().map(|best| (best.cost, decoded(best.states)));
+        report.stats.peak_bytes += session.engine.table_bytes();
+        if let Some(earlier) = earlier {
+            best = best.into_iter().chain(earlier.best).min_by_key(|best| best.0);
+            report.bound = report.bound.max(earlier.report.bound);
+            report.stats = earlier.report.stats.then(report.stats);
+        }
+        if best.as_ref().is_some_and(|best| best.0 <= report.bound) {
+            report.stopped_by = None;
+        }
+        Self { report, best, session, left_out: BTreeMap::new() }
+    }
+}
