@@ -22,11 +22,11 @@ pub(crate) enum LaneTask {
     /// Adds the listed vectors up, and gives the least lane.
     Least,
     Greatest,
-    /// Each listed row is a vector for each of `columns`. Puts the cost of the cheapest way to give each row a column
-    /// of its own at `result`, which is followed by a block for each set of columns to work in.
+    /// Each listed row is a vector for each of `columns`. Gives each row a column of its own as cheaply as can be, and
+    /// puts the cost at the offset that stands before the list. At `work` is a block for each set of columns.
     Assign {
         columns: usize,
-        result: usize,
+        work: usize,
     },
 }
 
@@ -60,7 +60,7 @@ impl Lanes {
         let listed = |frame: &[u8], index: usize, block: usize| {
             read(frame, word(frame, self.list + 1 + index) * 8 + block * Self::BLOCK)
         };
-        let LaneTask::Assign { columns, result } = self.task else {
+        let LaneTask::Assign { columns, work } = self.task else {
             // Complementing each lane turns the greatest into the least.
             let flip = if matches!(self.task, LaneTask::Greatest) { u8::MAX } else { 0 };
             let mut least = [u8::MAX; Self::BLOCK];
@@ -74,7 +74,7 @@ impl Lanes {
             return u64::from(least.into_iter().fold(u8::MAX, u8::min) ^ flip);
         };
         // The first rows, as many as a set has columns, cost this much when they take those columns.
-        let cheapest = |set: usize| result * 8 + (self.blocks + set) * Self::BLOCK;
+        let (cheapest, result) = (|set: usize| work * 8 + set * Self::BLOCK, word(frame, self.list - 1));
         for block in 0..self.blocks {
             let mut best = [if length == 0 { 0 } else { u8::MAX }; Self::BLOCK];
             for set in (1..1usize << columns).filter(|set| set.count_ones() as usize <= length) {

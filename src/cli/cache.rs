@@ -41,10 +41,13 @@ impl CacheCommand {
             output.write(tables.iter().map(json_line).collect::<String>())?;
         } else {
             let label = |label: Option<&str>| printable(label.unwrap_or("(damaged or unfinished)")).into_owned();
-            let rows: Vec<_> = tables.iter().map(|table| vec![label(table.label.as_deref()), mebibytes(table.bytes)]).collect();
+            let rows: Vec<_> =
+                tables.iter().map(|table| vec![label(table.label.as_deref()), mebibytes(table.bytes)]).collect();
             output.write(Style::for_output(colouring, &output).table(&[], &rows, 1))?;
-            let (count, total) = (plural(tables.len(), "table"), mebibytes(tables.iter().map(|table| table.bytes).sum()));
-            let place = if self.clear { "removed from".into() } else { format!("of at most {}, in", mebibytes(cache.limit)) };
+            let (count, total) =
+                (plural(tables.len(), "table"), mebibytes(tables.iter().map(|table| table.bytes).sum()));
+            let place =
+                if self.clear { "removed from".into() } else { format!("of at most {}, in", mebibytes(cache.limit)) };
             output.write(format!("{count}, {total} {place} {}\n", printable(&cache.folder.to_string_lossy())))?;
         }
         output.finish().map(|()| Exit::Done)

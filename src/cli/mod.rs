@@ -3,6 +3,7 @@
 mod args;
 mod audit;
 mod board;
+mod cache;
 mod check;
 mod compare;
 mod count;
@@ -81,6 +82,8 @@ enum Command {
     List(scripts::ListCommand),
     /// Print a bundled script
     Show(scripts::ShowCommand),
+    /// List or clear the tables of abstractions that are kept on disk
+    Cache(cache::CacheCommand),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  gridply completions bash > ~/.local/share/bash-completion/completions/gridply")]
     Completions {
@@ -107,6 +110,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Merge(merge) => merge.run(color),
         Command::List(list) => list.run(color),
         Command::Show(show) => show.run(),
+        Command::Cache(cache) => cache.run(color),
         Command::Completions { shell } => completions(shell),
     };
     let exit = match outcome {

@@ -73,7 +73,9 @@ impl StatusLine {
 
 fn describe(objective: Objective, position: usize, began: Instant, latest: Option<Progress>) -> String {
     let mut parts = vec![format!("level {position}"), format!("{} s", began.elapsed().as_secs())];
-    if let Some(Progress { algorithm, expanded, best, bound, .. }) = latest {
+    if let Some(states) = latest.and_then(|latest| latest.table_states) {
+        parts.push(format!("building the table of an abstraction: {} states", grouped(states)));
+    } else if let Some(Progress { algorithm, expanded, best, bound, .. }) = latest {
         parts.push(format!("{} states ({algorithm})", grouped(expanded)));
         parts.extend(best.map(|best| format!("best so far: {}", amount(objective, best))));
         parts.extend(bound.map(|bound| format!("bound: {bound}")));

@@ -94,6 +94,14 @@ impl SolveCommand {
         } else {
             (report.text, report.row) = (self.for_people(job, level, &all), Some(self.row(&all)));
         }
+        let left_out = solution.left_out.iter().map(|(hint, &reason)| {
+            let limit = limit_name(reason);
+            format!(
+                "warning: level {} went without the hint `{hint}`, whose tables did not fit {limit}",
+                level.position
+            )
+        });
+        report.remark = left_out.chain(report.remark).reduce(|remarks, remark| remarks + "\n" + &remark);
         Ok(report)
     }
 

@@ -15,8 +15,8 @@ use crate::model::threads::lock;
 use crate::model::{Purpose, Traits};
 use crate::reference::{Cell, CellSet, Game, Value};
 
-/// A pack of levels that all differ must not fill the memory.
-const MOST_SHAPES: usize = 64;
+/// A pack of levels that all differ must not fill the memory, so only shapes of this many cells in all are kept.
+const MOST_CELLS: usize = 1 << 13;
 
 /// Makes engines, and keeps their code and their tables for the next level of the same shape.
 #[derive(Default)]
@@ -122,7 +122,7 @@ impl Compiler {
             tables: tables.identity(),
             tuning: tuning.clone(),
         };
-        if shapes.len() >= MOST_SHAPES && !shapes.contains_key(&key) {
+        if shapes.len() >= (MOST_CELLS / game.board.len()).clamp(4, 64) && !shapes.contains_key(&key) {
             shapes.clear();
         }
         let entry = shapes.entry(key).or_default().clone();

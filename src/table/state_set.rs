@@ -56,7 +56,12 @@ impl StateSet {
     }
 
     pub fn find(&self, state: &[u64]) -> Option<u32> {
-        if self.slots.is_empty() { None } else { self.locate(state, hash(state)).ok() }
+        self.find_hashed(state, hash(state))
+    }
+
+    #[inline]
+    pub fn find_hashed(&self, state: &[u64], hash: u64) -> Option<u32> {
+        if self.slots.is_empty() { None } else { self.locate(state, hash).ok() }
     }
 
     /// The state's index, and whether it is new. A failure leaves the set as it was.

@@ -69,6 +69,7 @@ impl Run {
 
 pub fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gridply"));
+    command.env("GRIDPLY_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -33,7 +33,7 @@ pub(crate) struct TableLimits<'a> {
     pub stop: &'a Stop,
     pub cache: Option<&'a Cache>,
     /// Told the number of states so far, while a table is built.
-    pub progress: &'a dyn Fn(u64),
+    pub progress: &'a (dyn Fn(u64) + Sync),
 }
 
 /// A table that a hint asks for, and the states from which it must hold all that can be reached.

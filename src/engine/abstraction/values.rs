@@ -1,6 +1,6 @@
 //! The exact value of every state that some states can reach: forward through the moves, then back from the goals.
 //!
-//! Going back needs no inverse of the rules, since the moves are kept and turned round.
+//! Going back needs no inverse of the rules, since the moves are kept, and can be turned round.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,10 +12,10 @@ use crate::table::{Budget, Full, Lease, StateSet, hash};
 
 pub(super) const NO_SOLUTION: u32 = u32::MAX;
 const NEW: u32 = u32::MAX;
-/// The states that a thread expands at a time: some milliseconds' work, whose children still fit the cache.
+/// The states that a thread expands at a time: some milliseconds' work.
 const BATCH: usize = 4096;
-/// Children whose places are on their way from memory.
-const AHEAD: usize = 12;
+/// The children that are looked up together, so that their places come from memory side by side.
+const FLIGHT: usize = 64;
 
 pub(super) struct ValuedStates {
     pub states: StateSet,
@@ -31,7 +31,7 @@ pub(super) struct BuildLimits<'a> {
     pub budget: &'a Budget,
     pub stop: &'a Stop,
     /// Told the number of states so far.
-    pub progress: &'a dyn Fn(u64),
+    pub progress: &'a (dyn Fn(u64) + Sync),
 }
 
 /// The moves of consecutive states, each state's up to its end.
@@ -39,7 +39,7 @@ pub(super) struct BuildLimits<'a> {
 struct MoveLists {
     ends: Vec<u32>,
     others: Vec<u32>,
-    /// Empty if all are 1.
+    /// Those past its end are 1.
     costs: Vec<u32>,
 }
 
@@ -47,9 +47,9 @@ struct MoveLists {
 #[derive(Default)]
 struct Batch {
     moves: MoveLists,
-    children: Vec<u64>,
-    hashes: Vec<u64>,
-    outcomes: Vec<Outcome>,
+    /// The children that were not yet known, whose moves lead to [`NEW`].
+    fresh: Vec<(u64, Outcome)>,
+    fresh_words: Vec<u64>,
     /// The states whose want of a move ends the game.
     stuck: Vec<u32>,
 }
@@ -60,8 +60,17 @@ impl MoveLists {
         moves.map(|index| (self.others[index], self.costs.get(index).copied().unwrap_or(1)))
     }
 
+    fn push(&mut self, other: u32, cost: u32) {
+        if cost != 1 {
+            self.costs.resize(self.others.len(), 1);
+            self.costs.push(cost);
+        }
+        self.others.push(other);
+    }
+
+    /// Room that a vector has only reserved takes no memory.
     fn bytes(&self) -> usize {
-        4 * (self.ends.capacity() + self.others.capacity() + self.costs.capacity())
+        4 * (self.ends.len() + self.others.len() + self.costs.len())
     }
 }
 
@@ -80,38 +89,35 @@ pub(super) fn value_all(
     for (seed, outcome) in seeds {
         outcomes.extend(states.insert(seed).map_err(no_room)?.1.then_some(*outcome));
     }
-    let (mut lists, mut room) = (Vec::new(), budget.empty_lease());
-    let (mut done, mut moves, mut list_bytes) = (0, 0, 0);
-    while done < states.len() {
-        let batch = BATCH.min(1 + (limits.work / 16) as usize).min(1 + budget.limit() / (width << 14));
+    let (mut moves, mut room) = (MoveLists::default(), budget.empty_lease());
+    let batch = BATCH.min(1 + (limits.work / 16) as usize).min(1 + budget.limit() / (width << 14));
+    while moves.ends.len() < states.len() {
+        let done = moves.ends.len();
         let end = states.len().min(done + batch * limits.threads);
         let shares = (done..end).step_by(batch).map(|first| first..end.min(first + batch));
-        for batch in fan_out(shares, |share| expand(problem, &states, &outcomes, share, budget, stop)) {
-            let Batch { moves: mut list, children, hashes, outcomes: reached, stuck } = batch?;
-            for (index, target) in list.others.iter_mut().enumerate().filter(|(_, target)| **target == NEW) {
-                let inserted =
-                    states.insert_hashed(&children[index * width..][..width], hashes[index], &|| stop.check().is_err());
-                let (number, is_new) = inserted.map_err(|Full| stop.check().err().unwrap_or(StopReason::Memory))?;
-                *target = number;
-                outcomes.extend(is_new.then_some(reached[index]));
-            }
-            stuck.into_iter().for_each(|state| outcomes[state as usize] = Outcome::Goal);
-            (moves, list_bytes) = (moves + list.others.len(), list_bytes + list.bytes());
-            lists.push(list);
+        for batch in fan_out(shares, |share| expand(problem, &states, &outcomes, share, limits)) {
+            let batch = batch?;
+            room.cover(moves.bytes() + batch.moves.bytes() + outcomes.len()).map_err(no_room)?;
+            batch.add_to(&mut moves, &mut states, &mut outcomes, stop)?;
         }
-        done = end;
-        room.cover(list_bytes + outcomes.capacity()).map_err(no_room)?;
-        if (done + moves) as u64 > limits.work {
+        if (moves.ends.len() + moves.others.len()) as u64 > limits.work {
             return Err(StopReason::Nodes.into());
         }
         (limits.progress)(states.len() as u64);
     }
-    u32::try_from(moves).map_err(|_| StopReason::Memory)?;
-    let has_costs = lists.iter().any(|list| !list.costs.is_empty());
-    room.resize(list_bytes + done * 9 + (moves * 4 << usize::from(has_costs))).map_err(no_room)?;
-    let values = back_from_goals(&turned_round(lists, done, has_costs, stop)?, &outcomes, stop)?;
-    room.resize(done * 4).map_err(no_room)?;
-    Ok(ValuedStates { states, values, work: (done + moves) as u64, _room: room })
+    room.cover(moves.bytes() + states.len() * 9).map_err(no_room)?;
+    // Most moves can be undone, and then they need not be turned round. Where none is free, only the true values solve
+    // the equations, so trying costs no exactness.
+    let guess = (!moves.costs.contains(&0)).then(|| back_from_goals(&moves, &outcomes, stop)).transpose()?;
+    let values = match guess.filter(|values| solves_equations(values, &moves, &outcomes)) {
+        Some(values) => values,
+        None => {
+            room.cover(2 * moves.bytes() + states.len() * 9).map_err(no_room)?;
+            back_from_goals(&turned_round(&moves, stop)?, &outcomes, stop)?
+        }
+    };
+    room.resize(states.len() * 4).map_err(no_room)?;
+    Ok(ValuedStates { states, values, work: (moves.ends.len() + moves.others.len()) as u64, _room: room })
 }
 
 fn expand(
@@ -119,62 +125,97 @@ fn expand(
     states: &StateSet,
     outcomes: &[Outcome],
     share: Range<usize>,
-    budget: &Budget,
-    stop: &Stop,
+    BuildLimits { budget, stop, .. }: &BuildLimits,
 ) -> Result<Batch, Halt> {
     let (mut model, mut nodes) = (problem.model(Purpose::Plain, stop), Nodes::new(problem.traits()));
-    let (mut batch, mut room, width) = (Batch::default(), budget.empty_lease(), problem.traits().state_words);
-    for state in share {
-        if state.is_multiple_of(64) {
-            stop.check()?;
-        }
-        nodes.truncate(0);
+    let (mut batch, mut room, mut hashes) = (Batch::default(), budget.empty_lease(), Vec::new());
+    let mut waiting = Vec::new();
+    for state in share.clone() {
+        let node = nodes.len();
         nodes.push(Head::new(0, 0, Outcome::Open), states.get(state as u32));
-        if outcomes[state] != Outcome::Dead && model.expand(&mut nodes, Request::all(0))?.finish.is_some() {
+        if outcomes[state] != Outcome::Dead && model.expand(&mut nodes, Request::all(node))?.finish.is_some() {
             batch.stuck.push(state as u32);
         }
-        for child in (1..nodes.len()).map(|index| nodes.get(index)) {
-            batch.children.extend_from_slice(child.state());
-            batch.hashes.push(hash(child.state()));
-            batch.outcomes.push(child.outcome());
-            batch.moves.costs.push(child.cost() as u32);
+        for child in node + 1..nodes.len() {
+            hashes.push(hash(nodes.get(child).state()));
+            states.prefetch_slot(hashes[waiting.len()]);
+            waiting.push(child);
         }
-        batch.moves.ends.push(batch.hashes.len() as u32);
-        room.cover(batch.hashes.capacity() * (width * 8 + 17)).map_err(no_room)?;
+        batch.moves.ends.push((batch.moves.others.len() + waiting.len()) as u32);
+        if nodes.len() < FLIGHT && state + 1 < share.end {
+            continue;
+        }
+        hashes.iter().for_each(|&hash| states.prefetch_match(hash));
+        for (child, hash) in waiting.drain(..).map(|child| nodes.get(child)).zip(hashes.drain(..)) {
+            let known = states.find_hashed(child.state(), hash);
+            batch.moves.push(known.unwrap_or(NEW), child.cost() as u32);
+            if known.is_none() {
+                batch.fresh.push((hash, child.outcome()));
+                batch.fresh_words.extend(child.state().iter().copied());
+            }
+        }
+        nodes.truncate(0);
+        stop.check()?;
+        room.cover(batch.moves.bytes() + batch.fresh.len() * 16 + batch.fresh_words.len() * 8).map_err(no_room)?;
     }
-    let number = |(index, child): (usize, &[u64])| {
-        batch.hashes.get(index + 2 * AHEAD).into_iter().for_each(|&hash| states.prefetch_slot(hash));
-        batch.hashes.get(index + AHEAD).into_iter().for_each(|&hash| states.prefetch_match(hash));
-        states.find(child).unwrap_or(NEW)
-    };
-    batch.moves.others = batch.children.chunks_exact(width).enumerate().map(number).collect();
-    if batch.moves.costs.iter().all(|&cost| cost == 1) {
-        batch.moves.costs.clear();
-    }
-    batch.moves.costs.shrink_to_fit();
     Ok(batch)
 }
 
-/// For each state, the moves that lead to it.
-fn turned_round(lists: Vec<MoveLists>, states: usize, has_costs: bool, stop: &Stop) -> Result<MoveLists, StopReason> {
-    let mut ends = vec![0; states];
-    for list in &lists {
-        stop.check()?;
-        list.others.iter().for_each(|&target| ends[target as usize] += 1);
+impl Batch {
+    fn add_to(
+        mut self,
+        moves: &mut MoveLists,
+        states: &mut StateSet,
+        outcomes: &mut Vec<Outcome>,
+        stop: &Stop,
+    ) -> Result<(), StopReason> {
+        let width = self.fresh_words.len() / self.fresh.len().max(1);
+        for (index, target) in self.moves.others.iter_mut().filter(|target| **target == NEW).enumerate() {
+            self.fresh.get(index + FLIGHT / 4).into_iter().for_each(|ahead| states.prefetch_slot(ahead.0));
+            let ((hash, outcome), words) = (self.fresh[index], &self.fresh_words[index * width..][..width]);
+            let inserted = states.insert_hashed(words, hash, &|| stop.check().is_err());
+            let (number, is_new) = inserted.map_err(|Full| stop.check().err().unwrap_or(StopReason::Memory))?;
+            *target = number;
+            outcomes.extend(is_new.then_some(outcome));
+        }
+        self.stuck.into_iter().for_each(|state| outcomes[state as usize] = Outcome::Goal);
+        let before = moves.others.len();
+        u32::try_from(before + self.moves.others.len()).map_err(|_| StopReason::Memory)?;
+        if !self.moves.costs.is_empty() {
+            moves.costs.resize(before, 1);
+        }
+        moves.costs.extend(self.moves.costs);
+        moves.ends.extend(self.moves.ends.iter().map(|end| end + before as u32));
+        moves.others.extend(self.moves.others);
+        Ok(())
     }
+}
+
+/// Whether each state but a goal has the value of its best move.
+fn solves_equations(values: &[u32], moves: &MoveLists, outcomes: &[Outcome]) -> bool {
+    (0..values.len()).all(|state| {
+        let through = |(target, cost): (u32, u32)| values[target as usize].saturating_add(cost);
+        outcomes[state] == Outcome::Goal || moves.of(state).map(through).min().unwrap_or(NO_SOLUTION) == values[state]
+    })
+}
+
+/// For each state, the moves that lead to it.
+fn turned_round(moves: &MoveLists, stop: &Stop) -> Result<MoveLists, StopReason> {
+    let mut ends = vec![0; moves.ends.len()];
+    moves.others.iter().for_each(|&target| ends[target as usize] += 1);
     // Each count becomes the start of its state's moves, and then steps up to their end.
-    let moves = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start)) as usize;
-    let mut arrivals = MoveLists { ends, others: vec![0; moves], costs: vec![0; if has_costs { moves } else { 0 }] };
-    let mut sources = 0..;
-    for list in lists {
-        stop.check()?;
-        for (state, source) in (0..list.ends.len()).zip(&mut sources) {
-            for (target, cost) in list.of(state) {
-                let place = arrivals.ends[target as usize] as usize;
-                arrivals.ends[target as usize] += 1;
-                arrivals.others[place] = source;
-                arrivals.costs.get_mut(place).into_iter().for_each(|slot| *slot = cost);
-            }
+    let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start)) as usize;
+    let costs = vec![0; if moves.costs.is_empty() { 0 } else { total }];
+    let mut arrivals = MoveLists { ends, others: vec![0; total], costs };
+    for source in 0..moves.ends.len() {
+        if source.is_multiple_of(1 << 14) {
+            stop.check()?;
+        }
+        for (target, cost) in moves.of(source) {
+            let place = arrivals.ends[target as usize] as usize;
+            arrivals.ends[target as usize] += 1;
+            arrivals.others[place] = source as u32;
+            arrivals.costs.get_mut(place).into_iter().for_each(|slot| *slot = cost);
         }
     }
     Ok(arrivals)

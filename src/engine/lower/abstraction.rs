@@ -56,7 +56,9 @@ impl<'a> Lowerer<'a> {
         let unanswered = outer.unanswered.unwrap_or(declined);
         self.exits = Exits { refused: Some(unanswered), ..outer };
         self.require(code.not(code.less(number, 0)));
+        let was_before_move = std::mem::take(&mut self.is_before_move);
         self.run(simplify, &inputs);
+        self.is_before_move = was_before_move;
         let only = code.constant(number).and_then(|number| tables.get(number as usize)).map(|(_, table)| *table);
         let value = match only.and_then(|table| Some((table, table.ranking()?))) {
             Some((table, ranking)) => self.entry(table, ranking),

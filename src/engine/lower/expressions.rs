@@ -101,7 +101,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Writes a function, whose call is `expr`, or a procedure out in place.
-    pub(super) fn call(&mut self, id: FunctionId, arguments: &'a [Expr], expr: Option<&Expr>) -> Symbol {
+    pub(super) fn call(&mut self, id: FunctionId, arguments: &'a [Expr], expr: Option<&'a Expr>) -> Symbol {
         let function = &self.script.functions[id.index()];
         let inputs: Vec<_> =
             function.parameters.iter().zip(arguments).map(|(&local, argument)| (local, self.expr(argument))).collect();
@@ -119,11 +119,22 @@ impl<'a> Lowerer<'a> {
                 return result;
             }
         }
-        match expr.filter(|_| function.is_worth_remembering) {
-            Some(expr) => self
-                .remembered(std::ptr::from_ref(function).addr(), &inputs, &expr.ty, |this| this.run(function, &inputs)),
-            None => self.run(function, &inputs),
+        let (identity, run) = (std::ptr::from_ref(function).addr(), |this: &mut Self| this.run(function, &inputs));
+        match expr {
+            Some(expr) if function.is_worth_remembering => self.remembered(identity, &inputs, &expr.ty, run),
+            Some(expr) if self.is_before_move && self.calls_loop(expr) && inputs.is_empty() => {
+                self.once_an_expansion(identity, &expr.ty, run)
+            }
+            _ => run(self),
         }
+    }
+
+    /// Whether it calls a function of no arguments that is worth running only once.
+    pub(super) fn calls_loop(&self, expr: &'a Expr) -> bool {
+        Part::Expr(expr).any(self.script, |part| {
+            matches!(part, Part::Expr(Expr { kind: ExprKind::Call(_, arguments), .. }) if arguments.is_empty())
+                && !self.analysis.is_straight(part)
+        })
     }
 
     pub(super) fn run(&mut self, function: &'a Function, inputs: &[(LocalId, Symbol)]) -> Symbol {

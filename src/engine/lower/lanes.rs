@@ -12,8 +12,6 @@ use crate::engine::Optimisation;
 use crate::engine::program::{Known, Value};
 use crate::ir::{Aggregate, Builtin, Expr, ExprKind, Fold, LocalId, Matching, Part, StatementKind, Traversal, Type};
 
-/// Fewer items are as quick one by one.
-const FEWEST_ITEMS: usize = 4;
 const MOST_TERMS: usize = 256;
 /// The work of a matching doubles with each.
 const MOST_COLUMNS: usize = 10;
@@ -56,7 +54,7 @@ impl<'a> Lowerer<'a> {
             && self.tuning.allows(Optimisation::Lanes)
             && !self.analysis.reads_state(Part::Generator(&fold.generator));
         let Some(terms) = applies.then(|| self.terms(&fold.body, &mut names)).flatten() else { return plainly(self) };
-        let items = self.constant_items(&fold.generator).filter(|list| list.items.len() >= FEWEST_ITEMS);
+        let items = self.constant_items(&fold.generator).filter(|list| list.items.len() > 1);
         let Some(items) = items else { return plainly(self) };
 
         let (result, done) = (self.temporary(self.blank(&Type::Int), &Type::Int), self.label());
@@ -200,25 +198,27 @@ impl<'a> Lowerer<'a> {
         let (code, sets, Matching { sides: [rows, side], cost }) = (self.code, self.sets, matching);
         let list = self.constant_items(&side.generator).filter(|list| list.items.len() <= MOST_COLUMNS)?;
         let (columns, items, done) = (list.items.len(), self.looped_items(&rows.generator), self.label());
-        let result = code.scratch((lanes.blocks + (1 << columns)) * BLOCK_WORDS);
         if columns == 0 {
-            return Some(code.value(result));
+            return Some(code.value(code.scratch(lanes.blocks * BLOCK_WORDS)));
         }
+        // A loop may come here for several terms, so each place on the list has its own result, and its own cells.
+        let (place, vector_words) = (self.env[&lanes.length].word(), lanes.blocks * BLOCK_WORDS);
+        let (pitch, places) = (vector_words + self.layout.geometry.words, code.known(place).most as usize + 1);
+        let result = code.add(code.multiply(place, pitch), code.scratch(places * pitch));
+        let last_cells = self.frame_address(code.add(result, vector_words));
         // A move leaves most rows as they were, so the last result may still stand. At first it is that of no cells.
         let others = self.term_inputs(cost, &[&lanes.names[..], &[rows.item, side.item]].concat());
         let is_constant = |(local, symbol): &(LocalId, Symbol)| {
             self.known_value(symbol, &self.script.locals[local.index()].ty).is_some()
         };
         let kept = match items {
-            Items::Cells { cells, .. } if rows.filter.is_none() && others.iter().all(is_constant) => {
-                Some((cells, code.scratch(self.layout.geometry.words)))
-            }
+            Items::Cells { cells, .. } if rows.filter.is_none() && others.iter().all(is_constant) => Some(cells),
             _ => None,
         };
-        if let Some((cells, last)) = kept {
-            self.jump_if(sets.none(sets.xor(cells, sets.load(code.frame(), last))), done);
+        if let Some(cells) = kept {
+            self.jump_if(sets.none(sets.xor(cells, sets.load(last_cells, 0))), done);
         }
-        let row_list = code.scratch(1 + columns);
+        let (row_list, work) = (code.scratch(2 + columns) + 1, code.scratch(BLOCK_WORDS << columns));
         let count = self.each_numbered(rows, &items, MOST_TERMS, &mut |this, row| {
             this.jump_unless(code.less(row, columns), lanes.one_by_one);
             match this.vectors(cost, Some((side, &list)), lanes) {
@@ -227,10 +227,11 @@ impl<'a> Lowerer<'a> {
             }
         });
         code.store(code.frame(), row_list, count);
-        self.call_lanes(lanes, row_list, LaneTask::Assign { columns, result });
-        kept.into_iter().for_each(|(cells, last)| sets.store(code.frame(), last, cells));
+        code.store(code.frame(), row_list - 1, result);
+        self.call_lanes(lanes, row_list, LaneTask::Assign { columns, work });
+        kept.into_iter().for_each(|cells| sets.store(last_cells, 0, cells));
         self.bind(done);
-        Some(code.value(result))
+        Some(result)
     }
 
     fn call_lanes(&self, lanes: &LaneFold, list: usize, task: LaneTask) -> Value {

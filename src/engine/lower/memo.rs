@@ -1,5 +1,5 @@
-//! Remembering, in the frame, what depends on no state and on a few small values. Unlike a table, a memo is filled by
-//! the program itself, and only where the search asks.
+//! Remembering, in the frame, what depends on a few small values and on no state, or only on the one being expanded.
+//! Unlike a table, a memo is filled by the program itself, and only where the search asks.
 
 use super::Lowerer;
 use super::symbol::Symbol;
@@ -59,5 +59,29 @@ impl Lowerer<'_> {
             code.store(address, 0, code.add(work(this).word(), FILLED));
         });
         Symbol::Word(code.subtract(code.load(address, 0, Known::range(least + FILLED, most + FILLED)), FILLED))
+    }
+
+    /// What `work` gives, which depends only on the state that is being expanded. It runs once for all the moves.
+    pub(super) fn once_an_expansion(
+        &mut self,
+        identity: usize,
+        ty: &Type,
+        work: impl FnOnce(&mut Self) -> Symbol,
+    ) -> Symbol {
+        let fits =
+            matches!(self.blank(ty), Symbol::Word(_) | Symbol::Set(_)) && self.tuning.allows(Optimisation::Memos);
+        let entry = fits.then(|| self.memo_entry(identity, &[], 1 + self.layout.geometry.words)).flatten();
+        let Some(entry) = entry else { return work(self) };
+        let (code, address, (least, most)) = (self.code, self.frame_address(entry), self.layout.range(ty));
+        let expansion = code.load(code.frame(), self.expansions, Known::ANY);
+        self.when(code.not(code.equal(code.load(address, 0, Known::ANY), expansion)), |this| {
+            let result = work(this);
+            this.store_symbol(address, 1, &result);
+            code.store(address, 0, expansion);
+        });
+        match ty {
+            Type::Set => Symbol::Set(self.sets.load(address, 1)),
+            _ => Symbol::Word(code.load(address, 1, Known::range(least, most))),
+        }
     }
 }

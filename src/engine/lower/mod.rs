@@ -84,6 +84,8 @@ pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Option<Program> {
         floods: HashMap::new(),
         tabulated: HashMap::new(),
         memos: HashMap::new(),
+        expansions: code.scratch(1),
+        is_before_move: false,
     };
     lowerer.expand();
     let wide_words = if layout.geometry.is_wide() { layout.geometry.words } else { 0 };
@@ -115,6 +117,8 @@ struct Lowerer<'a> {
     /// The slots carried to labels so far.
     carried: usize,
     exits: Exits,
+    /// The state in `env` is the one that is being expanded.
+    is_before_move: bool,
 
     /// Sets known to be groups of these tiles, and so not empty.
     groups: Vec<(Set, Tiles)>,
@@ -123,6 +127,8 @@ struct Lowerer<'a> {
     tabulated: HashMap<tables::TableKey, Option<tables::Table>>,
     /// Where each lies in the frame.
     memos: HashMap<memo::MemoKey, usize>,
+    /// Where the frame counts the expansions, if hints about moves may need that.
+    expansions: usize,
 }
 
 /// Where the statements that leave early go.

@@ -49,8 +49,9 @@ impl<'a> Lowerer<'a> {
         for (pattern, choices) in moves {
             self.env.extend(pattern.bindings.iter().map(|&local| Slot::Local(local)).zip(choices.iter().cloned()));
         }
+        self.is_before_move = !moves.is_empty();
         let value = evaluate(self);
-        self.env = after;
+        (self.env, self.is_before_move) = (after, false);
         value
     }
 

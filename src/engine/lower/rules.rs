@@ -33,6 +33,13 @@ impl<'a> Lowerer<'a> {
         let (code, layout) = (self.code, self.layout);
         let request = |slot| code.load(code.frame(), slot, Known::ANY);
         self.clear_report();
+        if self
+            .hints
+            .iter()
+            .any(|(_, hint)| hint.pattern().is_some() && hint.expr().is_some_and(|expr| self.calls_loop(expr)))
+        {
+            code.update(self.expansions, |count| code.add(count, 1));
+        }
         let record = request(frame::NODE);
         let state = self.read_state(record);
         self.env = state.clone();

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{assert_agree, compile, every_tuning, random_board, read};
+use super::{Compared, assert_agree, compile, every_tuning, random_board, read};
 use crate::model::Stop;
 use crate::reference::Value;
 
@@ -60,8 +60,9 @@ fn matchings_memos_and_lanes_agree_with_the_reference() {
         for (rows, columns, glyphs) in [(3, 4, "112..#"), (5, 14, "12#.........................")] {
             let game = read(&script, &random_board(&mut rng, rows, columns, glyphs));
             assert!(game.evaluate(script.hints[0].expr().unwrap(), &game.start, &[], &Stop::default()).is_ok());
-            assert!(assert_agree(&game, &every_tuning(), &mut rng, 3) > 0, "{claim}");
+            let mut compared = Compared::default();
+            assert_agree(&game, &every_tuning(), &mut rng, 3, &mut compared);
+            assert!(compared.children > 0 && compared.declined == 0, "{claim}");
         }
     }
-    assert_eq!(super::DECLINED.take(), 0);
 }

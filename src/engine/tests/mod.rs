@@ -2,6 +2,7 @@
 //! optimisation off in turn.
 
 mod commuting;
+mod matching;
 mod random_script;
 
 use std::cell::Cell;

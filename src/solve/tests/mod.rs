@@ -2,6 +2,7 @@
 //!
 //! `GRIDPLY_ROUNDS=200 cargo test agree` hunts for longer.
 
+mod abstractions;
 mod levels;
 mod oracle;
 mod true_hints;
