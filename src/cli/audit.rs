@@ -1,26 +1,32 @@
 //! `gridply audit`.
 
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueHint};
 
 use super::args::{EngineArgs, HintArgs, InputArgs, LimitArgs, OutputArgs, SearchArgs, WorkArgs};
 use super::exit::{Abort, Exit};
-use super::job::Job;
+use super::job::{Job, open_input};
 use super::output::json_line;
 use super::progress::StatusLine;
 use super::random::{LevelSource, RandomArgs};
 use super::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::lab::{self, Counterexample, Lab, Verdict};
+use crate::lab::{self, Counterexample, Lab, Tightness, Verdict};
 use crate::model::StopReason;
+use crate::solve::puzzle::unreadable;
 use crate::solve::{grouped, limit_name, plural, printable};
 
 const EXAMPLES: &str = "\
 Examples:
   gridply audit sokoban                                          its hints, on its own levels
   gridply audit former --random 100 --size 4x4 --seed 1          on levels made for the purpose
-  gridply audit former --add 'bound mine = size(shape) / 3'      try an idea without editing the script";
+  gridply audit former --add 'bound mine = size(shape) / 3'      try an idea without editing the script
+  gridply audit samegame a.txt --solutions best.json --strict    along known solutions; untested fails too";
+
+/// The most that is read of a file of solutions.
+const MOST_SOLUTION_BYTES: u64 = 256 << 20;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -31,6 +37,12 @@ pub(crate) struct AuditCommand {
     input: InputArgs,
     #[command(flatten)]
     random: RandomArgs,
+    /// Known solutions to test along: a file of moves, or an earlier `solve --json` output; repeatable
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    solutions: Vec<PathBuf>,
+    /// Fail if a hint is untested, too
+    #[arg(long)]
+    strict: bool,
     /// The seed of the random levels and of the samples
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -46,11 +58,16 @@ pub(crate) struct AuditCommand {
 
 impl AuditCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
-        let Self { input, random, seed, limits, hints, engine, output } = self;
+        let Self { input, random, solutions, strict, seed, limits, hints, engine, output } = self;
         let work = WorkArgs { limits, hints, engine, search: SearchArgs { seed, ..SearchArgs::default() } };
         let (job, levels, mut output) = Job::open(&input, &work, &output, colouring)?;
         let (lab, mut levels) = (Lab::new(&job.puzzle), LevelSource::open(&job, &input, levels, &random)?);
         let (mut audit, mut exit, mut count) = (lab::Auditor::new(&lab, &job.options)?, Exit::Done, 0);
+        for path in &solutions {
+            let ((name, file), mut bytes) = (open_input(path)?, Vec::new());
+            file.take(MOST_SOLUTION_BYTES).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
+            audit.known.read(&name, &crate::level::decode(&name, &bytes)?)?;
+        }
         let progress = StatusLine::start(&job.puzzle, &mut job.options.clone(), false);
         for level in levels.by_ref().take_while(|_| !job.options.interrupt.is_triggered()) {
             let audited = level.and_then(|level| {
@@ -76,7 +93,14 @@ impl AuditCommand {
             audit.stopped_by = Some(StopReason::Interrupt);
         }
 
-        let (sampled, stopped_by, verdicts) = (audit.sampled, audit.stopped_by, audit.verdicts());
+        // A limit may have come before the level that a solution is for.
+        if let (Err(error), None) = (audit.known.verify(), audit.stopped_by) {
+            exit = exit.max(Exit::after_error(&error));
+            job.errors.complain(&error);
+        }
+        let (sampled, unsolved, stopped_by, verdicts) =
+            (audit.sampled, audit.unsolved, audit.stopped_by, audit.verdicts());
+        let untested = verdicts.iter().filter(|verdict| verdict.verdict == "untested").count();
         let faults = verdicts.iter().filter(|verdict| !verdict.sound).count();
         if job.json {
             output.write(verdicts.iter().map(json_line).collect::<String>())?;
@@ -89,11 +113,16 @@ impl AuditCommand {
             let details = verdicts.iter().map(|verdict| counterexample(&job.style, verdict, replay));
             let mut parts = vec![plural(count, "level")];
             parts.extend((sampled > 0).then(|| format!("{} too large to exhaust, so sampled", grouped(sampled))));
+            parts.extend(
+                (unsolved > 0)
+                    .then(|| format!("{} with no solution known, which `--solutions` can supply", grouped(unsolved))),
+            );
             parts.extend(stopped_by.map(|reason| format!("stopped by {}", limit_name(reason))));
             let (tone, outcome) = match faults {
                 _ if verdicts.is_empty() => (Tone::Doubtful, "No hint to audit".to_owned()),
-                0 if verdicts.iter().all(|verdict| verdict.states == 0) => {
-                    (Tone::Doubtful, "Nothing was tested".to_owned())
+                0 if untested == verdicts.len() => (Tone::Doubtful, "Nothing was tested".to_owned()),
+                0 if untested > 0 => {
+                    (Tone::Doubtful, format!("No counterexample, but {},", plural(untested, "untested hint")))
                 }
                 0 => (Tone::Good, "No counterexample".to_owned()),
                 _ => (Tone::Bad, plural(faults, "unsound hint")),
@@ -102,7 +131,11 @@ impl AuditCommand {
             output.write(format!("{table}{details}{} in {}\n", job.style.tone(tone, outcome), parts.join("; ")))?;
         }
         output.finish()?;
-        Ok(exit.max(Exit::after(stopped_by)).max(if faults > 0 { Exit::Failed } else { Exit::Done }))
+        Ok(exit.max(Exit::after(stopped_by)).max(if faults > 0 || strict && untested > 0 {
+            Exit::Failed
+        } else {
+            Exit::Done
+        }))
     }
 }
 
@@ -118,6 +151,17 @@ fn table(style: &Style, verdicts: &[Verdict]) -> String {
                 (Tone::Doubtful, "untested", "no level allows it, or no state could be valued".into())
             }
             Verdict { states: 0, .. } => (Tone::Doubtful, "untested", "no state could be valued".into()),
+            Verdict { verdict: "untested", applied: 0, .. } => {
+                (Tone::Doubtful, "untested", format!("it never applied in {states}"))
+            }
+            Verdict { verdict: "untested", kind: "restrict", .. } => {
+                (Tone::Doubtful, "untested", format!("in {states}, it skipped no move where a solution is known"))
+            }
+            Verdict { verdict: "untested", .. } => (
+                Tone::Doubtful,
+                "untested",
+                format!("no solution is known from any of {states}, so it could not have failed"),
+            ),
             Verdict { kind: "together", .. } => {
                 (Tone::Good, "passed", format!("no wrong answer in searches from {states}"))
             }
@@ -128,7 +172,7 @@ fn table(style: &Style, verdicts: &[Verdict]) -> String {
         };
         let kind = if verdict.kind == "together" { "" } else { verdict.kind };
         rows.push(vec![style.tone(tone, word), printable(&verdict.hint).into_owned(), kind.to_owned(), finding]);
-        let remarks = remarks(verdict).into_iter().filter(|_| verdict.sound && verdict.states > 0);
+        let remarks = remarks(verdict).into_iter().filter(|_| verdict.verdict == "passed");
         rows.extend(
             remarks.map(|remark| vec![String::new(), String::new(), String::new(), style.tone(Tone::Faint, remark)]),
         );
@@ -138,24 +182,23 @@ fn table(style: &Style, verdicts: &[Verdict]) -> String {
 
 fn remarks(verdict: &Verdict) -> Vec<String> {
     let mut remarks = Vec::new();
-    match (verdict.kind, verdict.tightness) {
-        (_, Some(tightness)) => {
-            let (share, states) =
-                (100 * tightness.exact / tightness.states, plural(tightness.states, "solvable state"));
-            remarks.push(format!("exact in {share}% of {states}, and off by at most {}", grouped(tightness.worst_gap)));
-            remarks.push(format!(
-                "{:.1} on average, where the true value is {:.1}",
-                tightness.mean_bound, tightness.mean_value
-            ));
-        }
-        ("bound", None) => remarks.push("none of them has a solution, so any bound would pass".into()),
-        ("prune" | "restrict" | "commute", _) if verdict.applied == 0 => {
-            remarks.push("it never applied, so this says little".into())
-        }
-        ("prune" | "restrict" | "commute", _) => {
-            remarks.push(format!("it applied in {} of them", grouped(verdict.applied)))
-        }
-        ("order" | "estimate", _) => remarks.push("it claims nothing, and raised no error".into()),
+    if let Some(tightness) = verdict.tightness {
+        let Tightness { states, least_value, greatest_value, mean_bound, mean_value, .. } = tightness;
+        let (share, gap, states) =
+            (100 * tightness.exact / states, grouped(tightness.worst_gap), plural(states, "solvable state"));
+        remarks.push(format!("exact in {share}% of {states}, and off by at most {gap}"));
+        remarks.push(format!("{mean_bound:.1} on average, where the true value is {mean_value:.1}"));
+        let range =
+            format!("these are only the states whose values were proved, which are {least_value} to {greatest_value}");
+        remarks.extend((tightness.covers == "sample").then_some(range));
+    }
+    if let Some(Tightness { states, mean_bound, mean_value, .. }) = verdict.along_solutions {
+        let along = format!("along the best solutions found ({})", plural(states, "state"));
+        remarks.push(format!("{mean_bound:.1} on average {along}, where those have {mean_value:.1} left"));
+    }
+    match verdict.kind {
+        "prune" | "restrict" | "commute" => remarks.push(format!("it applied in {} of them", grouped(verdict.applied))),
+        "order" | "estimate" => remarks.push("it claims nothing, and raised no error".into()),
         _ => {}
     }
     let consistency = |consistent| if consistent { "consistent" } else { "inconsistent, which is no fault" };
@@ -185,6 +228,9 @@ pub(super) fn counterexample(
         text += &picture(&format!("in {level}, after `{}`:", found.moves.join(" ")), &board);
     }
     text.extend(found.image.iter().map(|image| picture("its image:", image)));
+    if let Some(solution) = found.solution.as_ref().filter(|solution| !solution.is_empty()) {
+        text += &format!("  {}\n", printable(&format!("a solution from there: `{}`", solution.join(" "))));
+    }
     match replay {
         _ if found.moves.is_empty() => {}
         Some(command) => text += &format!("  {}\n", style.tone(Tone::Faint, printable(&command))),

@@ -91,7 +91,7 @@ impl Lab {
         self.puzzle.solve_by(level, options, |session| session.solve_with(&search))
     }
 
-    /// Tests each hint's claim against exact values, optional hints included, and then the passing hints together.
+    /// Tests each hint's claim against solutions and exact values, optional hints included, and then the passing hints together.
     ///
     /// A level with more states than [`Options::node_limit`], 250,000 by default, is sampled.
     pub fn audit<'a>(
@@ -99,9 +99,21 @@ impl Lab {
         levels: impl IntoIterator<Item = &'a Level>,
         options: &Options,
     ) -> Result<Vec<Verdict>, Error> {
+        self.audit_with_solutions(levels, &[], options)
+    }
+
+    /// The same, helped by known solutions, each written as for [`Puzzle::replay`]. On a large level, one that is better
+    /// than a search can find may refute more. Each is tried on every level, and must solve one.
+    pub fn audit_with_solutions<'a>(
+        &self,
+        levels: impl IntoIterator<Item = &'a Level>,
+        solutions: &[&str],
+        options: &Options,
+    ) -> Result<Vec<Verdict>, Error> {
         let mut audit = Auditor::new(self, options)?;
+        (1..).zip(solutions).try_for_each(|(number, moves)| audit.known.read(&format!("solution {number}"), moves))?;
         levels.into_iter().try_for_each(|level| audit.add(level))?;
-        Ok(audit.verdicts())
+        audit.known.verify().map(|()| audit.verdicts())
     }
 }
 

@@ -30,7 +30,7 @@ pub use optima::AllSolutions;
 pub(crate) use optima::Optima;
 pub use options::Options;
 pub(crate) use options::TABLE;
-pub(crate) use play::{endless, pruned_by};
+pub(crate) use play::{PlayedGame, endless, pruned_by};
 pub use progress::Progress;
 pub use puzzle::Puzzle;
 pub use replay::Replay;

@@ -17,7 +17,7 @@ pub(crate) fn pruned_by(game: &Game, hints: &[HintId], state: &State, stop: &Sto
 
 /// A game as the reference evaluator played it.
 #[derive(Default)]
-pub(super) struct PlayedGame {
+pub(crate) struct PlayedGame {
     /// The start, and the state after each move.
     pub states: Vec<State>,
     pub moves: Vec<String>,

@@ -62,7 +62,7 @@ pub(crate) struct StateGraph {
     pub(super) maximising: bool,
     /// What a view keeps beside the graph is to draw on this too.
     pub budget: Budget,
-    pub(super) stop: Stop,
+    stop: Stop,
 }
 
 const _: () = assert!(size_of::<StateRecord>() == 32 && size_of::<Link>() == 12);

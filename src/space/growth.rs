@@ -1,26 +1,28 @@
 //! Growing a graph by a model's moves.
 
+use std::collections::VecDeque;
+
+use fastrand::Rng;
+
 use super::{DeadEnd, Interval, Phase, Standing, StateGraph, StateId, extend};
-use crate::model::{Cost, Halt, Head, Model, Nodes, Outcome, Problem, Purpose, Request, Stop, UNREACHABLE};
+use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Problem, Purpose, Request, Stop, UNREACHABLE};
 
 /// A model that adds its moves to graphs. It sees that a state has no move only on expanding it, and it does not say
 /// why a state is dead, so each such state counts as lost.
 pub(crate) struct Grower<'a> {
     model: Box<dyn Model + 'a>,
     nodes: Nodes,
+    stop: &'a Stop,
 }
 
 impl<'a> Grower<'a> {
     pub fn new(problem: &'a dyn Problem, purpose: Purpose, stop: &'a Stop) -> Self {
-        Self { model: problem.model(purpose, stop), nodes: Nodes::new(problem.traits()) }
+        Self { model: problem.model(purpose, stop), nodes: Nodes::new(problem.traits()), stop }
     }
 
     /// Gives a state the moves that may lead to a solution within `allowance`: all of them if that is [`UNREACHABLE`].
     pub fn expand(&mut self, graph: &mut StateGraph, id: StateId, allowance: Cost) -> Result<(), Halt> {
-        graph.stop.check()?;
-        self.nodes.truncate(0);
-        self.nodes.push(Head::new(0, 0, Outcome::Open), graph.words(id));
-        let expansion = self.model.expand(&mut self.nodes, Request { budget: allowance, ..Request::all(0) })?;
+        let expansion = self.generate(graph.words(id), allowance)?;
         graph.reopen(id);
         for child in (1..self.nodes.len()).map(|index| self.nodes.get(index)) {
             let standing = match child.outcome() {
@@ -55,5 +57,57 @@ impl<'a> Grower<'a> {
             self.expand(graph, id, UNREACHABLE)?;
         }
         Ok(true)
+    }
+
+    /// The same for the states that some roots lead to, one root after the other.
+    pub fn grow_from(
+        &mut self,
+        graph: &mut StateGraph,
+        roots: impl IntoIterator<Item = StateId>,
+        room: usize,
+    ) -> Result<bool, Halt> {
+        let (mut roots, mut waiting, mut is_seen) = (roots.into_iter(), VecDeque::new(), Vec::new());
+        while let Some(id) = waiting.pop_front().or_else(|| roots.next()) {
+            is_seen.resize(graph.len(), false);
+            if std::mem::replace(&mut is_seen[id.index()], true) {
+                continue;
+            } else if graph.phase(id) == Phase::Frontier {
+                if graph.len() > room {
+                    return Ok(false);
+                }
+                self.expand(graph, id, UNREACHABLE)?;
+            }
+            waiting.extend(graph.links(id).iter().map(|link| link.to));
+        }
+        Ok(true)
+    }
+
+    /// Plays at random from a state, as long as the game goes on, and gives up to `most` states of that game. They are
+    /// added without their moves.
+    pub fn wander(
+        &mut self,
+        graph: &mut StateGraph,
+        from: StateId,
+        most: usize,
+        random: &mut Rng,
+    ) -> Result<Vec<StateId>, Halt> {
+        let mut line = vec![from];
+        while let Some(&last) = line.last().filter(|_| line.len() < most) {
+            self.generate(graph.words(last), UNREACHABLE)?;
+            let open = (1..self.nodes.len())
+                .map(|index| self.nodes.get(index))
+                .filter(|child| child.outcome() == Outcome::Open);
+            let Some(child) = random.choice(open.collect::<Vec<_>>()) else { break };
+            line.push(graph.add(Some(last), child.state(), Standing::Open)?);
+        }
+        Ok(line)
+    }
+
+    /// Leaves a state in `nodes`, and its children after it.
+    fn generate(&mut self, words: &[u64], allowance: Cost) -> Result<Expansion, Halt> {
+        self.stop.check()?;
+        self.nodes.truncate(0);
+        self.nodes.push(Head::new(0, 0, Outcome::Open), words);
+        self.model.expand(&mut self.nodes, Request { budget: allowance, ..Request::all(0) })
     }
 }

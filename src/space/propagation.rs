@@ -65,12 +65,13 @@ impl StateGraph {
     /// Narrows every interval as far as the links allow. An obstacle leaves them all as they were.
     pub fn propagate(&mut self, stop: &Stop) -> Result<(), Obstacle> {
         let induction = Induction::new(self, stop)?;
-        let most = induction.run(|id| self.value(id).most, |_, _| UNBOUNDED)?;
+        let most = induction.run(|id| self.value(id).most, |_| UNBOUNDED)?;
         let start = |id| match self.phase(id) {
-            Phase::Expanded => self.end_cost(id).max(self.value(id).least),
+            Phase::Expanded if self.links(id).is_empty() => self.value(id).most.max(self.value(id).least),
+            Phase::Expanded => UNREACHABLE,
             _ => self.value(id).least,
         };
-        let mut least = induction.run(start, |from, _| self.value(from).least)?;
+        let mut least = induction.run(start, |from| self.value(from).least)?;
         // No move can lead to a state that is better by more than the move costs.
         for from in self.ids() {
             for &Link { to, cost } in self.links(from) {
@@ -84,17 +85,6 @@ impl StateGraph {
             record.value = Interval { least, most };
         }
         Ok(())
-    }
-
-    /// By state: the cheapest solution within the graph that takes only the links which `allows` picks.
-    pub fn costs_along(&self, allows: impl Fn(StateId, Link) -> bool, stop: &Stop) -> Result<Vec<Cost>, Obstacle> {
-        let floor = |from, link| if allows(from, link) { UNBOUNDED } else { UNREACHABLE };
-        Induction::new(self, stop)?.run(|id| self.end_cost(id), floor)
-    }
-
-    /// The cost of a solution that takes no link from here.
-    pub fn end_cost(&self, id: StateId) -> Cost {
-        if self.links(id).is_empty() { self.value(id).most } else { UNREACHABLE }
     }
 }
 
@@ -126,15 +116,10 @@ impl<'a> Induction<'a> {
         Ok(Self { graph, stop, order: graph.ids().rev().collect(), offsets, arrivals })
     }
 
-    /// Lowers each state's value from its `start` to the best that a link offers. None offers less than its `floor`.
-    fn run(
-        &self,
-        start: impl Fn(StateId) -> Cost,
-        floor: impl Fn(StateId, Link) -> Cost,
-    ) -> Result<Vec<Cost>, Obstacle> {
+    /// Lowers each state's value from its `start` to the best that a link offers. None falls below its `floor`.
+    fn run(&self, start: impl Fn(StateId) -> Cost, floor: impl Fn(StateId) -> Cost) -> Result<Vec<Cost>, Obstacle> {
         let mut values: Vec<Cost> = self.graph.ids().map(start).collect();
-        let offer =
-            |values: &[Cost], from, link: Link| extend(values[link.to.index()], link.cost).max(floor(from, link));
+        let offer = |values: &[Cost], from, link: Link| extend(values[link.to.index()], link.cost).max(floor(from));
         let mut queue: BinaryHeap<Pending> = BinaryHeap::new();
         let mut steps = 0_usize;
         let mut pace = || {

@@ -1,6 +1,6 @@
 //! `audit`: bundled hints pass, and a false hint of each kind is caught.
 
-use gridply::Puzzle;
+use gridply::{Lab, Options, Puzzle};
 use serde_json::{Value, json};
 
 use crate::harness::{Folder, Run, WALK, gridply, piped, random_board};
@@ -105,23 +105,14 @@ fn the_forced_move_of_a_whole_colour_is_caught_in_former() {
 }
 
 #[test]
-fn a_restriction_to_free_moves_in_a_circle_is_caught() {
-    let folder = Folder::with(&[("walk.puzzle", WALK)]);
-    let hint = "restrict planted = step(d): d == left or d == right";
-    let found =
-        caught(folder.piped(&["audit", "walk.puzzle", "-", "--set", "stride=0", "--add", hint, "--json"], "@.\nF.\n"));
-    assert!(found["reason"].as_str().unwrap().contains("circle"), "{found}");
-}
-
-#[test]
-fn hints_that_pass_alone_can_fail_together() {
+fn restrictions_that_lead_round_in_a_circle_are_true_together() {
     // Each is a free step toward the other's column, from where the way down is open.
     let hints = "restrict there = step(d): d == right and column(first(walker)) == 1\n\
                  restrict back = step(d): d == left and column(first(walker)) == 2\n";
     let folder = Folder::with(&[("walk.puzzle", &format!("{WALK}{hints}"))]);
-    let run = folder.piped(&["audit", "walk.puzzle", "-", "--set", "stride=0", "--json"], "@.\nFF\n").exits(1);
+    let run = folder.piped(&["audit", "walk.puzzle", "-", "--set", "stride=0", "--json"], "@.\nFF\n").exits(0);
     assert_eq!(run.column("hint"), json!(["there", "back", "(together)"]));
-    assert_eq!(run.column("sound"), json!([true, true, false]));
+    assert_eq!(run.column("sound"), json!([true, true, true]));
 }
 
 #[test]
@@ -145,7 +136,8 @@ fn tightness_and_consistency_are_reported_and_fail_nothing() {
     );
     assert_eq!(
         verdict["tightness"],
-        json!({"states": 3, "exact": 1, "mean_bound": 1.0, "mean_value": 2.0, "worst_gap": 2})
+        json!({"covers": "all", "least_value": 1, "greatest_value": 3, "states": 3, "exact": 1,
+               "mean_bound": 1.0, "mean_value": 2.0, "worst_gap": 2})
     );
 }
 
@@ -186,4 +178,107 @@ fn check_finds_a_bound_that_an_edited_rule_has_falsified() {
     folder.gridply(&["check", "same.puzzle"]).exits(0).says("a quick audit found no fault");
     folder.gridply(&["check", "edited.puzzle"]).exits(1).says("FAILED the hint column_runs");
     assert_eq!(folder.gridply(&["check", "edited.puzzle", "--json"]).exits(1).row()["passed"], false);
+}
+
+/// Thirty-eight moves from the goal, or fewer: a walk of the gap that was played backwards.
+fn scrambled_tiles() -> (String, String) {
+    let (mut tiles, mut gap, mut moves) = ((0..16).collect::<Vec<usize>>(), 0, Vec::new());
+    for step in "rrrdllldrrrdlllurrrullldrdrurdlluuldrr".bytes() {
+        let to = match step {
+            b'r' => gap + 1,
+            b'l' => gap - 1,
+            b'd' => gap + 4,
+            _ => gap - 4,
+        };
+        moves.insert(0, tiles[to].to_string());
+        tiles.swap(gap, to);
+        gap = to;
+    }
+    let row = |row: &[usize]| row.iter().map(usize::to_string).collect::<Vec<_>>().join(" ") + "\n";
+    (tiles.chunks(4).map(row).collect(), moves.join(" "))
+}
+
+fn plant_in_sample(puzzle: &str, hint: &str, level: &str) -> Run {
+    piped(&["audit", puzzle, "-", "--node-limit", "8000", "--add", hint, "--json"], level)
+}
+
+#[test]
+fn a_claim_that_is_false_only_in_the_middle_is_refuted_by_a_solution_that_replays() {
+    let pegs = "  ooo\n  ooo\nooooooo\nooo.ooo\nooooooo\n  ooo\n  ooo\n";
+    for (puzzle, hint, level) in [
+        ("sliding-tiles", "bound planted = if away() > 18 then away() * 2 else 0", &*scrambled_tiles().0),
+        ("peg-solitaire", "prune planted = size(peg) == 19", pegs),
+        ("former", "bound planted = if size(shape) in 25..35 then 14 else 0", &random_board(1, 7, 7, 4)),
+        ("samegame", "bound planted = if size(ball) in 40..70 then 30 else 100000", &random_board(2, 10, 10, 3)),
+    ] {
+        let found = caught(plant_in_sample(puzzle, hint, level));
+        let rest = moves(&json!({"moves": found["solution"]}));
+        let replay = |moves: &str| piped(&["replay", puzzle, "-", "--moves", moves, "--json"], level).exits(0).row();
+        let (there, end) = (replay(&moves(&found)), replay(&format!("{} {rest}", moves(&found))));
+        assert_eq!((&there["board"], &end["solved"]), (&found["board"], &json!(true)), "{puzzle}");
+        assert_eq!(end["value"].as_i64().unwrap() - there["value"].as_i64().unwrap(), found["value"], "{puzzle}");
+    }
+}
+
+#[test]
+fn hints_about_moves_that_are_false_only_in_the_middle_are_caught() {
+    let board = random_board(1, 6, 7, 4);
+    let found = caught(plant_in_sample(
+        "former",
+        "restrict planted = click(g): size(shape) in 22..32 and size(g) == 1",
+        &board,
+    ));
+    assert!(found["claimed"].as_i64() > found["value"].as_i64(), "{found}");
+    caught(plant_in_sample("former", "commute planted = click(a), click(b): size(a) > 2 and size(b) > 2", &board));
+}
+
+#[test]
+fn what_could_not_have_failed_is_untested() {
+    let verdict = |level: &str, hint: &str, code| {
+        let only = ["--without", "parity", "--without", "manhattan", "--node-limit", "1000", "--strict", "--json"];
+        let run = piped(&[&["audit", "sliding-tiles", "-", "--add", hint], &only[..]].concat(), level).exits(code);
+        run.rows().into_iter().find(|row| row["hint"] == "planted").unwrap()["verdict"].clone()
+    };
+    let (solvable, lost) = ("1 2 0\n3 4 5\n", "0 2 1\n3 4 5\n");
+    assert_eq!(verdict(solvable, "bound planted = away()", 0), "passed");
+    assert_eq!(verdict(solvable, "prune planted = away() > 99", 1), "untested");
+    assert_eq!(verdict(solvable, "prune planted = true", 1), "unsound");
+    assert_eq!(verdict(lost, "bound planted = 99", 1), "untested");
+    assert_eq!(verdict(lost, "prune planted = true", 1), "untested");
+    assert_eq!(verdict("0 2 1 3\n4 5 6 7\n8 9 10 11\n12 13 14 15\n", "prune planted = true", 1), "untested");
+    piped(&["audit", "sliding-tiles", "-"], lost).exits(0).says("could not have failed");
+}
+
+#[test]
+fn a_known_solution_refutes_what_no_search_can() {
+    let (level, solution) = scrambled_tiles();
+    let row = json!({"level": 1, "value": 38, "moves": solution.split(' ').collect::<Vec<_>>()}).to_string();
+    let (wrapped, short) = (solution.replacen(' ', "\r\n", 3), format!("{solution}\n\n{}", &solution[..20]));
+    let files = [
+        ("a.txt", &*level),
+        ("a.moves", &wrapped),
+        ("a.json", &row),
+        ("short.moves", &short),
+        ("cut.json", &row[..30]),
+    ];
+    let folder = Folder::with(&files);
+    let audit = |more: &[&str]| {
+        let hint = ["--add", "prune planted = away() == 20", "--without", "manhattan", "--node-limit", "100", "--json"];
+        folder.gridply(&[&["audit", "sliding-tiles", "a.txt"], &hint[..], more].concat())
+    };
+    assert!(audit(&[]).exits(0).rows().iter().all(|row| row["verdict"] == "untested"));
+    caught(audit(&["--solutions", "a.moves"]));
+    caught(audit(&["--solutions", "a.json"]));
+    audit(&["--solutions", "short.moves"]).exits(2).complains("short.moves:3");
+    audit(&["--solutions", "cut.json"]).exits(2).complains("cut.json:1");
+
+    let puzzle = Puzzle::bundled("sliding-tiles").unwrap();
+    let (lab, level) = (Lab::new(&puzzle), puzzle.read_levels("a.txt", level.as_bytes()).next().unwrap().unwrap());
+    let mut options = Options::default();
+    options.node_limit = Some(100);
+    let verdicts = lab.audit_with_solutions([&level], &[&solution], &options).unwrap();
+    let bound = verdicts.iter().find(|verdict| verdict.hint == "manhattan").unwrap();
+    assert_eq!((bound.verdict, bound.tightness.unwrap().covers), ("passed", "sample"));
+    assert!(bound.along_solutions.unwrap().greatest_value > bound.tightness.unwrap().greatest_value);
+    assert!(lab.audit_with_solutions([&level], &["1 2"], &options).is_err());
 }

@@ -2,10 +2,9 @@
 
 use fastrand::Rng;
 
-use super::trial::{Fault, Trial};
-use super::verdict::Verdict;
+use super::effort::{Effort, each};
+use super::trial::{Fault, Inquiry, Trial};
 use crate::ir::HintId;
-use crate::lab::extension::Extended;
 use crate::model::{Halt, UNREACHABLE};
 use crate::search::Algorithm;
 use crate::solve::Session;
@@ -17,10 +16,8 @@ const LEAST_NODES: usize = 1000;
 const ALGORITHMS: [Algorithm; 3] = [Algorithm::Ida, Algorithm::AStar, Algorithm::Auto];
 
 /// A search that meets its node limit must still have found nothing false.
-pub(super) fn test(trial: &Trial, verdict: &mut Verdict, hints: &[HintId], random: &mut Rng) -> Result<(), Halt> {
-    let mut session = trial.session.with_hints(hints);
-    (session.options.node_limit, session.options.threads) =
-        (Some(trial.room.min(LEAST_NODES + 4 * trial.graph.len()) as u64), 1);
+pub(super) fn test(inquiry: &mut Inquiry, hints: &[HintId], effort: Effort, random: &mut Rng) -> Result<(), Halt> {
+    let (trial, session) = (inquiry.trial, inquiry.trial.session.with_hints(hints));
     let mut starts = trial.subjects.to_vec();
     if starts.len() > STARTS {
         // Early states are few, but have the longest searches.
@@ -29,36 +26,35 @@ pub(super) fn test(trial: &Trial, verdict: &mut Verdict, hints: &[HintId], rando
         starts = std::iter::once(starts[0]).chain((0..STARTS - 1).map(draw)).collect();
         starts.sort_unstable();
         starts.dedup();
-        verdict.exhaustive = false;
+        inquiry.verdict.exhaustive = false;
     }
-    for id in starts {
-        let mut session = session.at(&trial.state(id));
-        let fault = ALGORITHMS.into_iter().find_map(|algorithm| {
-            session.options.algorithm = algorithm;
-            search(trial, &session, verdict, id)
-        });
-        session.stop.check()?;
-        verdict.count(true);
-        if let Some(fault) = fault {
-            trial.accuse(verdict, id, || fault);
+    let search_from = |&id: &StateId| {
+        let session = session.at(&trial.state(id));
+        ALGORITHMS
+            .into_iter()
+            .try_fold(true, |all, algorithm| Ok(all & search(trial, &session, effort, algorithm, id)?))
+    };
+    let results: Vec<Result<bool, Fault>> = each(&session, &starts, search_from);
+    session.stop.check()?;
+    for (id, result) in starts.into_iter().zip(results) {
+        inquiry.verdict.count(true, trial.is_solvable(id));
+        match result {
+            Ok(finished) => inquiry.verdict.exhaustive &= finished,
+            Err(fault) => inquiry.refute(id, || fault),
         }
     }
     Ok(())
 }
 
-fn search(trial: &Trial, session: &Session, verdict: &mut Verdict, id: StateId) -> Option<Fault> {
-    let report = match session.search(&Extended::new(trial.lab, session, &[])) {
-        Ok(report) => report,
-        Err(error) => return Some(Fault::raised(&error)),
-    };
-    verdict.exhaustive &= report.stopped_by.is_none();
+/// Says whether the search finished.
+fn search(trial: Trial, session: &Session, effort: Effort, algorithm: Algorithm, id: StateId) -> Result<bool, Fault> {
+    let nodes = trial.room.min(LEAST_NODES + 4 * trial.graph().len()) as u64;
+    let report = effort.search(session, algorithm, nodes).map_err(|error| Fault::raised(&error))?;
     let (value, best) = (trial.most(id), report.best.map_or(UNREACHABLE, |best| best.cost));
-    let claimed = if best < value { best } else { Some(report.bound.min(best)).filter(|&bound| bound > value)? };
-    let (algorithm, hints) = (session.options.algorithm, session.hint_names().join(", "));
-    let reason = format!(
-        "`{algorithm}` with {hints} arrives at {}, but the true value is {}",
-        trial.worth(claimed),
-        trial.worth(value)
-    );
-    Some(Fault::new(Some(claimed), reason))
+    if best >= value && report.bound.min(best) <= value {
+        return Ok(report.stopped_by.is_none());
+    }
+    let (claimed, hints) = (if best < value { best } else { report.bound.min(best) }, session.hint_names().join(", "));
+    let reason = format!("`{algorithm}` with {hints} arrives at {}, but {}", trial.worth(claimed), trial.truth(id));
+    Err(Fault::new(Some(claimed), reason))
 }

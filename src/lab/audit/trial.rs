@@ -1,30 +1,26 @@
-//! One space of one level, as the tests of all hints see it.
+//! Some states of one region, as the test of one hint sees them.
 
+use super::effort::each;
+use super::region::Region;
 use super::verdict::{Counterexample, Smallness, Verdict};
 use crate::diagnostic::Error;
 use crate::ir::ColourId;
-use crate::lab::Lab;
-use crate::model::threads::fan_out;
-use crate::model::{Cost, Halt};
+use crate::model::{Cost, Halt, UNREACHABLE};
 use crate::reference::State;
 use crate::solve::{Session, amount};
 use crate::space::{StateGraph, StateId};
 
 /// Fewer items than this are not worth a thread.
-const LEAST_SHARE: usize = 512;
+const LEAST_SHARE: usize = 256;
 
+#[derive(Clone, Copy)]
 pub(super) struct Trial<'a> {
-    pub lab: &'a Lab,
     /// With no hints.
     pub session: &'a Session,
-    pub graph: &'a StateGraph,
-    /// There is no frontier, so every value is exact.
-    pub is_closed: bool,
-    /// The states from the level's start up to the space's root, which is left out.
-    pub lead: &'a [State],
-    /// The states to test: the game goes on in them, their values are exact, and no earlier space has held them.
+    pub region: &'a Region,
+    /// The states to test, in order. The game goes on in them, as far as a search can see.
     pub subjects: &'a [StateId],
-    /// The most states that any further space or search may take.
+    /// The most states that any further region may take.
     pub room: usize,
 }
 
@@ -32,7 +28,7 @@ pub(super) struct Trial<'a> {
 pub(super) struct Fault {
     pub claimed: Option<Cost>,
     pub reason: String,
-    pub image: Option<State>,
+    pub image: Option<Box<State>>,
 }
 
 impl Fault {
@@ -46,19 +42,31 @@ impl Fault {
     }
 }
 
-impl Trial<'_> {
-    pub fn state(&self, id: StateId) -> State {
-        self.session.state(self.graph, id)
+impl<'a> Trial<'a> {
+    pub fn graph(self) -> &'a StateGraph {
+        &self.region.graph
+    }
+
+    pub fn state(self, id: StateId) -> State {
+        self.session.state(self.graph(), id)
     }
 
     /// The cost of the best solution that is known from a state.
-    pub fn most(&self, id: StateId) -> Cost {
-        self.graph.value(id).most
+    pub fn most(self, id: StateId) -> Cost {
+        self.graph().value(id).most
+    }
+
+    pub fn is_solvable(self, id: StateId) -> bool {
+        self.most(id) < UNREACHABLE
+    }
+
+    pub fn is_exact(self, id: StateId) -> bool {
+        self.graph().value(id).is_exact()
     }
 
     /// Works on the items side by side. A stop leaves `None` for those that were not done.
     pub fn each<T: Send>(
-        &self,
+        self,
         items: &[StateId],
         work: impl Fn(StateId) -> Result<T, Halt> + Sync,
     ) -> Vec<Option<Result<T, Error>>> {
@@ -67,78 +75,107 @@ impl Trial<'_> {
             Err(Halt::Failed(error)) => Some(Err(error)),
             Err(Halt::Stopped(_)) => None,
         };
-        let shares = items.chunks(items.len().div_ceil(self.session.options.threads.max(1)).max(LEAST_SHARE));
-        fan_out(shares, |share| share.iter().map(one).collect::<Vec<_>>()).into_iter().flatten().collect()
+        let shares: Vec<_> = items.chunks(LEAST_SHARE).collect();
+        each(self.session, &shares, |share| share.iter().map(one).collect::<Vec<_>>()).into_iter().flatten().collect()
     }
 
-    /// Tests each subject that `work` gives a result for. An error in it counts against the hint.
+    /// The moves that lead through some states. No limit stops this, since they have all been made before.
+    fn moves(self, states: &[State]) -> Vec<String> {
+        let notation = |pair: &[State]| {
+            let found = self.session.game.find_move(&pair[0], &pair[1], &Default::default()).ok().flatten();
+            found.map_or_else(|| "?".into(), |found| self.session.game.notation(&found))
+        };
+        states.windows(2).map(notation).collect()
+    }
+
+    /// `3 moves`, `score 7` or `no solution`.
+    pub fn worth(self, cost: Cost) -> String {
+        let value = self.session.value(cost);
+        value.map_or_else(|| "no solution".into(), |value| amount(self.session.game.script.objective, value))
+    }
+
+    /// What is known of a state's value, as a clause.
+    pub fn truth(self, id: StateId) -> String {
+        let opening = if self.is_exact(id) { "the true value is" } else { "there is a solution with" };
+        format!("{opening} {}", self.worth(self.most(id)))
+    }
+}
+
+/// The test of one hint in one trial.
+pub(super) struct Inquiry<'a> {
+    pub trial: Trial<'a>,
+    pub verdict: &'a mut Verdict,
+    /// The states in which the hint makes a claim that only a search could refute.
+    pub suspects: Vec<StateId>,
+    smallest: Option<(Smallness, StateId, Fault)>,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(trial: Trial<'a>, verdict: &'a mut Verdict) -> Self {
+        Self { trial, verdict, suspects: Vec::new(), smallest: None }
+    }
+
+    /// Judges each subject that `work` gives a result for. An error in it counts against the hint.
     pub fn test<T: Send>(
-        &self,
-        verdict: &mut Verdict,
+        &mut self,
         work: impl Fn(StateId) -> Result<T, Halt> + Sync,
-        mut judge: impl FnMut(&mut Verdict, StateId, T),
+        mut judge: impl FnMut(&mut Self, StateId, T),
     ) {
         // In batches, since an error is large and every state may raise one.
-        for batch in self.subjects.chunks(1 << 14) {
-            for (&id, result) in batch.iter().zip(self.each(batch, &work)) {
+        for batch in self.trial.subjects.chunks(1 << 14) {
+            for (&id, result) in batch.iter().zip(self.trial.each(batch, &work)) {
                 match result {
-                    Some(Ok(result)) => judge(verdict, id, result),
-                    Some(Err(error)) => {
-                        verdict.count(true);
-                        self.accuse(verdict, id, || Fault::raised(&error));
-                    }
-                    None => verdict.exhaustive = false,
+                    Some(Ok(result)) => judge(self, id, result),
+                    Some(Err(error)) => self.accuse(id, || Fault::raised(&error)),
+                    None => self.verdict.exhaustive = false,
                 }
             }
         }
     }
 
-    /// Records a violation, and keeps it if it is the smallest so far.
-    pub fn accuse(&self, verdict: &mut Verdict, id: StateId, fault: impl FnOnce() -> Fault) {
-        let game = &self.session.game;
-        (verdict.sound, verdict.violations) = (false, verdict.violations + 1);
-        let state = self.state(id);
+    /// Counts a state in which the hint is wrong, and keeps it if it is the smallest so far.
+    pub fn accuse(&mut self, id: StateId, fault: impl FnOnce() -> Fault) {
+        self.verdict.count(true, true);
+        self.refute(id, fault);
+    }
+
+    /// The same for a state that has been counted as tested.
+    pub fn refute(&mut self, id: StateId, fault: impl FnOnce() -> Fault) {
+        let (trial, game) = (self.trial, &self.trial.session.game);
+        (self.verdict.sound, self.verdict.violations) = (false, self.verdict.violations + 1);
         let is_tile = |colour: &&ColourId| **colour != ColourId::EMPTY && !game.script.colours[colour.index()].fixed;
         let size = Smallness {
-            tiles: state.layers.iter().flatten().filter(is_tile).count(),
+            tiles: trial.state(id).layers.iter().flatten().filter(is_tile).count(),
             area: game.rows * game.columns,
-            value: self.most(id).unsigned_abs(),
-            moves: self.lead.len() + self.graph.ancestry(id).count() - 1,
+            value: trial.most(id).unsigned_abs(),
+            moves: trial.graph().ancestry(id).count() - 1,
         };
-        if verdict.counterexample.as_ref().is_some_and(|smallest| smallest.size <= size) {
-            return;
+        let earlier = self.verdict.counterexample.as_ref().map(|found| found.size);
+        if self.smallest.as_ref().map(|(size, ..)| *size).or(earlier).is_none_or(|smallest| size < smallest) {
+            self.smallest = Some((size, id, fault()));
         }
-        let Fault { claimed, reason, image } = fault();
-        verdict.counterexample = Some(Counterexample {
-            level: self.session.position,
-            title: self.session.title.clone(),
+    }
+
+    /// Words the smallest counterexample, and gives the suspects.
+    pub fn finish(self) -> Vec<StateId> {
+        let Some((size, id, Fault { claimed, reason, image })) = self.smallest else { return self.suspects };
+        let (trial, session, game) = (self.trial, self.trial.session, &self.trial.session.game);
+        let (state, solution) = (trial.state(id), trial.region.solution_from(id));
+        self.verdict.counterexample = Some(Counterexample {
+            level: session.position,
+            title: session.title.clone(),
             start: game.board_rows(&game.start),
-            moves: self.moves_to(id),
+            moves: trial.moves(&session.way_to(trial.graph(), id)),
             board: game.board_rows(&state),
             state: game.state_text(&state),
-            claimed: claimed.and_then(|cost| self.session.value(cost)),
-            value: self.session.value(self.most(id)),
+            claimed: claimed.and_then(|cost| session.value(cost)),
+            value: session.value(trial.most(id)),
+            exact: trial.is_exact(id),
+            solution: solution.map(|ids| trial.moves(&Vec::from_iter(ids.into_iter().map(|id| trial.state(id))))),
             reason,
             image: image.map(|image| game.board_rows(&image)),
             size,
         });
-    }
-
-    fn moves_to(&self, id: StateId) -> Vec<String> {
-        let path = [self.lead, &self.session.way_to(self.graph, id)].concat();
-        path.windows(2).map(|pair| self.notation(&pair[0], &pair[1])).collect()
-    }
-
-    /// No limit stops this, since the engine has finished the very same move.
-    fn notation(&self, from: &State, to: &State) -> String {
-        let found = self.session.game.find_move(from, to, &Default::default()).ok().flatten();
-        found.map_or_else(|| "?".into(), |found| self.session.game.notation(&found))
-    }
-
-    /// `3 moves`, `score 7` or `no solution`.
-    pub fn worth(&self, cost: Cost) -> String {
-        self.session
-            .value(cost)
-            .map_or_else(|| "no solution".into(), |value| amount(self.session.game.script.objective, value))
+        self.suspects
     }
 }

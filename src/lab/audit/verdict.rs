@@ -12,6 +12,9 @@ pub struct Verdict {
     pub hint: String,
     /// `bound`, `prune`, `symmetry`, `commute`, `restrict`, `order`, `estimate` or `together`.
     pub kind: &'static str,
+    /// `unsound` if there is a counterexample. `passed` if the hint made a claim, and was tested where it could have
+    /// failed. Otherwise `untested`.
+    pub verdict: &'static str,
     /// Nothing was found that could change an answer. This is no proof, except for these levels if `exhaustive`.
     pub sound: bool,
     /// Every reachable state of every level on which the hint applies was tested, and there is such a state.
@@ -24,12 +27,20 @@ pub struct Verdict {
     pub violations: u64,
     /// The smallest of them.
     pub counterexample: Option<Counterexample>,
-    /// For a sound bound that met any solvable state.
+    /// For a sound bound, over the solvable states whose values are known exactly.
     pub tightness: Option<Tightness>,
+    /// The same over the best solution found of each sampled level, against what is left of that solution.
+    pub along_solutions: Option<Tightness>,
     /// For a bound: whether no move changed it by more than the move's own gain allows.
     pub consistent: Option<bool>,
     /// The limit that ended the audit of some level early.
     pub stopped_by: Option<StopReason>,
+    /// Some state that was tested could have refuted a claim.
+    #[serde(skip)]
+    at_stake: bool,
+    /// It makes no claim, so it need not apply anywhere.
+    #[serde(skip)]
+    is_harmless: bool,
 }
 
 /// A state in which a hint's claim is false.
@@ -51,8 +62,12 @@ pub struct Counterexample {
     pub state: Option<String>,
     /// The value that the hint gives the state; `None` if it leaves no solution, or claims no value.
     pub claimed: Option<i64>,
-    /// The best that is truly still to gain or to pay; `None` if no solution can be reached.
+    /// What the best known solution still gains or pays; `None` if none is known.
     pub value: Option<i64>,
+    /// Whether `value` is the true value. Otherwise there may be better solutions still.
+    pub exact: bool,
+    /// The moves of that solution, from the state on.
+    pub solution: Option<Vec<String>>,
     /// What is wrong, in words.
     pub reason: String,
     /// For a symmetry, the board that was said to have the same value.
@@ -71,17 +86,23 @@ pub(super) struct Smallness {
     pub moves: usize,
 }
 
-/// How near a bound comes to the true value, over the solvable states that were tested.
+/// How near a bound comes to the value, over some solvable states.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Tightness {
-    /// The solvable states.
+    /// Which states: `all` that the levels can reach, a `sample` that lies mostly near the end, or those of `solutions`.
+    pub covers: &'static str,
+    /// The least value among them.
+    pub least_value: i64,
+    /// The greatest value among them.
+    pub greatest_value: i64,
+    /// How many they are.
     pub states: u64,
-    /// Those in which the bound is the true value.
+    /// Those in which the bound is the value.
     pub exact: u64,
     /// The mean of the bound.
     pub mean_bound: f64,
-    /// The mean of the true value.
+    /// The mean of the value.
     pub mean_value: f64,
     /// The greatest difference between the two.
     pub worst_gap: u64,
@@ -92,6 +113,7 @@ impl Verdict {
         Self {
             hint: hint.to_owned(),
             kind,
+            verdict: "untested",
             sound: true,
             exhaustive: true,
             states: 0,
@@ -99,24 +121,64 @@ impl Verdict {
             violations: 0,
             counterexample: None,
             tightness: None,
+            along_solutions: None,
             consistent: None,
             stopped_by: None,
+            at_stake: false,
+            is_harmless: false,
         }
     }
 
-    pub(super) fn count(&mut self, applied: bool) {
+    /// Counts a state that was tested. A claim is `at_stake` where a false one would have shown.
+    pub(super) fn count(&mut self, applied: bool, at_stake: bool) {
         self.states += 1;
         self.applied += u64::from(applied);
+        self.at_stake |= at_stake;
     }
 
-    pub(super) fn finished(mut self, stopped_by: Option<StopReason>) -> Self {
-        self.tightness.take_if(|_| !self.sound);
-        Self { exhaustive: self.exhaustive && self.states > 0 && stopped_by.is_none(), stopped_by, ..self }
+    /// Counts a state in which a hint that claims nothing raised no error.
+    pub(super) fn count_harmless(&mut self) {
+        self.count(false, true);
+        self.is_harmless = true;
+    }
+
+    /// Two verdicts on searches with different hints, as one.
+    pub(super) fn joined(self, more: Self) -> Self {
+        Self {
+            sound: self.sound && more.sound,
+            exhaustive: self.exhaustive && more.exhaustive,
+            states: self.states + more.states,
+            applied: self.applied + more.applied,
+            violations: self.violations + more.violations,
+            counterexample: self.counterexample.into_iter().chain(more.counterexample).min_by_key(|found| found.size),
+            at_stake: self.at_stake || more.at_stake,
+            ..self
+        }
+    }
+
+    pub(super) fn finished(self, stopped_by: Option<StopReason>) -> Self {
+        let exhaustive = self.exhaustive && self.states > 0 && stopped_by.is_none();
+        let covering =
+            |tightness: Option<Tightness>, covers| Some(Tightness { covers, ..tightness.filter(|_| self.sound)? });
+        Self {
+            verdict: match self.sound {
+                false => "unsound",
+                true if self.at_stake && (self.applied > 0 || self.is_harmless) => "passed",
+                true => "untested",
+            },
+            tightness: covering(self.tightness, if exhaustive { "all" } else { "sample" }),
+            along_solutions: covering(self.along_solutions, "solutions"),
+            exhaustive,
+            stopped_by,
+            ..self
+        }
     }
 }
 
 impl Tightness {
     pub(super) fn add(&mut self, bound: i64, value: i64) {
+        let (least, greatest) = if self.states == 0 { (value, value) } else { (self.least_value, self.greatest_value) };
+        (self.least_value, self.greatest_value) = (least.min(value), greatest.max(value));
         self.states += 1;
         self.exact += u64::from(bound == value);
         self.mean_bound += (bound as f64 - self.mean_bound) / self.states as f64;

@@ -1,0 +1,49 @@
+//! The test of each kind of hint. A new kind needs an arm in [`test`]; [`duel`](super::duel) then tries it as it is.
+
+mod commute;
+mod moves;
+mod restrict;
+mod states;
+pub(super) mod symmetry;
+
+pub(super) use moves::MoveLists;
+
+use super::trial::Inquiry;
+use crate::ir::{HintBody, HintId, HintKind};
+use crate::lab::Lab;
+use crate::model::Halt;
+
+/// The other kinds only guide a search.
+pub(super) fn makes_a_claim(kind: HintKind) -> bool {
+    !matches!(kind, HintKind::Order | HintKind::Estimate)
+}
+
+/// `lists` are those of the inquiry's trial.
+pub(super) fn test(lab: &Lab, hint: HintId, inquiry: &mut Inquiry, lists: &mut Option<MoveLists>) -> Result<(), Halt> {
+    let trial = inquiry.trial;
+    if let Some(extension) = lab.extension(hint) {
+        states::test_claims(inquiry, |state| Ok(extension.claim(&trial.session.game, state)));
+        return Ok(());
+    }
+    let declared = &lab.puzzle.script.hints[hint.index()];
+    match &declared.body {
+        // The region has only the script's own moves, so these stay untested.
+        HintBody::Shortcut(_) => {}
+        _ if declared.pattern().is_some_and(|pattern| pattern.shortcut.is_some()) => {}
+        HintBody::Bound(claim) | HintBody::Prune(claim) => {
+            states::test_claims(inquiry, |state| states::claim(trial, claim, state))
+        }
+        HintBody::Estimate(guess) => states::test_estimate(inquiry, guess),
+        HintBody::Order(pattern, preference) => {
+            moves::test_order(inquiry, MoveLists::of(trial, lists)?, pattern, preference)
+        }
+        HintBody::Restrict(pattern, condition) => {
+            restrict::test(inquiry, MoveLists::of(trial, lists)?, pattern, condition)
+        }
+        HintBody::Commute(first, second, condition) => {
+            commute::test(inquiry, MoveLists::of(trial, lists)?, [first, second], condition)
+        }
+        HintBody::Geometric(_) | HintBody::Interchange(_) => symmetry::test(inquiry, hint)?,
+    }
+    Ok(())
+}
