@@ -63,7 +63,7 @@ impl CountCommand {
                 true => (json_line(&count), None),
                 false => (for_people(&job.style, &count, noun, nouns), Some(row(&count))),
             };
-            Ok(Report { text, remark, stopped_by: count.stopped_by, failed: false, row })
+            Ok(Report { document: None, text, remark, stopped_by: count.stopped_by, failed: false, row })
         })
     }
 }

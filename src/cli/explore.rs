@@ -12,7 +12,8 @@ use super::output::{Output, tell};
 use super::style::{Colouring, Style};
 use super::values::{self, Selection};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::explorer::{self, MOST_LEVELS, Pack, Project, Site};
+use crate::explorer::{self, Bundle, MOST_LEVELS, Pack, Project, Site};
+use crate::model::{Halt, StopReason};
 use crate::server::{LocalHost, Server};
 use crate::solve::Options;
 use crate::solve::puzzle::unreadable;
@@ -65,36 +66,23 @@ impl ExploreCommand {
         let interrupt = options.interrupt.clone();
         let open = |path: PathBuf| open_output(Some(&path), [Some(&*input.puzzle), input.levels.as_deref()]);
         let output = export.map(open).transpose()?;
-        let mut exit = Exit::Done;
 
         let extension = input.puzzle.extension().unwrap_or_default();
         let site = if ["json", "jsonl"].iter().any(|saved| extension.eq_ignore_ascii_case(saved)) {
-            saved_trees(&input)?
+            let bundle = saved_trees(&input)?;
+            if let Some(mut output) = output {
+                bundle.standalone().try_for_each(|piece| output.write(piece))?;
+                return output.finish().map(|()| Exit::Done);
+            }
+            Site::Saved(bundle.into())
         } else {
             let inputs = Inputs::new(input, work.hints.add, options.clone())?;
-            if output.is_none() {
-                Site::Live(
-                    Project::open(LocalHost::new(inputs.files(), move || inputs.load(MOST_LEVELS)), options)?.into(),
-                )
-            } else {
-                let pack = inputs.load(MOST_EXPORTED)?;
-                if pack.has_more {
-                    let error = Error::new(ErrorKind::Usage, format!("an export holds at most {MOST_EXPORTED} levels"));
-                    return Err(error.with_help("choose some with `--level`").into());
-                }
-                let report = |error: &Error| {
-                    Style::for_errors(colouring).complain(error);
-                    exit = exit.max(Exit::after_error(error));
-                };
-                let nodes = usize::try_from(max_nodes).unwrap_or(usize::MAX);
-                Site::Saved(explorer::export(&pack, &options, nodes, report)?.into())
+            if let Some(output) = output {
+                return inputs.export(usize::try_from(max_nodes).unwrap_or(usize::MAX), output, colouring);
             }
+            let host = LocalHost::new(inputs.files(), move || inputs.load(MOST_LEVELS));
+            Site::Live(Project::open(host, options)?.into())
         };
-
-        if let (Some(mut output), Site::Saved(bundle)) = (output, &site) {
-            output.write(explorer::standalone(bundle))?;
-            return output.finish().map(|()| exit);
-        }
         let server = Server::bind(port)?;
         Output::standard().write(format!("http://{}/\n", server.address))?;
         tell("Open that address in a browser. Ctrl-C stops the explorer.");
@@ -103,14 +91,14 @@ impl ExploreCommand {
     }
 }
 
-fn saved_trees(input: &InputArgs) -> Result<Site, Error> {
+fn saved_trees(input: &InputArgs) -> Result<Bundle, Error> {
     if input.levels.is_some() || !input.set.is_empty() {
         return Err(Error::new(ErrorKind::Usage, "a saved tree is shown as it is: it takes no levels and no `--set`"));
     }
     let (name, file) = open_input(&input.puzzle)?;
     let is_chosen = |tree: &Tree| input.level.as_ref().is_none_or(|selection| selection.contains(tree.level));
     let trees = Tree::read(&name, file).filter(|tree| tree.as_ref().map_or(true, is_chosen));
-    Ok(Site::Saved(explorer::saved(&name, trees)?.into()))
+    explorer::saved(&name, trees)
 }
 
 impl Inputs {
@@ -118,6 +106,23 @@ impl Inputs {
         let stream = input.levels.as_deref().filter(|path| *path == Path::new("-") || !path.is_file());
         let piped = stream.map(read_whole).transpose()?;
         Ok(Self { puzzle: input.puzzle, added_hints, levels: input.levels, piped, selection: input.level, options })
+    }
+
+    fn export(&self, nodes: usize, mut output: Output, colouring: Colouring) -> Result<Exit, Abort> {
+        let (pack, mut exit) = (self.load(MOST_EXPORTED)?, Exit::Done);
+        if pack.has_more {
+            let error = Error::new(ErrorKind::Usage, format!("an export holds at most {MOST_EXPORTED} levels"));
+            return Err(error.with_help("choose some with `--level`").into());
+        }
+        let report = |error: &Error| {
+            Style::for_errors(colouring).complain(error);
+            exit = exit.max(Exit::after_error(error));
+        };
+        explorer::export(&pack, &self.options, nodes, report).try_for_each(|piece| output.write(piece))?;
+        if self.options.interrupt.is_triggered() {
+            return Err(Error::from(Halt::from(StopReason::Interrupt)).into());
+        }
+        output.finish().map(|()| exit)
     }
 
     fn files(&self) -> Vec<PathBuf> {

@@ -20,6 +20,7 @@ mod random;
 mod replay;
 mod scripts;
 mod solve;
+mod stream;
 mod style;
 mod summary;
 mod tree;

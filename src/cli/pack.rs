@@ -13,10 +13,14 @@ use crate::model::StopReason;
 use crate::solve::Options;
 use crate::solve::pack::{Delivery, LevelResult, side_by_side};
 
+pub(crate) type Writing = dyn FnOnce(&mut Output) -> Result<(), Abort> + Send;
+
 /// What a command has to say about one level.
 #[derive(Default)]
 pub(crate) struct Report {
     pub text: String,
+    /// What follows the text, if it is too large to hold as text; and the bytes that it holds meanwhile.
+    pub document: Option<(Box<Writing>, usize)>,
     /// A line for standard error.
     pub remark: Option<String>,
     pub stopped_by: Option<StopReason>,
@@ -42,7 +46,7 @@ impl LevelResult for Report {
     }
 
     fn bytes(&self) -> usize {
-        self.text.len()
+        self.text.len() + self.document.as_ref().map_or(0, |&(_, bytes)| bytes)
     }
 }
 
@@ -96,6 +100,7 @@ impl Printer {
                     self.output.write(self.layout.separator)?;
                 }
                 self.output.write(&report.text)?;
+                report.document.map_or(Ok(()), |(write, _)| write(&mut self.output))?;
                 report.remark.inspect(|remark| job.errors.complain(remark));
                 let failed = if report.failed { Exit::Failed } else { Exit::Done };
                 (self.has_result, self.exit) = (true, self.exit.max(failed).max(Exit::after(report.stopped_by)));

@@ -1,11 +1,15 @@
 //! `gridply tree`.
 
+use std::io::{self, Write};
+
 use clap::Args;
 
 use super::args::{InputArgs, OutputArgs, WorkArgs, one_of};
 use super::exit::{Abort, Exit};
 use super::job::{Job, open_input, open_output};
+use super::output::Output;
 use super::pack::{self, Layout, Report};
+use super::stream::stream;
 use super::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::solve::{limit_name, plural};
@@ -63,12 +67,9 @@ impl TreeCommand {
             let tree = job.puzzle.tree(level, &shape, options)?;
             let remark = cut_short(&tree).filter(|_| self.format != TreeFormat::Text);
             let remark = remark.map(|why| format!("warning: the tree of level {} is {why}", tree.level));
-            Ok(Report {
-                text: self.render(&job.style, &tree),
-                remark,
-                stopped_by: tree.stopped_by,
-                ..Report::default()
-            })
+            let (format, style, stopped_by, bytes) = (self.format, job.style, tree.stopped_by, tree.bytes());
+            let write = move |output: &mut Output| stream(output, |out| write(&tree, format, &style, out));
+            Ok(Report { document: Some((Box::new(write), bytes)), remark, stopped_by, ..Report::default() })
         })
     }
 
@@ -87,7 +88,7 @@ impl TreeCommand {
             let tree = tree?;
             if level.as_ref().is_none_or(|selection| selection.contains(tree.level)) {
                 output.write(separator.replace(self.separator()).unwrap_or_default())?;
-                output.write(self.render(&style, &tree))?;
+                stream(&mut output, |out| write(&tree, self.format, &style, out))?;
             }
         }
         separator.ok_or_else(|| Error::new(ErrorKind::Input, "no tree is of a chosen level").in_file(&name, None))?;
@@ -97,24 +98,18 @@ impl TreeCommand {
     fn separator(&self) -> &'static str {
         if self.format == TreeFormat::Text { "\n" } else { "" }
     }
+}
 
-    fn render(&self, style: &Style, tree: &tree::Tree) -> String {
-        let mut bytes = Vec::new();
-        let written = if self.format == TreeFormat::Text {
-            bytes.extend(style.heading(tree.level, tree.title.as_deref()).bytes());
-            tree.write_text(&mut bytes, |best, text| style.tone(if best { Tone::Good } else { Tone::Faint }, text))
-        } else {
-            tree.write(self.format, &mut bytes)
-        };
-        let text = written.ok().and(String::from_utf8(bytes).ok()).expect("trees are written to memory as UTF-8");
-        if self.format != TreeFormat::Text {
-            return text;
-        }
-        let mut parts = vec![format!("{} and {}", plural(tree.nodes.len(), "state"), plural(tree.edges.len(), "move"))];
-        parts.extend(cut_short(tree));
-        parts.extend(tree.edges.iter().any(|edge| edge.best).then(|| "* marks a position's optimal moves".into()));
-        text + &style.tone(Tone::Faint, parts.join("; ")) + "\n"
+fn write(tree: &tree::Tree, format: TreeFormat, style: &Style, mut out: &mut dyn Write) -> io::Result<()> {
+    if format != TreeFormat::Text {
+        return tree.write(format, out);
     }
+    write!(out, "{}", style.heading(tree.level, tree.title.as_deref()))?;
+    tree.write_text(&mut out, |best, text| style.tone(if best { Tone::Good } else { Tone::Faint }, text))?;
+    let mut parts = vec![format!("{} and {}", plural(tree.nodes.len(), "state"), plural(tree.edges.len(), "move"))];
+    parts.extend(cut_short(tree));
+    parts.extend(tree.edges.iter().any(|edge| edge.best).then(|| "* marks a position's optimal moves".into()));
+    writeln!(out, "{}", style.tone(Tone::Faint, parts.join("; ")))
 }
 
 /// A cut that the user may not expect.

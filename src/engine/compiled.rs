@@ -143,9 +143,10 @@ impl<'a> CompiledModel<'a> {
         // The unfinished run has counted some cuts. Running it again shows how many, so that none counts twice.
         let counters = frame::CUTS..frame::CUTS + self.engine.game.script.hints.len();
         let once = self.frame[counters.clone()].to_vec();
-        self.run(nodes, request);
+        let (_, children) = self.run(nodes, request);
         self.frame[counters].iter_mut().zip(once).for_each(|(twice, once)| *twice = once - (*twice - once));
         if exit == Exit::Full {
+            self.stop.check_room(2 * children * self.stride * size_of::<u64>())?;
             nodes.grow();
             return self.expand(nodes, request);
         }
@@ -161,7 +162,10 @@ impl<'a> CompiledModel<'a> {
         loop {
             match self.run(nodes, Request::all(node)) {
                 (Exit::Done, records) => break nodes.commit(records),
-                (Exit::Full, _) => nodes.grow(),
+                (Exit::Full, records) => {
+                    self.stop.check_room(2 * records * self.stride * size_of::<u64>())?;
+                    nodes.grow();
+                }
                 (Exit::Declined | Exit::Stopped, _) => return Ok(self.stop.check().map(|()| false)?),
             }
         }

@@ -3,53 +3,54 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use web_time::Instant;
-
 use super::open_level::OpenLevel;
-use super::wire::{Bundle, Cursor, ErrorInfo, News, Sheet, StepInfo};
-use super::{Pack, describe, lock, passes};
+use super::wire::{Cursor, ErrorInfo, News, Sheet, StepInfo};
+use super::{Pack, describe, lock, page, passes};
 use crate::diagnostic::Error;
 use crate::level::Level;
-use crate::model::{Halt, Stop, StopReason};
+use crate::model::{Halt, Stop};
 use crate::solve::{Options, Puzzle};
 use crate::space::{Link, StateId};
 
-/// The time for the solver on one level, unless the options give one. The figures and the searches come on top.
+/// The time for the solver on one level, if the options set no limit. The figures and the searches come on top.
 const TIME: Duration = Duration::from_secs(10);
 /// The most cells, over all the steps of moves that are kept.
 const STEP_CELLS: usize = 100_000;
 /// The visits that are kept of each search.
 const VISITS: usize = 4000;
 
-/// Each level gets about `nodes` states. A level that cannot be opened shows its error, which `report` hears too.
+/// The pieces of one file, in which each level has about `nodes` states. A level that cannot be opened shows its error,
+/// which `report` hears too. After an interrupt, the levels that are left are missing.
 pub(crate) fn export(
     pack: &Pack,
     options: &Options,
     nodes: usize,
     mut report: impl FnMut(&Error),
-) -> Result<Bundle, Error> {
-    let mut bundle = Bundle { pack: pack.describe(0), levels: BTreeMap::new() };
-    for (entry, level) in bundle.pack.levels.iter().zip(&pack.levels) {
+) -> impl Iterator<Item = String> {
+    let described = pack.describe(0);
+    let positions: Vec<usize> = described.levels.iter().map(|entry| entry.position).collect();
+    let sheets = pack.levels.iter().map_while(move |level| {
         let level = level.as_ref().map_err(|bad| bad.error.clone());
         let sheet = level.and_then(|level| sheet(&pack.puzzle, level, options, nodes));
-        if options.interrupt.is_triggered() {
-            return Err(Halt::from(StopReason::Interrupt).into());
-        }
-        let sheet = sheet
-            .inspect_err(&mut report)
-            .unwrap_or_else(|error| Sheet::Bad { problem: ErrorInfo::new(&error, pack.puzzle.file()) });
-        bundle.levels.insert(entry.position, sheet);
-    }
-    Ok(bundle)
+        let bad = |error| Sheet::Bad { problem: ErrorInfo::new(&error, pack.puzzle.file()) };
+        (!options.interrupt.is_triggered()).then(|| sheet.inspect_err(&mut report).unwrap_or_else(bad))
+    });
+    page::standalone(&described, positions.into_iter().zip(sheets))
 }
 
 fn sheet(puzzle: &Puzzle, level: &Level, options: &Options, nodes: usize) -> Result<Sheet, Error> {
-    let time = options.time_limit.unwrap_or(TIME);
-    let mut opened = OpenLevel::open(puzzle, level, &Options { time_limit: Some(time / 2), ..options.clone() }, nodes)?;
-    opened.closed = options.interrupt.clone();
+    // Under a time limit, each stage may take half of what is left.
+    let (time, whole) = (options.time_limit.unwrap_or(TIME), options.stop());
+    let half = || whole.remaining().map(|left| left / 2);
+    let stage = |time| Stop::new(time, options.interrupt.clone());
+    let search_time = Some(half().unwrap_or(time) / 2);
+    let mut opened = OpenLevel::open(puzzle, level, &Options { time_limit: search_time, ..options.clone() }, nodes)?;
+    (opened.closed, opened.deadline) = (options.interrupt.clone(), whole.clone());
     opened.visit(&[])?;
-    let stop = Stop::new(Some(time), options.interrupt.clone());
+    opened.deadline = stage(half());
+    let stop = stage(half().or(Some(time)));
     while stop.check().is_ok() && opened.step(&options.interrupt) {}
+    opened.deadline = stage(half());
     opened.work_out_figures();
     let mut shared = lock(&opened.shared);
     shared.graph.propagate(&opened.session)?;
@@ -64,12 +65,17 @@ fn sheet(puzzle: &Puzzle, level: &Level, options: &Options, nodes: usize) -> Res
         all.expansions.append(&mut page.expansions);
         (all.values, all.cursor, all.more) = (page.values, page.cursor, page.more);
     }
-    let mut searches = vec![passes::search(&opened.session, &[], VISITS, &options.interrupt)?];
-    let (names, began): (Vec<String>, _) =
-        (searches[0].hints.iter().map(|hint| hint.name.clone()).collect(), Instant::now());
-    for name in names.into_iter().take_while(|_| began.elapsed() < time) {
-        searches.push(passes::search(&opened.session, &[name], VISITS, &options.interrupt)?);
+    let (mut session, stop) = (opened.session.clone(), stage(half().or(Some(time))));
+    let mut search = |switched: &[String]| {
+        session.options.time_limit = half().map(|half| half / 2).or(search_time);
+        passes::search(&session, switched, VISITS, &options.interrupt)
+    };
+    let mut searches = vec![search(&[])?];
+    let names: Vec<String> = searches[0].hints.iter().map(|hint| hint.name.clone()).collect();
+    for name in names.into_iter().take_while(|_| stop.check().is_ok()) {
+        searches.push(search(&[name])?);
     }
+    opened.deadline = whole;
     Ok(Sheet::Good { level: opened.level.clone().into(), news: news.into(), steps: steps(&opened)?, searches })
 }
 

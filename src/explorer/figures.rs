@@ -24,7 +24,9 @@ type OptimalLines = Vec<Vec<(String, usize)>>;
 impl OpenLevel {
     pub fn work_out_figures(&self) {
         let session = || {
-            limited(&self.session, self.session.options.time_limit.map_or(TIME, |limit| limit.min(TIME)), &self.closed)
+            let time = self.session.options.time_limit.map_or(TIME, |limit| limit.min(TIME));
+            // A deadline leaves some time for the figures after this one.
+            limited(&self.session, self.at_most(2 * time) / 2, &self.closed)
         };
         let counted = census(&session())
             .map(|census| lock(&self.shared).figures.census = Some(census).filter(|census| !census.states.is_empty()));

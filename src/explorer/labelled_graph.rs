@@ -2,7 +2,7 @@
 
 use super::describe;
 use super::wire::{Catalogue, Changes, Cursor, MoveInfo, NodeInfo};
-use crate::diagnostic::{Error, ErrorKind};
+use crate::diagnostic::Error;
 use crate::ir::HintId;
 use crate::model::{Cost, Halt, Problem, Stop, StopReason, UNBOUNDED, UNREACHABLE};
 use crate::solve::{Session, pruned_by};
@@ -11,6 +11,7 @@ use crate::table::{Budget, Lease};
 
 /// The most for the graph and the page's copy of its texts. PendingGrowth stops at three quarters, to leave room for play.
 const MOST_BYTES: usize = 256 << 20;
+const LEAST_BYTES: usize = 1 << 20;
 /// The size of one reply, roughly.
 const PAGE_BYTES: usize = 2 << 20;
 
@@ -39,7 +40,7 @@ pub(super) struct LabelledGraph {
 
 impl LabelledGraph {
     pub fn new(session: &Session) -> Result<Self, Halt> {
-        let budget = Budget::new(MOST_BYTES);
+        let budget = Budget::new((session.options.memory / 3).clamp(LEAST_BYTES, MOST_BYTES));
         let mut states = StateGraph::new(session.engine.traits(), budget.clone(), Stop::default());
         states.add(
             None,
@@ -67,18 +68,16 @@ impl LabelledGraph {
         self.moves(id).map(|(_, child, _)| child)
     }
 
-    /// Adds a state's moves, unless it has them or the game is over there. A pruned state gets them too.
-    pub fn expand(&mut self, session: &Session, id: StateId) -> Result<(), Halt> {
-        match self.add_moves(session, id) {
-            Err(Halt::Stopped(StopReason::Memory)) => {
-                let error = Error::new(ErrorKind::Usage, "the explorer holds all the states that it can");
-                Err(error.with_help("save the script, or start again").into())
-            }
-            expanded => expanded,
+    /// As [`expand`](Self::expand), for work that may as well end when the memory is full. Says whether it was not.
+    pub fn try_expand(&mut self, session: &Session, id: StateId) -> Result<bool, Halt> {
+        match self.expand(session, id) {
+            Err(Halt::Stopped(StopReason::Memory)) => Ok(false),
+            expanded => expanded.map(|()| true),
         }
     }
 
-    fn add_moves(&mut self, session: &Session, id: StateId) -> Result<(), Halt> {
+    /// Adds a state's moves, unless it has them or the game is over there. A pruned state gets them too.
+    fn expand(&mut self, session: &Session, id: StateId) -> Result<(), Halt> {
         if self.states.phase(id) != Phase::Frontier {
             return Ok(());
         }

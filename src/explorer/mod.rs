@@ -22,15 +22,16 @@ mod wire;
 pub(crate) use export::export;
 pub(crate) use handlers::{PageRequest, Reply, Site, handle};
 pub(crate) use open_level::OpenLevel;
-pub(crate) use page::{POLICY, standalone};
+pub(crate) use page::POLICY;
 pub(crate) use project::{Host, MOST_LEVELS, Pack, Project};
 pub(crate) use saved::saved;
+pub(crate) use wire::Bundle;
 
 use std::time::Duration;
 
+use crate::model::Interrupt;
 use crate::model::threads::lock;
-use crate::model::{Interrupt, Stop};
-use crate::solve::Session;
+use crate::solve::{Options, Session};
 
 /// The most time for the work of one request.
 const REQUEST_TIME: Duration = Duration::from_secs(5);
@@ -38,7 +39,7 @@ const REQUEST_TIME: Duration = Duration::from_secs(5);
 /// A session for one piece of work on one thread. Several may run at once, so each gets a share of the memory.
 fn limited(session: &Session, time: Duration, interrupt: &Interrupt) -> Session {
     let mut session = session.clone();
-    session.stop = Stop::new(Some(time), interrupt.clone());
     (session.options.threads, session.options.memory) = (1, session.options.memory / 4);
+    session.stop = Options { time_limit: Some(time), interrupt: interrupt.clone(), ..session.options.clone() }.stop();
     session
 }

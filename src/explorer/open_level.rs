@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use web_time::{Instant, SystemTime};
 
@@ -11,7 +12,7 @@ use super::wire::{self, Cursor, ErrorInfo, Figures, News, StepInfo};
 use super::{REQUEST_TIME, describe, limited, lock};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::level::Level;
-use crate::model::{Halt, Interrupt};
+use crate::model::{Halt, Interrupt, Stop, StopReason};
 use crate::solve::{Options, Puzzle, Session};
 use crate::space::StateId;
 
@@ -23,6 +24,8 @@ pub(crate) struct OpenLevel {
     pub(super) level: wire::LevelInfo,
     /// Ends all background work.
     pub closed: Interrupt,
+    /// No piece of work goes on past this.
+    pub(super) deadline: Stop,
     pub(super) shared: Mutex<LevelWork>,
 }
 
@@ -76,10 +79,10 @@ impl OpenLevel {
     pub fn open(puzzle: &Puzzle, level: &Level, options: &Options, nodes: usize) -> Result<Self, Error> {
         static OPENED: AtomicU64 = AtomicU64::new(0);
         let session = Session::open(puzzle, level, &Options { time_limit: Some(REQUEST_TIME), ..options.clone() });
-        let mut session = session.map_err(too_slow)?;
+        let mut session = session.map_err(explained)?;
         session.options.time_limit = options.time_limit;
         let shared = LevelWork {
-            graph: LabelledGraph::new(&session).map_err(too_slow)?,
+            graph: LabelledGraph::new(&session).map_err(explained)?,
             wanted: [StateId::START].into(),
             tries: HashMap::new(),
             lined: HashSet::new(),
@@ -91,7 +94,7 @@ impl OpenLevel {
             last_asked: Instant::now(),
         };
         let level = describe::level(&session.game, launch() + OPENED.fetch_add(1, Ordering::Relaxed));
-        Ok(Self { session, level, closed: Interrupt::new(), shared: Mutex::new(shared) })
+        Ok(Self { session, level, closed: Interrupt::new(), deadline: Stop::default(), shared: Mutex::new(shared) })
     }
 
     /// Shows an error on the page, unless one is there already.
@@ -106,13 +109,17 @@ impl OpenLevel {
 
     /// The session for one request, or for one step on the graph.
     pub fn brief(&self) -> Session {
-        limited(&self.session, REQUEST_TIME, &self.closed)
+        limited(&self.session, self.at_most(REQUEST_TIME), &self.closed)
+    }
+
+    pub(super) fn at_most(&self, time: Duration) -> Duration {
+        self.deadline.remaining().map_or(time, |left| left.min(time))
     }
 
     /// Expands a path as far as it is legal, and has the moves at its end valued first.
     pub fn visit(&self, path: &[String]) -> Result<StateId, Error> {
         let (session, mut shared) = (self.brief(), lock(&self.shared));
-        let end = shared.graph.follow(&session, path).map_err(too_slow)?.pop().unwrap_or(StateId::START);
+        let end = shared.graph.follow(&session, path).map_err(explained)?.pop().unwrap_or(StateId::START);
         if shared.wanted.front() != Some(&end) {
             shared.running.trigger();
         }
@@ -133,11 +140,11 @@ impl OpenLevel {
     pub(super) fn steps(&self, path: &[String]) -> Result<Vec<StepInfo>, Error> {
         let (session, Some((name, before))) = (self.brief(), path.split_last()) else { return Ok(Vec::new()) };
         let mut shared = lock(&self.shared);
-        let line = shared.graph.follow(&session, before).map_err(too_slow)?;
+        let line = shared.graph.follow(&session, before).map_err(explained)?;
         let Some(&from) = line.get(before.len()) else { return Ok(Vec::new()) };
         let state = session.state(&shared.graph.states, from);
         drop(shared);
-        describe::steps(&session.game, &state, name, &session.stop).map_err(too_slow)
+        describe::steps(&session.game, &state, name, &session.stop).map_err(explained)
     }
 
     pub(super) fn news(&self, cursor: Cursor) -> News {
@@ -159,11 +166,17 @@ pub(super) fn launch() -> u64 {
     SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_micros() as u64)
 }
 
-pub(super) fn too_slow(halt: Halt) -> Error {
+pub(super) fn explained(halt: Halt) -> Error {
     match halt {
         Halt::Failed(error) => error,
+        Halt::Stopped(StopReason::Memory) => {
+            Error::new(ErrorKind::Stopped, "the explorer holds all the states that it can")
+                .with_help("save the script or start again; a larger `--memory` may also help")
+        }
         Halt::Stopped(_) => {
-            let message = format!("the rules take over {} seconds here, too long to explore", REQUEST_TIME.as_secs());
+            let seconds = REQUEST_TIME.as_secs();
+            let message =
+                format!("the rules take too long to explore here: over {seconds} seconds, or an export's time limit");
             Error::new(ErrorKind::Stopped, message)
         }
     }

@@ -1,8 +1,9 @@
 //! The page's files, which are part of the binary: served one by one, or folded into one file.
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde::Serialize;
 
-use super::wire::Bundle;
+use super::wire::{Bundle, PackInfo, Sheet};
 
 pub(super) const HTML: &str = "text/html; charset=utf-8";
 /// A served page runs no code but its own, and talks to nobody else.
@@ -13,6 +14,8 @@ const OFFLINE_POLICY: &str =
 /// What would end a `data:` address, or the element that holds it.
 const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'<').add(b'?');
 
+const ASSETS: &str = "<!-- assets -->";
+const DATA: &str = "\n<script type=\"application/json\" id=\"bundle\">";
 const PAGE: &str = include_str!("../../web/index.html");
 const STYLE: &str = concat!(
     include_str!("../../web/style/page.css"),
@@ -45,11 +48,17 @@ pub(super) fn asset(path: &str) -> Option<(&'static str, &'static str)> {
 
 /// With no bundle, the page asks the server.
 pub(super) fn served(bundle: Option<&Bundle>) -> String {
-    assemble(r#"<link rel="stylesheet" href="style.css"><script type="module" src="src/main.js"></script>"#, bundle)
+    let assets = r#"<link rel="stylesheet" href="style.css"><script type="module" src="src/main.js"></script>"#;
+    let data = bundle.map(|bundle| format!("{DATA}{}</script>", json(bundle)));
+    PAGE.replacen(ASSETS, &format!("{assets}{}", data.unwrap_or_default()), 1)
 }
 
-/// One file that needs no other. An import map stands in for the folder of modules.
-pub(crate) fn standalone(bundle: &Bundle) -> String {
+/// One file that needs no other, in pieces, so that only one level is held at a time. An import map stands in for the
+/// folder of modules.
+pub(super) fn standalone<Sheets: Iterator<Item = (usize, Sheet)>>(
+    pack: &PackInfo,
+    sheets: Sheets,
+) -> impl Iterator<Item = String> + use<Sheets> {
     let entry = |(name, text): &(&str, &str)| {
         let address = format!(
             "data:text/javascript;charset=utf-8,{}",
@@ -62,13 +71,22 @@ pub(crate) fn standalone(bundle: &Bundle) -> String {
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{OFFLINE_POLICY}\">\n<style>\n{STYLE}</style>\n\
          <script type=\"importmap\">{map}</script>\n<script type=\"module\">import \"gridply/main.js\";</script>"
     );
-    assemble(&assets, Some(bundle))
+    let (before, after) = PAGE.split_once(ASSETS).expect("the page has a place for its assets");
+    let head = format!("{before}{assets}{DATA}{{\"pack\":{},\"levels\":{{", json(pack));
+    let level =
+        |(place, (position, sheet))| [format!("{}\"{position}\":", if place > 0 { "," } else { "" }), json(&sheet)];
+    [head].into_iter().chain(sheets.enumerate().flat_map(level)).chain([format!("}}}}</script>{after}")])
 }
 
-fn assemble(assets: &str, bundle: Option<&Bundle>) -> String {
+fn json(value: &impl Serialize) -> String {
     // In JSON a `<` can only stand in a string, where the escape means the same and cannot end the element.
-    let json =
-        bundle.map(|bundle| serde_json::to_string(bundle).expect("a bundle is plain data").replace('<', "\\u003c"));
-    let data = json.map(|json| format!("\n<script type=\"application/json\" id=\"bundle\">{json}</script>"));
-    PAGE.replacen("<!-- assets -->", &format!("{assets}{}", data.unwrap_or_default()), 1)
+    let text = serde_json::to_string(value).expect("a bundle is plain data");
+    if text.contains('<') { text.replace('<', "\\u003c") } else { text }
+}
+
+impl Bundle {
+    /// The pieces of one file that shows it.
+    pub(crate) fn standalone(self) -> impl Iterator<Item = String> {
+        standalone(&self.pack, self.levels.into_iter())
+    }
 }

@@ -95,7 +95,7 @@ impl OpenLevel {
         let (options, (nodes, time)) = (&self.session.options, EFFORTS[effort]);
         let is_last = effort + 1 == EFFORTS.len();
         let time = options.time_limit.map_or(time, |limit| if is_last { limit } else { limit.min(time) });
-        let mut session = limited(&self.session.at(state), time, interrupt);
+        let mut session = limited(&self.session.at(state), self.at_most(time), interrupt);
         session.options.node_limit = Some(options.node_limit.map_or(nodes, |limit| limit.min(nodes)));
         if is_last {
             // One core stays free for the page.
@@ -168,7 +168,9 @@ impl LevelWork {
             let Some(id) = session.find(&self.graph.states, state).filter(|_| self.graph.has_room_to_grow()) else {
                 break;
             };
-            self.graph.expand(session, id)?;
+            if !self.graph.try_expand(session, id)? {
+                break;
+            }
             line.push(id);
         }
         Ok(line)
@@ -179,7 +181,9 @@ impl LevelWork {
         while let Some(id) =
             growth.waiting.pop_front().filter(|_| growth.seen.len() < growth.most && self.graph.has_room_to_grow())
         {
-            self.graph.expand(session, id)?;
+            if !self.graph.try_expand(session, id)? {
+                break;
+            }
             growth.waiting.extend(self.graph.children(id).filter(|&child| growth.seen.insert(child)));
             if Instant::now() >= until {
                 self.growth = Some(growth);

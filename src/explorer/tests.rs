@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::handlers::{PageRequest, Reply, handle};
 use super::open_level::OpenLevel;
 use super::wire::Cursor;
-use super::{Host, Pack, Project, Site, export, figures, limited, lock, saved, standalone};
+use super::{Host, Pack, Project, Site, export, figures, limited, lock, saved};
 use crate::diagnostic::Error;
 use crate::model::UNREACHABLE;
 use crate::solve::{Options, Puzzle, cost_of};
@@ -205,9 +205,8 @@ fn a_hint_that_the_graph_refutes_is_reported() {
 
 #[test]
 fn an_export_keeps_hostile_text_inside_its_data() {
-    let bundle =
-        export(&pack(&format!("puzzle \"</script><!--\"\n{WALK}")), &Options::default(), 10, |error| panic!("{error}"));
-    let html = standalone(&bundle.unwrap());
+    let pack = pack(&format!("puzzle \"</script><!--\"\n{WALK}"));
+    let html: String = export(&pack, &Options::default(), 10, |error| panic!("{error}")).collect();
     let (_, data) = html.split_once("id=\"bundle\">").unwrap();
     let (data, _) = data.split_once('<').unwrap();
     assert_eq!(serde_json::from_str::<Value>(data).unwrap()["pack"]["title"], "</script><!--");

@@ -71,6 +71,8 @@ pub(crate) struct Stop {
     reprieve: Option<Instant>,
     /// Moves are wanted without their `notation`, which has proved too slow.
     pub skips_notation: bool,
+    /// The most bytes for the moves of one state, which are all made before any budget hears of them.
+    pub room: Option<usize>,
 }
 
 impl Stop {
@@ -97,6 +99,10 @@ impl Stop {
     /// The time left, if there is a time limit.
     pub fn remaining(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    pub fn check_room(&self, bytes: usize) -> Result<(), StopReason> {
+        if self.room.is_some_and(|room| bytes > room) { Err(StopReason::Memory) } else { Ok(()) }
     }
 
     /// Reads the clock, so call it only every so often.

@@ -258,13 +258,17 @@ impl Game {
 
     /// The same, up to `most` of them, which is at least one.
     pub fn first_moves(&self, state: &State, most: usize, stop: &Stop) -> Result<Vec<Move>, Halt> {
-        let mut moves = Vec::new();
+        let (mut moves, mut room) = (Vec::new(), Ok(()));
+        let layers: usize = state.layers.iter().map(|layer| size_of::<Value>() + size_of_val(&layer[..])).sum();
         Chooser::new(self, state, &[], stop, |attempt| {
             moves.extend(attempt.to_move());
-            if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            // The list of moves may have as much room again to spare.
+            let values = (state.variables.len() + attempt.choices.len()) * size_of::<Value>();
+            room = stop.check_room(moves.len() * (2 * size_of::<Move>() + layers + values));
+            if moves.len() < most && room.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })
         .try_rules()?;
-        Ok(moves)
+        Ok(room.map(|()| moves)?)
     }
 
     /// Of the moves that lead to `next`, the first with the best gain.

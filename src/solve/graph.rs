@@ -78,7 +78,7 @@ impl Session {
         &self,
         mut visit: impl FnMut(&State) -> Result<Option<Vec<Move>>, Halt>,
     ) -> Result<Option<Vec<State>>, Halt> {
-        let mut graph = self.start_graph(self.options.memory)?;
+        let mut graph = self.start_graph(self.options.memory / 2)?;
         for id in (0..).map(StateId::new) {
             if id.index() == graph.len() {
                 break;

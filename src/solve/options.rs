@@ -77,7 +77,11 @@ impl Default for Options {
 impl Options {
     /// The time limit counts from this call.
     pub(crate) fn stop(&self) -> Stop {
-        Stop::new(self.time_limit, self.interrupt.clone())
+        // However little memory is allowed, that is enough for the usual moves of the largest board.
+        const LEAST_ROOM: usize = 20 << 20;
+        let mut stop = Stop::new(self.time_limit, self.interrupt.clone());
+        stop.room = Some(LEAST_ROOM.max(self.memory / 4));
+        stop
     }
 
     pub(crate) fn tuning(&self) -> Tuning {

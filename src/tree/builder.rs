@@ -85,16 +85,21 @@ impl<'a> GrowingTree<'a> {
     }
 
     /// Whether the limits let a node be expanded at all.
-    pub fn may_expand(&mut self, id: usize) -> Result<(), Cut> {
+    pub fn may_expand(&self, id: usize) -> Result<(), Cut> {
         if self.shape.depth.is_some_and(|depth| self.tree.nodes[id].depth >= depth) {
             return Err(Cut::Depth);
         }
-        self.session.stop.check().map_err(Cut::Stopped)?;
-        self.lease.cover(self.bytes).map_err(|full| Cut::Stopped(full.into()))
+        self.session.stop.check().map_err(Cut::Stopped)
+    }
+
+    /// Takes the memory for some more moves, were each to lead to a new node like the start.
+    pub fn reserve(&mut self, moves: usize) -> Result<(), StopReason> {
+        Ok(self.lease.cover(self.bytes + moves * (node_bytes(&self.tree.nodes[0]) + 2 * size_of::<Edge>()))?)
     }
 
     /// Whether all of these children would fit, since a node gets all of its moves or none.
-    pub fn has_room<'s>(&self, children: impl ExactSizeIterator<Item = &'s State>) -> Result<(), Cut> {
+    pub fn has_room<'s>(&mut self, children: impl ExactSizeIterator<Item = &'s State>) -> Result<(), Cut> {
+        self.reserve(children.len())?;
         let room = self.shape.max_nodes.saturating_sub(self.tree.nodes.len());
         if children.len() <= room {
             return Ok(());
@@ -123,7 +128,6 @@ impl<'a> GrowingTree<'a> {
 
     fn add_node(&mut self, state: &State, depth: usize) {
         let (board, state) = (self.session.game.board_rows(state), self.session.game.state_text(state));
-        self.bytes += listed_bytes::<Node>(board.iter().chain(&state));
         let (id, status) = (self.tree.nodes.len(), NodeStatus::Expanded);
         self.tree.nodes.push(Node {
             id,
@@ -136,6 +140,7 @@ impl<'a> GrowingTree<'a> {
             reason: None,
             hint: None,
         });
+        self.bytes += node_bytes(&self.tree.nodes[id]);
     }
 
     pub fn end(&mut self, id: usize, status: NodeStatus, reason: Option<&str>) {
@@ -169,10 +174,25 @@ impl<'a> GrowingTree<'a> {
     }
 }
 
-/// What an item and its texts take in a list, which may have as much room again to spare, and in the printed copy.
+/// What a node or an edge takes in its list, which may have as much room again to spare, and in its texts.
 fn listed_bytes<'t, Item>(texts: impl IntoIterator<Item = &'t String>) -> usize {
-    let bytes = |text: &String| size_of::<String>() + BLOCK_OVERHEAD + text.capacity() + text.len();
-    3 * size_of::<Item>() + texts.into_iter().map(bytes).sum::<usize>()
+    let bytes = |text: &String| size_of::<String>() + BLOCK_OVERHEAD + text.capacity();
+    2 * size_of::<Item>() + texts.into_iter().map(bytes).sum::<usize>()
+}
+
+fn node_bytes(node: &Node) -> usize {
+    listed_bytes::<Node>(node.board.iter().chain(&node.state))
+}
+
+impl Tree {
+    /// What its nodes and edges take.
+    pub(crate) fn bytes(&self) -> usize {
+        self.nodes
+            .iter()
+            .map(node_bytes)
+            .chain(self.edges.iter().map(|edge| listed_bytes::<Edge>([&edge.notation])))
+            .sum()
+    }
 }
 
 impl From<StopReason> for Cut {

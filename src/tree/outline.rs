@@ -70,3 +70,29 @@ impl<'a> Outline<'a> {
         })
     }
 }
+
+/// Past this many branchings the lines begin at the left again, or a deep tree's text would grow with its depth squared.
+const WIDEST_MARGIN: usize = 64;
+
+/// The branches that are drawn before each line of an outline.
+#[derive(Default)]
+pub(super) struct Margin {
+    /// For each line above that has siblings: its depth, and what stands below it.
+    open: Vec<(usize, &'static str)>,
+}
+
+impl Margin {
+    /// Of the next line, which may be the `first` or the `last` among its siblings.
+    pub fn next(&mut self, depth: usize, first: bool, last: bool) -> String {
+        self.open.truncate(self.open.partition_point(|&(above, _)| above < depth));
+        let hidden = self.open.len() / WIDEST_MARGIN * WIDEST_MARGIN;
+        let mut text = if hidden > 0 { format!("[{hidden}] ") } else { String::new() };
+        text.extend(self.open[hidden..].iter().map(|&(_, below)| below));
+        // An only move stands right under the one before, or long solutions would run off the screen.
+        if !(first && last) {
+            text += if last { "└─ " } else { "├─ " };
+            self.open.push((depth, if last { "   " } else { "│  " }));
+        }
+        text
+    }
+}

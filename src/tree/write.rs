@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::document::{Edge, Node, NodeStatus, Tree, View};
+use super::outline::Margin;
 use crate::solve::printable;
 
 /// The longest board that the text form shows, written on one line.
@@ -131,18 +132,9 @@ impl Tree {
             return self.write_passes(out, stress);
         }
         let (separator, changing, mut hides_boards) = (self.row_separator(), self.changing_settings(), false);
-        let mut margin: Vec<&str> = Vec::new();
-        let mut indent = String::new();
+        let mut margin = Margin::default();
         for entry in self.outline().entries() {
-            while margin.len() > entry.depth {
-                indent.truncate(indent.len() - margin.pop().map_or(0, str::len));
-            }
-            // An only move stands right under the one before, or long solutions would run off the screen.
-            let (branch, below) = match (entry.first, entry.last) {
-                (true, true) => ("", ""),
-                (_, false) => ("├─ ", "│  "),
-                (false, true) => ("└─ ", "   "),
-            };
+            let margin = margin.next(entry.depth, entry.first, entry.last);
             let label = match entry.edge {
                 None => "start".to_owned(),
                 Some(edge) if edge.best => stress(true, &format!("{} *", printable(&self.label(edge)))),
@@ -164,9 +156,7 @@ impl Tree {
             }
             let facts =
                 if node.status == NodeStatus::Goal && entry.depth > 0 { "goal".into() } else { facts.join(", ") };
-            writeln!(out, "{indent}{branch}{label}  {}  {}", printable(&facts), stress(false, &aside))?;
-            margin.push(below);
-            indent.push_str(below);
+            writeln!(out, "{margin}{label}  {}  {}", printable(&facts), stress(false, &aside))?;
         }
         if hides_boards {
             let note =

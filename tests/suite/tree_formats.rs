@@ -106,3 +106,34 @@ fn text_keeps_rows_apart_and_shows_variables() {
     assert!(!text("/.\n./\n").says("#0  /.|./  n=0\n").says("#1  /.|./  n=1\n").out.contains("left out"));
     text(&"/.........\n".repeat(8)).says("#1  n=1\n").says("boards of more than 72 characters are left out");
 }
+
+#[test]
+fn a_flood_of_moves_meets_the_memory_limit() {
+    for choices in ["i in 1..1000000, j in 1..1000000", "i in 1..9000, j in 1..9000, k in 1..9000"] {
+        let script = format!("tile a = \"1\"\nmove take({choices}) {{ remove first(a) }}\nlevel\n    |11\n");
+        let folder = Folder::with(&[("flood.puzzle", &script)]);
+        for view in ["all", "best", "search"] {
+            let tree = folder.gridply(&["tree", "flood.puzzle", "--view", view, "--memory", "1M"]).exits(3).row();
+            assert_eq!(tree["stopped_by"], "memory", "{view}");
+        }
+        folder.gridply(&["check", "flood.puzzle", "--memory", "1M"]).exits(0);
+    }
+}
+
+#[test]
+fn the_text_of_a_deep_tree_keeps_a_narrow_margin() {
+    let script = "tile a = \"1\"\nvar n: int 0..300 = 0\nmove on { require n < 300; n += 1 }\n\
+                  move off { require n > 0; n -= 1 }\ngoal n == 300\nlevel\n    |1\n";
+    let folder = Folder::with(&[("line.puzzle", script)]);
+    for view in ["all", "search"] {
+        let run =
+            folder.gridply(&["tree", "line.puzzle", "--view", view, "--format", "text"]).exits(0).says("\n[128] ");
+        assert!(run.out.lines().all(|line| line.chars().count() < 260), "{view}");
+    }
+}
+
+#[test]
+fn a_solution_that_a_hint_rules_out_is_an_error() {
+    let tree = ["tree", "sliding-tiles", "-", "--add", "restrict planted = slide(d): d == up or d == down"];
+    piped(&tree, "1 2 0\n3 4 5\n").exits(2).complains("a hint is unsound");
+}

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::solve::{grouped, printable};
 use crate::tree::Tree;
+use crate::tree::outline::Margin;
 
 /// One pass of iterative deepening in a [`Tree`] of the view `search`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -118,8 +119,9 @@ impl Tree {
             for (index, visit) in pass.visits.iter().enumerate() {
                 visit.parent.into_iter().for_each(|parent| children[parent].push(index));
             }
-            let mut stack = Vec::from_iter(pass.visits.first().map(|_| (0, String::new(), ("", ""))));
-            while let Some((index, indent, (branch, below))) = stack.pop() {
+            let (mut stack, mut margin) =
+                (Vec::from_iter(pass.visits.first().map(|_| (0, 0, true, true))), Margin::default());
+            while let Some((index, depth, first, last)) = stack.pop() {
                 let visit = &pass.visits[index];
                 let (label, node) = match visit.edge.map(|edge| &self.edges[edge]) {
                     None => ("start".into(), 0),
@@ -128,15 +130,9 @@ impl Tree {
                 };
                 let parts = [label, printable(&visit.ending()).into_owned(), stress(false, &format!("#{node}"))];
                 let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-                writeln!(out, "{indent}{branch}{}", parts.join("  "))?;
-                for (from_last, &child) in children[index].iter().rev().enumerate() {
-                    let lines = match from_last {
-                        0 if children[index].len() == 1 => ("", ""),
-                        0 => ("└─ ", "   "),
-                        _ => ("├─ ", "│  "),
-                    };
-                    stack.push((child, format!("{indent}{below}"), lines));
-                }
+                writeln!(out, "{}{}", margin.next(depth, first, last), parts.join("  "))?;
+                let (below, count) = (children[index].iter().enumerate().rev(), children[index].len());
+                stack.extend(below.map(|(place, &child)| (child, depth + 1, place == 0, place + 1 == count)));
             }
         }
         Ok(())

@@ -13,8 +13,8 @@ use crate::space::Standing;
 use crate::tree::builder::{Cut, GrowingTree};
 use crate::tree::{NodeStatus, TreeOptions};
 
-/// What a visit takes, its share of the printed text included.
-const VISIT_BYTES: usize = 256;
+/// What a visit takes, with the name of a hint, in a list that has room to spare.
+const VISIT_BYTES: usize = 2 * size_of::<Visit>() + 64;
 
 /// An expanded visit on the path that the search is on.
 struct OpenVisit {
@@ -214,6 +214,7 @@ impl<'a> Record<'a> {
             return Ok(Ok(first));
         }
         self.builder.may_expand(node)?;
+        self.builder.reserve(moves.len())?;
         Ok(self.add_edges(node, moves))
     }
 
