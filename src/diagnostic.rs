@@ -83,6 +83,7 @@ struct Details {
     file: Option<String>,
     line: Option<usize>,
     excerpt: Option<(Arc<Source>, Span)>,
+    level: Option<(usize, Option<String>)>,
     notes: Vec<String>,
     help: Option<String>,
     /// Empty unless there are several.
@@ -92,8 +93,8 @@ struct Details {
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let (severity, message, notes, all) = (Severity::Error, message.into(), Vec::new(), Vec::new());
-        let (file, line, excerpt, help) = (None, None, None, None);
-        Self(Box::new(Details { kind, severity, message, file, line, excerpt, notes, help, all }))
+        let (file, line, excerpt, level, help) = (None, None, None, None, None);
+        Self(Box::new(Details { kind, severity, message, file, line, excerpt, level, notes, help, all }))
     }
 
     /// One error that stands for all of these, if there are any.
@@ -120,6 +121,11 @@ impl Error {
     pub(crate) fn in_file(mut self, file: &str, line: Option<usize>) -> Self {
         self.0.file = Some(file.to_owned());
         self.0.line = line;
+        self
+    }
+
+    pub(crate) fn in_level(mut self, position: usize, title: Option<String>) -> Self {
+        self.0.level = Some((position, title));
         self
     }
 
@@ -170,6 +176,11 @@ impl Error {
     /// The line at fault, from 1, if there is one.
     pub fn line(&self) -> Option<usize> {
         self.0.line
+    }
+
+    /// For a level of a pack that could not be read or solved, its place in the file, from 1, and its title.
+    pub fn level(&self) -> Option<(usize, Option<&str>)> {
+        self.0.level.as_ref().map(|(position, title)| (*position, title.as_deref()))
     }
 
     /// The bytes at fault, if it points into a script. A byte-order mark does not count.

@@ -58,7 +58,12 @@ impl Puzzle {
         options: &Options,
         mut each: impl FnMut(Result<Solution, Error>) -> ControlFlow<()> + Send,
     ) {
-        let deliver = |delivery: Delivery<Solution, Error>| each(delivery.and_then(|(_, solution)| solution));
+        let deliver = |delivery: Delivery<Solution, Error>| {
+            each(
+                delivery
+                    .and_then(|(level, solved)| solved.map_err(|error| error.in_level(level.position, level.title))),
+            )
+        };
         side_by_side(levels, options, |level, options| self.solve(level, options), deliver);
     }
 }

@@ -10,7 +10,7 @@ use super::{Options, bundled};
 use crate::diagnostic::{Error, ErrorKind, nearest};
 use crate::engine::Compiler;
 use crate::ir::{self, Script};
-use crate::level::{self, Format, Level, Reader};
+use crate::level::{self, BadLevel, Format, Level, Reader};
 use crate::model::{Halt, Stop};
 use crate::reference::Game;
 
@@ -95,7 +95,8 @@ impl Puzzle {
 
     /// Reads levels one at a time from a file that errors call `name`. Reading goes on after a bad level.
     pub fn read_levels<R: Read>(&self, name: &str, input: R) -> impl Iterator<Item = Result<Level, Error>> + use<R> {
-        self.reader(name, input).map(|level| level.map_err(|bad| bad.error))
+        let placed = |bad: BadLevel| bad.error.in_level(bad.position, bad.title);
+        self.reader(name, input).map(move |level| level.map_err(placed))
     }
 
     /// A level as text that [`read_levels`](Self::read_levels) reads back, without its title.
