@@ -1,26 +1,46 @@
-//! The default: one strategy proves, in turns with others that improve. Every choice is made from counts.
+//! The default: one strategy proves, in turns with others that improve. Without a time limit, every choice is made from counts.
+
+use web_time::Instant;
 
 use super::Algorithm;
-use super::best_first::BestFirst;
+use super::best_first::{BestFirst, Ranking};
 use super::ida::{Ida, PassProfile};
 use super::improver::Improver;
 use super::run::{GaveUp, SearchRun};
+use super::shortener::Shortener;
 use crate::model::StopReason;
 
 /// Work for improving, per unit of work for proving.
 const SMALL_SHARE: f64 = 1.0 / 32.0;
-const SEEKING_SHARE: f64 = 1.0 / 8.0;
+const SEEKING_SHARE: f64 = 1.0 / 4.0;
+const ANY_SHARE: f64 = 32.0;
 const HOPELESS_SHARE: f64 = 24.0;
+/// With no solution, or one of thrice the bound, the greedy search or the shortener gets this many times the beams' work.
+const ASIDE_WEIGHT: f64 = 3.0;
 /// The further work charged for each state in a beam. Without it, ranking and storing took a quarter of the time of
 /// proofs that have few moves a state.
 const BEAM_SURCHARGE: u64 = 16;
-/// After this many grains of work with no solution at all, finding one gets a larger share.
-const SEEKING_FROM: u64 = 500;
+/// After this many grains of work with no solution, or with one of twice the bound, seeking gets a larger share.
+const SEEKING_FROM: u64 = 10;
+/// Under a time limit, a proof is given up if it looks this many times longer than the time left.
+const HOPELESS_OVERRUN: f64 = 150.0;
 /// With no table to judge by, A* is tried with one part in this many of the work.
 const TRIAL_SHARE: u64 = 64;
 
 pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
-    let mut auto = Auto { run, improver: Improver::new(run), proving: 0, credit: 0.0, markup: 1.0 };
+    let mut auto = Auto {
+        run,
+        improver: Improver::new(run),
+        greedy: None,
+        may_be_greedy: true,
+        shortener: Shortener::new(run),
+        lead: 0.0,
+        began: Instant::now(),
+        proving: 0,
+        proving_seconds: 0.0,
+        credit: 0.0,
+        markup: 1.0,
+    };
     if !run.traits.maximising {
         auto.deepen(true)?;
         match auto.best_first() {
@@ -34,8 +54,17 @@ pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
 struct Auto<'a> {
     run: &'a SearchRun<'a>,
     improver: Improver<'a>,
-    /// Work spent on the proof.
+    /// When minimising, these two take turns with the improver: the first until there is a solution.
+    greedy: Option<BestFirst<'a>>,
+    shortener: Shortener<'a>,
+    /// The greedy search has not run out of memory.
+    may_be_greedy: bool,
+    /// How much more the improver has been charged than they.
+    lead: f64,
+    began: Instant,
+    /// Work and time spent on the proof.
     proving: u64,
+    proving_seconds: f64,
     /// Work that the improver may spend.
     credit: f64,
     /// What its last round was charged, over its work.
@@ -58,7 +87,7 @@ impl Auto<'_> {
             let blind = !run.settings.table || run.settings.table_bytes.is_some() && ida.lacks_table();
             if blind && next_trial.is_some_and(|least| quota >= least) {
                 next_trial = Some(4 * quota);
-                match self.prove(Algorithm::AStar, |_| BestFirst::new(run, true)?.advance(quota)) {
+                match self.prove(Algorithm::AStar, |_| BestFirst::new(run, Ranking::A_STAR)?.advance(quota)) {
                     Err(GaveUp::Stopped(StopReason::Memory)) => next_trial = None,
                     result => drop(result?),
                 }
@@ -74,7 +103,7 @@ impl Auto<'_> {
         if self.run.is_settled() {
             return Ok(());
         }
-        let mut search = BestFirst::new(self.run, true)?;
+        let mut search = BestFirst::new(self.run, Ranking::A_STAR)?;
         while !self.run.is_settled() {
             let work = self.prove(Algorithm::AStar, |quota| search.advance(quota))?;
             self.improve(work, false)?;
@@ -84,11 +113,12 @@ impl Auto<'_> {
 
     /// Gives the prover a turn, and returns the work that it did.
     fn prove(&mut self, prover: Algorithm, turn: impl FnOnce(u64) -> Result<(), GaveUp>) -> Result<u64, GaveUp> {
-        let before = self.run.work();
+        let (before, began) = (self.run.work(), Instant::now());
         if !self.run.is_settled() {
             self.run.set_at_work(prover);
-            turn(self.run.pace.grain.max(self.proving / 8))?;
+            turn((self.run.pace.grain / if self.run.settings.any { 64 } else { 1 }).max(self.proving / 8).max(1))?;
         }
+        self.proving_seconds += began.elapsed().as_secs_f64();
         let work = self.run.work() - before;
         self.proving += work;
         Ok(work)
@@ -97,24 +127,38 @@ impl Auto<'_> {
     /// Lets the improver spend its share of `work` done on the proof.
     fn improve(&mut self, work: u64, hopeless: bool) -> Result<(), GaveUp> {
         let run = self.run;
-        let seeking = run.best_cost().is_none() && self.proving > SEEKING_FROM * run.pace.grain;
-        self.credit += work as f64
-            * if hopeless {
-                HOPELESS_SHARE
-            } else if seeking {
-                SEEKING_SHARE
-            } else {
-                SMALL_SHARE
-            };
-        while !run.is_settled() && self.credit >= if hopeless { 0.0 } else { self.improver.price as f64 * self.markup }
-        {
+        let is_seeking = self.exceeds_bound(2.0) && self.proving > SEEKING_FROM * run.pace.grain;
+        let share = match () {
+            () if run.settings.any => ANY_SHARE,
+            () if hopeless => HOPELESS_SHARE,
+            () if is_seeking => SEEKING_SHARE,
+            () => SMALL_SHARE,
+        };
+        self.credit += work as f64 * share;
+        while !run.is_settled() {
+            let is_aside = !run.traits.maximising && self.lead > 0.0 && self.exceeds_bound(1.5);
+            let is_aside = is_aside && (self.may_be_greedy || run.best_cost().is_some());
+            let price =
+                if is_aside { (run.pace.grain / 64 + 1) as f64 } else { self.improver.price as f64 * self.markup };
+            if self.credit < if hopeless { 0.0 } else { price } {
+                break;
+            }
             let expanded = || run.record(|stats| stats.expanded);
             let before = (run.work(), expanded());
-            self.improver.round(hopeless)?;
+            if is_aside {
+                self.seek_or_shorten(self.credit.max(price) as u64 / 4 + 1)?;
+            } else {
+                self.improver.round(hopeless)?;
+            }
             let work = run.work() - before.0 + 1;
             let charge = (work + BEAM_SURCHARGE * (expanded() - before.1)) as f64;
             self.credit -= charge;
-            self.markup = charge / work as f64;
+            if is_aside {
+                self.lead -= charge.max(price) / if self.exceeds_bound(3.0) { ASIDE_WEIGHT } else { 1.0 };
+            } else {
+                (self.lead, self.markup) = (self.lead + charge, charge / work as f64);
+            }
+            self.greedy.take_if(|_| run.best_cost().is_some());
             if hopeless {
                 // A better solution may have brought the proof within reach, so no credit is kept.
                 self.credit = self.credit.min(0.0);
@@ -122,6 +166,32 @@ impl Auto<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether there is no solution, or a minimising one that costs over `factor` times the bound.
+    fn exceeds_bound(&self, factor: f64) -> bool {
+        let run = self.run;
+        run.best_cost().is_none_or(|cost| !run.traits.maximising && cost as f64 > factor * run.bound() as f64)
+    }
+
+    fn seek_or_shorten(&mut self, quota: u64) -> Result<(), GaveUp> {
+        let run = self.run;
+        let result = if run.best_cost().is_some() {
+            self.shortener.advance(quota)
+        } else {
+            run.set_at_work(Algorithm::AStar);
+            let greedy = self.greedy.take().map_or_else(|| BestFirst::new(run, Ranking::GREEDY), Ok);
+            let greedy = greedy.and_then(|mut greedy| greedy.advance(quota).map(|()| greedy));
+            // The proof must not be the one to run out of memory.
+            let result = greedy
+                .map(|greedy| self.greedy = Some(greedy).filter(|_| run.budget.available() > run.budget.limit() / 8));
+            self.may_be_greedy = self.greedy.is_some();
+            result
+        };
+        match result {
+            Err(GaveUp::Stopped(StopReason::Memory)) => Ok(()),
+            result => result,
+        }
     }
 
     /// Iterative deepening wastes its time where passes mostly repeat each other, or where many paths meet.
@@ -134,6 +204,10 @@ impl Auto<'_> {
     /// `forecast` is the natural logarithm of the proof's work. Early ones rest on poor solutions, so must be worse.
     fn is_hopeless(&self, forecast: f64) -> bool {
         let grains = self.proving as f64 / self.run.pace.grain as f64;
-        self.run.best_cost().is_some() && grains >= 10.0 && forecast > (52.0 - 4.0 * grains.ln()).max(30.0)
+        // The clock has a say only once a fifth of the time has gone.
+        let left = self.run.stop.remaining().filter(|&left| self.began.elapsed() > left / 4);
+        let affordable = left.map_or(f64::MAX, |left| self.proving as f64 * left.as_secs_f64() / self.proving_seconds);
+        let most = (52.0 - 4.0 * grains.ln()).max(30.0).min(affordable.ln() + HOPELESS_OVERRUN.ln());
+        self.run.best_cost().is_some() && grains >= 10.0 && forecast > most
     }
 }

@@ -134,7 +134,7 @@ impl<'a> Beam<'a> {
         let (total, last) = lock(&harvest).ending;
         if total <= run.ceiling() {
             if let Some(replay) = self.retrace(last)? {
-                replay.finish()?;
+                replay.finish(&expander.meter)?;
             }
             self.exact &= run.ceiling() < total;
         }

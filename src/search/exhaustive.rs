@@ -85,7 +85,12 @@ impl Valuation<'_> {
         if spent + least > self.run.ceiling() {
             return Ok(());
         }
-        path::offer(self.run, self.steps(goal.map(|goal| (goal.state(), spent + least))), spent + least)
+        path::offer(
+            self.run,
+            self.steps(goal.map(|goal| (goal.state(), spent + least))),
+            spent + least,
+            &self.expander.meter,
+        )
     }
 
     /// Deals with the next move of the last state on the path, or leaves that state.

@@ -1,6 +1,7 @@
 //! Expanding one stored state at a time, for the strategies that keep no stack of nodes.
 
-use super::run::{GaveUp, Meter, SearchRun};
+use super::meter::Meter;
+use super::run::{GaveUp, SearchRun};
 use crate::model::{Cost, Expansion, Head, Model, NodeView, Nodes, Outcome, Purpose, Request};
 use crate::table::Lease;
 

@@ -8,6 +8,7 @@ mod exhaustive;
 mod expander;
 mod ida;
 mod improver;
+mod meter;
 mod nrpa;
 mod path;
 mod queue;
@@ -16,6 +17,7 @@ mod report;
 mod run;
 mod sequences;
 mod settings;
+mod shortener;
 mod shortlist;
 
 pub(crate) use count::count;
@@ -26,10 +28,11 @@ pub(crate) use settings::Settings;
 pub use settings::{Algorithm, Replacement};
 
 use crate::model::{Nodes, Outcome, Problem, Purpose, Stop, StopReason, Traits, UNREACHABLE};
-use best_first::BestFirst;
+use best_first::{BestFirst, Ranking};
 use ida::Ida;
 use improver::Improver;
 use run::{GaveUp, SearchRun, ending};
+use shortener::Shortener;
 
 /// Finds the best solution that the limits allow, and proves what it can.
 pub(crate) fn solve(problem: &dyn Problem, settings: &Settings, stop: &Stop) -> Result<SearchReport, SearchFailure> {
@@ -37,12 +40,20 @@ pub(crate) fn solve(problem: &dyn Problem, settings: &Settings, stop: &Stop) -> 
 }
 
 fn conduct(run: SearchRun) -> Result<SearchReport, SearchFailure> {
-    let stopped_by = ending(search(&run))?;
+    let mut stopped_by = ending(search(&run))?;
     if run.traits.maximising
         && run.best_cost().is_none()
+        && !run.is_paused()
         && matches!(stopped_by, Some(StopReason::Nodes | StopReason::Memory))
     {
         ending(path::play_greedily(&run))?;
+    }
+    let has_time = stopped_by == Some(StopReason::Memory) || run.is_content();
+    if has_time && !run.traits.maximising && !run.is_settled() && run.best_cost().is_some() {
+        run.go_on();
+        let shortened =
+            ending(Shortener::new(&run).advance(run.work().min(100 * run.pace.grain) + run.pace.grain / 4))?;
+        stopped_by = shortened.filter(|&reason| reason == StopReason::Interrupt).or(stopped_by);
     }
     Ok(run.report(stopped_by))
 }
@@ -69,10 +80,10 @@ fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
             if maximising {
                 path::play_greedily(run)?;
             }
-            BestFirst::new(run, true)?.advance(u64::MAX)
+            BestFirst::new(run, Ranking::A_STAR)?.advance(u64::MAX)
         }
         Algorithm::AStar | Algorithm::Bfs if maximising => exhaustive::search(run),
-        Algorithm::AStar | Algorithm::Bfs => BestFirst::new(run, false)?.advance(u64::MAX),
+        Algorithm::AStar | Algorithm::Bfs => BestFirst::new(run, Ranking::UNIFORM)?.advance(u64::MAX),
         Algorithm::Beam => Improver::new(run).beams_alone(),
         Algorithm::Nrpa => Improver::new(run).rollouts_alone(),
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::expander::Expander;
+use super::meter::Meter;
 use super::run::{GaveUp, SearchRun};
 use super::{FoundPath, SearchFailure};
 use crate::diagnostic::{Error, ErrorKind};
@@ -51,7 +52,7 @@ impl<'a> Retracer<'a> {
     }
 
     /// Ends the game as cheaply as one move, or the want of one, can, and offers it to the run.
-    pub fn finish(mut self) -> Result<(), GaveUp> {
+    pub fn finish(mut self, finder: &Meter) -> Result<(), GaveUp> {
         let (state, total) = &self.steps[self.steps.len() - 1];
         let total = *total;
         let finish = self.expander.expand_uncounted(state, UNREACHABLE)?.finish;
@@ -63,7 +64,7 @@ impl<'a> Retracer<'a> {
             }
             None => finish.ok_or_else(lost)?,
         };
-        offer(self.run, self.steps, total + cost)
+        offer(self.run, self.steps, total + cost, finder)
     }
 
     /// Whether the game could have ended in place of the last step.
@@ -85,7 +86,7 @@ pub(super) fn play_greedily<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
         let moved = replay.step(|_| true)?;
         if !moved || replay.can_end() {
             replay.steps.truncate(replay.steps.len() - usize::from(moved));
-            return if replay.can_end() { replay.finish() } else { Ok(()) };
+            return if replay.can_end() { replay.finish(&Meter::new(run)) } else { Ok(()) };
         }
     }
     replay.refuse_cycle()
@@ -103,7 +104,13 @@ pub(super) fn refuse_cycle(steps: &[(Vec<u64>, Cost)]) -> Result<(), GaveUp> {
 }
 
 /// Offers a finished game, given as states with the total on arrival at each, less any loops in it.
-pub(super) fn offer(run: &SearchRun, steps: Vec<(Vec<u64>, Cost)>, mut cost: Cost) -> Result<(), GaveUp> {
+pub(super) fn offer(
+    run: &SearchRun,
+    steps: Vec<(Vec<u64>, Cost)>,
+    mut cost: Cost,
+    meter: &Meter,
+) -> Result<(), GaveUp> {
+    meter.publish();
     if run.traits.maximising {
         refuse_cycle(&steps)?;
         run.offer(FoundPath { cost, states: steps.into_iter().map(|(state, _)| state).collect() });
@@ -145,7 +152,7 @@ pub(super) fn least_cost(problem: &dyn Problem, solution: &FoundPath) -> Option<
     Some(total)
 }
 
-fn lost() -> GaveUp {
+pub(super) fn lost() -> GaveUp {
     let error =
         Error::new(ErrorKind::Internal, "internal error: the search could not retrace a path that it had found");
     GaveUp::Failure(SearchFailure::Failed(error))

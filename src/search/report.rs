@@ -12,8 +12,10 @@ pub(crate) struct SearchReport {
     pub best: Option<FoundPath>,
     /// No solution costs less. `UNREACHABLE` means that there is none, and `UNBOUNDED` that nothing is known.
     pub bound: Cost,
-    /// `None` after a proof, and when rollouts with no limit have stopped improving.
+    /// `None` after a proof, and when any solution would do, and when rollouts with no limit have stopped improving.
     pub stopped_by: Option<StopReason>,
+    /// It was the work limit that stopped the search, which `stopped_by` gives as the node limit.
+    pub paused: bool,
     /// The one that finished the proof; failing that, the one that found `best`, or else the last at work.
     pub algorithm: Algorithm,
     pub stats: SearchStats,
@@ -47,6 +49,8 @@ pub(crate) struct SearchStats {
     pub cuts: Vec<u64>,
     pub table: TableStats,
     pub peak_bytes: usize,
+    /// The cost of each solution that was the best so far, with `expanded` and `generated` at that moment.
+    pub solutions: Vec<(Cost, u64, u64)>,
 }
 
 impl SearchStats {

@@ -1,6 +1,6 @@
 //! What the strategies and threads of one search share: limits, counters, the best solution and the proved bound.
 
-use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::{Algorithm, FoundPath, SearchFailure, SearchProgress, SearchReport, SearchStats, Settings, path};
@@ -97,8 +97,13 @@ pub(super) struct SearchRun<'a> {
     pub pace: Pace,
     best_cost: AtomicI64,
     bound: AtomicI64,
-    /// Expansions made, or promised to a [`Meter`].
-    claimed: AtomicU64,
+    /// Expansions made, or promised to a meter.
+    pub claimed: AtomicU64,
+    /// What the meters have published: states expanded, and moves tried.
+    pub published: [AtomicU64; 2],
+    paused: AtomicBool,
+    /// A solution ends the search.
+    takes_any: AtomicBool,
     findings: Mutex<Findings>,
 }
 
@@ -112,9 +117,12 @@ impl<'a> SearchRun<'a> {
             stop,
             budget: Budget::new(settings.memory),
             pace: Pace::new(problem.traits()),
-            best_cost: AtomicI64::new(UNREACHABLE),
-            bound: AtomicI64::new(UNBOUNDED),
+            best_cost: AtomicI64::new(settings.known_cost.unwrap_or(UNREACHABLE)),
+            bound: AtomicI64::new(settings.known_bound),
             claimed: AtomicU64::new(0),
+            published: Default::default(),
+            paused: AtomicBool::new(false),
+            takes_any: AtomicBool::new(settings.any),
             findings: Mutex::new(Findings { best: None, at_work, stats: SearchStats::default() }),
         }
     }
@@ -167,8 +175,29 @@ impl<'a> SearchRun<'a> {
         let mut findings = lock(&self.findings);
         if solution.cost < self.best_cost.load(Relaxed) {
             self.best_cost.store(solution.cost, Relaxed);
+            let [expanded, generated] = self.published.each_ref().map(|count| count.load(Relaxed));
+            findings.stats.solutions.push((solution.cost, expanded, generated));
             findings.best = Some((solution, findings.at_work));
         }
+    }
+
+    /// None if only a cost is known.
+    pub fn best_states(&self) -> Vec<Vec<u64>> {
+        lock(&self.findings).best.as_ref().map_or(Vec::new(), |(best, _)| best.states.clone())
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.paused.load(Relaxed)
+    }
+
+    /// Whether any solution would do, and there is one.
+    pub fn is_content(&self) -> bool {
+        self.settings.any && self.best_cost().is_some()
+    }
+
+    /// Lets work go on although the run [is content](Self::is_content).
+    pub fn go_on(&self) {
+        self.takes_any.store(false, Relaxed);
     }
 
     pub fn set_at_work(&self, algorithm: Algorithm) {
@@ -187,31 +216,37 @@ impl<'a> SearchRun<'a> {
     pub fn report(self, stopped_by: Option<StopReason>) -> SearchReport {
         if !self.is_settled()
             && !self.traits.unit_costs
-            && let Some((best, _)) = &mut lock(&self.findings).best
+            && let Findings { best: Some((best, _)), stats, .. } = &mut *lock(&self.findings)
         {
             best.cost = path::least_cost(self.problem, best).unwrap_or(best.cost);
             self.best_cost.store(best.cost, Relaxed);
+            stats.solutions.last_mut().into_iter().for_each(|last| last.0 = best.cost);
         }
         let settled = self.is_settled();
+        let stopped_by =
+            stopped_by.filter(|&reason| !settled && (reason == StopReason::Interrupt || !self.is_content()));
+        let paused = stopped_by == Some(StopReason::Nodes) && self.is_paused();
         // A false hint can put the bound above a solution.
         let bound = self.bound().min(self.best_cost.load(Relaxed));
         let Findings { best, at_work, mut stats } = self.findings.into_inner().unwrap_or_else(PoisonError::into_inner);
         stats.peak_bytes = self.budget.peak();
         let algorithm = best.as_ref().filter(|_| !settled).map_or(at_work, |(_, finder)| *finder);
-        SearchReport {
-            best: best.map(|(best, _)| best),
-            bound,
-            stopped_by: stopped_by.filter(|_| !settled),
-            algorithm,
-            stats,
-        }
+        SearchReport { best: best.map(|(best, _)| best), bound, stopped_by, paused, algorithm, stats }
     }
 
     /// Checks the limits, and promises some more expansions.
-    fn claim(&self) -> Result<u64, StopReason> {
+    pub fn claim(&self) -> Result<u64, StopReason> {
         self.stop.check()?;
         let batch = self.pace.batch;
         let limit = self.settings.node_limit.unwrap_or(u64::MAX);
+        if self.takes_any.load(Relaxed) && self.is_content() {
+            return Err(StopReason::Nodes);
+        }
+        let work = || self.published.iter().map(|count| count.load(Relaxed)).sum::<u64>();
+        if self.settings.work_limit.is_some_and(|most| work() >= most) && self.claimed.load(Relaxed) < limit {
+            self.paused.store(true, Relaxed);
+            return Err(StopReason::Nodes);
+        }
         let more = |claimed: u64| (claimed < limit).then(|| limit.min(claimed + batch));
         let before = self.claimed.fetch_update(Relaxed, Relaxed, more).map_err(|_| StopReason::Nodes)?;
         if let Some(progress) = self.settings.progress
@@ -221,72 +256,6 @@ impl<'a> SearchRun<'a> {
             progress(SearchProgress { algorithm, expanded: before, best: self.best_cost(), bound: self.bound() });
         }
         Ok(batch.min(limit - before))
-    }
-}
-
-/// One thread's counters, and its share of the node limit. Dropping it adds them to the run's.
-pub(super) struct Meter<'a> {
-    run: &'a SearchRun<'a>,
-    /// Expansions that may be made before the limits are checked again.
-    fuel: u64,
-    /// Changes whenever the limits are checked.
-    pub claimed: u64,
-    pub generated: u64,
-    pub by_depth: Vec<u64>,
-}
-
-impl<'a> Meter<'a> {
-    pub fn new(run: &'a SearchRun<'a>) -> Self {
-        Self { run, fuel: 0, claimed: 0, generated: 0, by_depth: Vec::new() }
-    }
-
-    #[inline]
-    pub fn expanded(&self) -> u64 {
-        self.claimed - self.fuel
-    }
-
-    #[inline]
-    pub fn work(&self) -> u64 {
-        self.expanded() + self.generated
-    }
-
-    /// Accounts for an expansion that is about to be made.
-    #[inline(always)]
-    pub fn charge(&mut self, depth: usize) -> Result<(), StopReason> {
-        if self.fuel == 0 {
-            self.refuel()?;
-        }
-        self.fuel -= 1;
-        match self.by_depth.get_mut(depth) {
-            Some(count) => *count += 1,
-            None => self.deepen(depth),
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn refuel(&mut self) -> Result<(), StopReason> {
-        let fuel = self.run.claim()?;
-        self.fuel += fuel;
-        self.claimed += fuel;
-        Ok(())
-    }
-
-    #[cold]
-    fn deepen(&mut self, depth: usize) {
-        self.by_depth.resize(depth, 0);
-        self.by_depth.push(1);
-    }
-}
-
-impl Drop for Meter<'_> {
-    fn drop(&mut self) {
-        self.run.claimed.fetch_sub(self.fuel, Relaxed);
-        self.run.record(|stats| {
-            stats.expanded += self.expanded();
-            stats.generated += self.generated;
-            add_counts(&mut stats.by_depth, &self.by_depth);
-        });
     }
 }
 

@@ -3,7 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::run::{GaveUp, Meter, SearchRun, add_counts, ending, in_parallel};
+use super::meter::Meter;
+use super::run::{GaveUp, SearchRun, add_counts, ending, in_parallel};
 use super::{Counts, SearchFailure, Settings};
 use crate::model::threads::lock;
 use crate::model::{Nodes, Outcome, Problem, Purpose, Request, Stop};

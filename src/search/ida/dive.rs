@@ -3,7 +3,8 @@
 //! This serves only where moves cost one each and need no ordering, and the threshold is the proved bound.
 
 use crate::model::{Cost, Model, Nodes, Outcome, Request, UNREACHABLE};
-use crate::search::run::{GaveUp, Meter};
+use crate::search::meter::Meter;
+use crate::search::run::GaveUp;
 
 /// A dive's budget must be below this.
 pub(super) const DEEPEST: usize = 256;

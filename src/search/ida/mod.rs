@@ -136,9 +136,12 @@ impl<'a> Ida<'a> {
         let untouched = frames.windows(2).take_while(|pair| pair[1].next <= pair[0].end + 1);
         let waiting: f64 = untouched.map(|pair| ((pair[1].end - pair[0].end) as f64).ln()).sum();
         let this_pass = waiting + (self.current.as_ref().map_or(1, |current| current.work + 1) as f64).ln();
-        // The best solution so far may be poor, so the optimum is taken to lie halfway to it.
+        // The best solution so far may be poor, so the optimum is taken to lie halfway to it. A solution that wanders
+        // says nothing at all, so when minimising the optimum is also taken to be near the bound.
+        let (bound, maximising) = (self.run.bound(), self.run.traits.maximising);
+        let halfway = bound.midpoint(self.run.ceiling());
         self.schedule
-            .forecast(self.run.bound().midpoint(self.run.ceiling()))
+            .forecast(if maximising { halfway } else { halfway.min(bound + bound / 4 + 1) })
             .map_or(this_pass, |last_pass| last_pass.max(this_pass))
     }
 

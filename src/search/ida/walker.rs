@@ -17,8 +17,9 @@ use super::stack::{PathFrame, Stack};
 use super::tasks::Tasks;
 use crate::model::{Cost, Head, Model, Outcome, Request, UNREACHABLE};
 use crate::search::TableStats;
+use crate::search::meter::Meter;
 use crate::search::path;
-use crate::search::run::{GaveUp, Meter, SearchRun};
+use crate::search::run::{GaveUp, SearchRun};
 use crate::table::{Fact, Stored, TranspositionTable, hash, same};
 
 /// What stays the same throughout a pass.
@@ -167,7 +168,7 @@ impl PassWalker {
             }
             if node.outcome() == Outcome::Goal {
                 top.least = top.least.min(cost);
-                if !self.solved(shift, [index], spent)? {
+                if !self.solved(shift, meter, [index], spent)? {
                     return Ok(());
                 }
                 continue;
@@ -238,7 +239,7 @@ impl PassWalker {
             if let Some(finish) = expansion.finish {
                 least = least.min(finish);
                 self.frontier = self.frontier.min(spent + finish);
-                go_on = finish > budget || self.solved(shift, [index], spent + finish)?;
+                go_on = finish > budget || self.solved(shift, meter, [index], spent + finish)?;
             }
             let commutes = traits.commutes && !expansion.restricted;
             let (next, end) = (end, self.stack.nodes.len());
@@ -297,7 +298,7 @@ impl PassWalker {
             Dived::Solved(below) => {
                 let last: Vec<_> = [node].into_iter().chain(below.iter().map(|&node| node as usize)).collect();
                 let total = depth + below.len();
-                self.solved(shift, last, total as Cost)
+                self.solved(shift, meter, last, total as Cost)
             }
         }
     }
@@ -347,8 +348,14 @@ impl PassWalker {
 
     /// Offers the game that ends with the nodes `last`. Returns whether to go on.
     #[cold]
-    fn solved(&mut self, shift: &Shift, last: impl IntoIterator<Item = usize>, total: Cost) -> Result<bool, GaveUp> {
-        path::offer(shift.run, self.stack.steps(last), total)?;
+    fn solved(
+        &mut self,
+        shift: &Shift,
+        meter: &Meter,
+        last: impl IntoIterator<Item = usize>,
+        total: Cost,
+    ) -> Result<bool, GaveUp> {
+        path::offer(shift.run, self.stack.steps(last), total, meter)?;
         self.threshold = self.threshold.min(shift.run.ceiling());
         Ok(!shift.run.is_settled())
     }

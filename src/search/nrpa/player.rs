@@ -102,7 +102,7 @@ impl<'a> Player<'a> {
             }
         };
         game.result = (false, total);
-        if total <= run.ceiling() { path::offer(run, game.steps(words), total) } else { Ok(()) }
+        if total <= run.ceiling() { path::offer(run, game.steps(words), total, &self.expander.meter) } else { Ok(()) }
     }
 
     /// Draws among moves that have not been made. `None` if that gives no move.

@@ -1,3 +1,4 @@
+mod early;
 mod faults;
 mod graph;
 mod limits;
