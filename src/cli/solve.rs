@@ -11,9 +11,11 @@ use super::pack::{self, Layout, Report};
 use super::style::{Colouring, Style, Tone, duration};
 use super::summary::{Row, Summary};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::ir::Objective;
+use crate::ir::{HintKind, Objective};
 use crate::level::Level;
+use crate::model::StopReason;
 use crate::reference::Game;
+use crate::search::Algorithm;
 use crate::solve::{AllSolutions, Options, Replay, Solution, Status, amount, grouped, limit_name, plural, printable};
 
 const EXAMPLES: &str = "\
@@ -22,6 +24,7 @@ Examples:
   gridply solve sokoban pack.xsb --level 3,7-9             some levels of a pack
   gridply solve ennichi - --brief < field.txt              a judge's input and output
   gridply solve samegame board.txt --time-limit 30s        the best that can be found in time
+  gridply solve sokoban pack.xsb --any                     a first solution, quickly
   gridply solve gem-prince --all                           count and list the optimal solutions";
 
 /// The longest solution that is drawn move by move unless `--boards` says otherwise.
@@ -35,6 +38,9 @@ pub(crate) struct SolveCommand {
     /// Count the optimal solutions exactly, and list them
     #[arg(long)]
     all: bool,
+    /// Stop at the first solution, without proving it best
+    #[arg(long, conflicts_with = "all")]
+    any: bool,
     /// The most solutions that --all lists
     #[arg(long, value_name = "N", default_value_t = 100, requires = "all")]
     max_solutions: usize,
@@ -78,7 +84,7 @@ impl SolveCommand {
     fn report(&self, job: &Job, level: &Level, options: &Options) -> Result<Report, Error> {
         let all = match self.all {
             true => job.puzzle.solve_all(level, options, self.max_solutions)?,
-            false => AllSolutions::uncounted(job.puzzle.solve(level, options)?),
+            false => AllSolutions::uncounted(job.puzzle.solve(level, &Options { any: self.any, ..options.clone() })?),
         };
         let solution = &all.solution;
         let mut report = Report { stopped_by: solution.stopped_by, ..Report::default() };
@@ -115,6 +121,10 @@ impl SolveCommand {
             self.all,
             solution,
         );
+        if solution.status == Status::Unknown {
+            text += &style.tone(Tone::Faint, self.remedies(job, solution));
+            text += "\n";
+        }
         let written = |moves: &[String]| printable(&written(level, solution, moves)).into_owned();
         if self.all && solution.status == Status::Optimal {
             text += &listing(style, all, written);
@@ -134,6 +144,26 @@ impl SolveCommand {
             duration(stats.seconds)
         );
         text + &style.tone(Tone::Faint, work) + "\n"
+    }
+
+    /// What might turn an `unknown` into an answer.
+    fn remedies(&self, job: &Job, solution: &Solution) -> String {
+        let at_work = job.puzzle.script.hints.iter().filter(|hint| solution.hints.contains(&hint.name));
+        let has = |kind| at_work.clone().any(|hint| hint.kind() == kind);
+        let limit = match solution.stopped_by {
+            Some(StopReason::Memory) => "more `--memory`",
+            Some(StopReason::Nodes) => "a higher `--node-limit`",
+            _ => "more time",
+        };
+        let remedies = [
+            (!has(HintKind::Bound), "a `bound` hint, to cut the search"),
+            (!has(HintKind::Estimate), "an `estimate` hint, to steer it"),
+            (solution.stopped_by.is_some(), limit),
+            (self.work.search.algorithm != Algorithm::Auto, "`--algorithm auto`"),
+            (!self.any && !self.all, "`--any`, if any solution will do"),
+        ];
+        let remedies: Vec<_> = remedies.into_iter().filter_map(|(helps, remedy)| helps.then_some(remedy)).collect();
+        format!("what may help: {}", remedies.join("; "))
     }
 
     fn row(&self, all: &AllSolutions) -> Row {

@@ -56,6 +56,10 @@ pub(crate) struct SearchStats {
 impl SearchStats {
     /// The work of this search and of one that followed it.
     pub fn then(mut self, later: Self) -> Self {
+        let best = self.solutions.last().map_or(Cost::MAX, |last| last.0);
+        for (cost, expanded, generated) in later.solutions.into_iter().filter(|solution| solution.0 < best) {
+            self.solutions.push((cost, self.expanded + expanded, self.generated + generated));
+        }
         self.expanded += later.expanded;
         self.generated += later.generated;
         self.passes.extend(later.passes);

@@ -35,7 +35,7 @@ pub use progress::Progress;
 pub use puzzle::Puzzle;
 pub use replay::Replay;
 pub(crate) use session::Session;
-pub use solution::{Pass, Solution, Stats, Status};
+pub use solution::{Improvement, Pass, Solution, Stats, Status};
 pub use state::{GameState, LegalMove};
 pub use trace::{TracedMove, TracedStatement};
 pub(crate) use wording::{amount, escaped, grouped, limit_name, plural, printable};

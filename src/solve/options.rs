@@ -29,6 +29,8 @@ pub struct Options {
     pub threads: usize,
     /// The way to search.
     pub algorithm: Algorithm,
+    /// Stop at the first solution, with no attempt to prove it best.
+    pub any: bool,
     /// Optional hints to switch on.
     pub with: Vec<String>,
     /// Hints to switch off. `table` names the transposition table.
@@ -59,6 +61,7 @@ impl Default for Options {
             memory: *resources::MEMORY,
             threads: *resources::CORES,
             algorithm: Algorithm::default(),
+            any: false,
             with: Vec::new(),
             without: Vec::new(),
             seed: 0,
@@ -98,11 +101,13 @@ impl Options {
             threads: self.threads.max(1),
             memory: self.memory,
             node_limit: self.node_limit,
+            any: self.any,
             table: self.uses_table(),
             table_bytes: self.table_bytes,
             replacement: self.replacement,
             seed: self.seed,
             progress: self.watcher.is_some().then_some(progress),
+            ..Settings::default()
         }
     }
 

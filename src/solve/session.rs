@@ -6,7 +6,7 @@ use web_time::Instant;
 
 use super::play::{PlayedGame, contradiction};
 use super::stages::Staged;
-use super::{Options, Pass, Puzzle, Solution, Stats, Status, TABLE, cost_of, endless};
+use super::{Improvement, Options, Pass, Puzzle, Solution, Stats, Status, TABLE, cost_of, endless};
 use crate::diagnostic::Error;
 use crate::engine::Engine;
 use crate::ir::{HintId, HintKind};
@@ -207,6 +207,8 @@ impl Session {
             expanded: pass.expanded,
             generated: pass.generated,
         };
+        let improvement =
+            |&(cost, expanded, generated)| Improvement { value: cost_of(&self.game, cost), expanded, generated };
         Stats {
             expanded: stats.expanded,
             generated: stats.generated,
@@ -216,6 +218,7 @@ impl Session {
             by_depth: stats.by_depth,
             table: stats.table,
             peak_bytes: stats.peak_bytes,
+            solutions: stats.solutions.iter().map(improvement).collect(),
         }
     }
 }

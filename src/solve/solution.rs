@@ -90,6 +90,20 @@ pub struct Stats {
     pub table: TableStats,
     /// The most bytes that the search held at once.
     pub peak_bytes: usize,
+    /// Each solution that was the best so far.
+    pub solutions: Vec<Improvement>,
+}
+
+/// A solution that was better than all before it, and the work done until then.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Improvement {
+    /// Its number of moves, cost or score.
+    pub value: i64,
+    /// States whose moves were generated.
+    pub expanded: u64,
+    /// Moves tried.
+    pub generated: u64,
 }
 
 /// One pass of iterative deepening.

@@ -119,3 +119,18 @@ fn letters_are_run_together_only_if_they_read_back() {
     let folder = Folder::with(&[("walk.puzzle", &format!("{WALK}move rr {{ lose }}\n"))]);
     folder.piped(&["solve", "walk.puzzle", "-"], "@.F\n").exits(0).says("\nr r\n");
 }
+
+const HARD_TILES: &str = "15 14 13 12\n11 10 9 8\n7 6 5 4\n3 2 1 0\n";
+
+#[test]
+fn any_solution_counts_as_done() {
+    let row = piped(&["solve", "sliding-tiles", "-", "--any", "--json"], HARD_TILES).exits(0).row();
+    assert_eq!((&row["status"], &row["stopped_by"]), (&json!("found"), &json!(null)));
+    assert_eq!(row["stats"]["solutions"].as_array().unwrap().last().unwrap()["value"], row["value"]);
+}
+
+#[test]
+fn an_unknown_level_says_what_may_help() {
+    let run = piped(&["solve", "sliding-tiles", "-", "--node-limit", "5"], HARD_TILES).exits(3);
+    run.says("what may help: an `estimate` hint, to steer it; a higher `--node-limit`; `--any`");
+}
