@@ -220,6 +220,7 @@ fn verdict(style: &Style, objective: Objective, within: Option<u32>, of_all: boo
         (None, Status::Unsolvable) => format!("there is no solution{within}"),
         (None, _) => "no solution so far".into(),
     }];
+    parts.extend(solution.reason.as_deref().map(|reason| printable(reason).into_owned()));
     if !solution.status.is_proved() {
         let side = if objective == Objective::BestScore { "at most" } else { "at least" };
         parts.extend(solution.bound.map(|bound| format!("the optimum is {side} {bound}")));

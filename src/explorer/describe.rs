@@ -121,6 +121,7 @@ pub(super) fn level(game: &Game, study: u64) -> wire::LevelInfo {
     for (constant, value) in game.script.constants.iter().zip(&game.constants).filter(|(constant, _)| constant.settable)
     {
         match (value, constant.value.as_ref().map(|default| &default.kind)) {
+            (Value::Grid(grid), _) if grid.rows == 0 => {}
             (Value::Grid(grid), _) => insets.push(Inset {
                 name: constant.name.clone(),
                 frame: BoardFrame::spaced(grid.columns.max(1), vec![true; grid.rows * grid.columns], false),

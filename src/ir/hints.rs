@@ -8,6 +8,8 @@ pub(crate) struct Hint {
     /// Off until it is asked for.
     pub optional: bool,
     pub body: HintBody,
+    /// What to tell the user if this prune rules out the start.
+    pub reason: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]

@@ -104,6 +104,13 @@ impl Loader<'_> {
         let given = Given::find(self.given, &constant.name).filter(|_| constant.settable);
         let value = match (given, &constant.value) {
             (Some(given), _) => given.value(&self.game, &constant.ty)?,
+            (None, Some(default)) if default.ty == Type::Set && constant.ty == Type::Grid => {
+                Value::Grid(Arc::new(Grid {
+                    rows: 0,
+                    columns: 0,
+                    layers: vec![Vec::new(); self.game.script.layers.len()],
+                }))
+            }
             (None, Some(default)) => self.value(default)?,
             (None, None) => {
                 let name = &constant.name;

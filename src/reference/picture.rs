@@ -68,7 +68,8 @@ impl Game {
             let is_literal = |kind: &ExprKind| matches!(kind, ExprKind::Int(_) | ExprKind::Bool(_));
             let is_implied = constant.value.as_ref().is_some_and(|default| is_literal(&default.kind))
                 && !self.given.iter().any(|given| given.index() == index);
-            if constant.settable && !is_implied {
+            let is_left_out = matches!(value, Value::Grid(grid) if grid.rows == 0);
+            if constant.settable && !is_implied && !is_left_out {
                 set(&constant.name, self.setting(value));
             }
         }

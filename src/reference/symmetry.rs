@@ -116,6 +116,7 @@ impl Game {
         match value {
             Value::Direction(direction) => self.turns(motion, images, *direction, *direction),
             Value::List(items) => items.iter().all(|item| self.is_invariant(motion, images, item)),
+            Value::Grid(grid) if grid.rows == 0 => true,
             Value::Grid(grid) => {
                 (grid.rows, grid.columns) == (self.rows, self.columns)
                     && grid.layers.iter().all(|layer| permuted(layer, images) == *layer)

@@ -12,7 +12,7 @@ use crate::engine::Engine;
 use crate::ir::{HintId, HintKind};
 use crate::level::Level;
 use crate::model::{Cost, GRACE, Halt, Problem, Stop, StopReason, UNBOUNDED, UNREACHABLE};
-use crate::reference::{Game, State};
+use crate::reference::{Game, State, Value};
 use crate::search::{self, SearchFailure, SearchReport};
 
 /// In cells. The work of a first game grows with the cube of the area.
@@ -139,6 +139,7 @@ impl Session {
             level: self.position,
             title: self.title.clone(),
             status,
+            reason: if status == Status::Unsolvable { self.reason()? } else { None },
             value: cost.and_then(|cost| self.value(cost)),
             bound: self.value(report.bound.min(cost.unwrap_or(UNREACHABLE))),
             moves,
@@ -152,6 +153,24 @@ impl Session {
             game: Some(self.game.clone()),
             stop: self.stop.clone(),
         })
+    }
+
+    /// The text of the first prune at work that has one and rules out the start.
+    fn reason(&self) -> Result<Option<String>, Error> {
+        let (game, stop) = (&self.game, self.stop.with_grace());
+        let value = |expr| game.evaluate(expr, &self.start, &[], &stop);
+        for (id, claim) in game.script.select(self.engine.hints()).prunes() {
+            // The search may never have asked this prune, as where the game is already lost, so it may well fail here.
+            if let Some(reason) = &game.script.hints[id.index()].reason
+                && value(claim).is_ok_and(|holds| holds == Value::Bool(true))
+            {
+                return match value(reason) {
+                    Err(Halt::Failed(error)) => Err(error),
+                    text => Ok(text.ok().map(|text| game.value_text(&text))),
+                };
+            }
+        }
+        Ok(None)
     }
 
     /// Something to report from a large game of best score. A search tries every move at each step, and may not reach

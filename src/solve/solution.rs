@@ -22,6 +22,9 @@ pub struct Solution {
     pub title: Option<String>,
     /// What was found, and whether it is proved.
     pub status: Status,
+    /// Why there is no solution, in the script's words, if a `prune` with a `because` rules out the start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// The number of moves, the cost or the score of `moves`; `None` if no solution was found.
     pub value: Option<i64>,
     /// No solution has a better value than this. `None` if there is no solution, or if no bound is known.
@@ -152,6 +155,7 @@ impl Solution {
             level: level.position,
             title: level.title.clone(),
             status: Status::Unknown,
+            reason: None,
             value: None,
             bound: None,
             moves: Vec::new(),

@@ -154,7 +154,7 @@ impl TreeBuilder {
         let claim = match kind {
             Rule::word_shortcut => self.shortcut(rest)?,
             Rule::word_bound => Claim::Bound(self.next_expression(parts)?),
-            Rule::word_prune => Claim::Prune(self.next_expression(parts)?),
+            Rule::word_prune => Claim::Prune(self.next_expression(parts)?, self.last_expression(parts)?),
             Rule::word_estimate => Claim::Estimate(self.next_expression(parts)?),
             Rule::word_order => Claim::Order(self.move_pattern(parts), self.next_expression(parts)?),
             Rule::word_restrict => Claim::Restrict(self.move_pattern(parts), self.next_expression(parts)?),

@@ -108,6 +108,7 @@ fn phrase(rule: Rule) -> String {
         Rule::text => "a text in quotes",
         Rule::row => "a row",
         Rule::end | Rule::EOI => "the end of the line",
+        Rule::because => "`because`",
         Rule::otherwise => "`else`",
         Rule::open_round => "`(`",
         Rule::close_round => "`)`",

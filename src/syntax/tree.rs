@@ -150,14 +150,18 @@ pub(crate) struct Binding {
 #[derive(Debug)]
 pub(crate) enum Claim {
     Bound(WrittenExpr),
-    Prune(WrittenExpr),
+    /// With the text after `because`.
+    Prune(WrittenExpr, Option<WrittenExpr>),
     Estimate(WrittenExpr),
     Order(WrittenMove, WrittenExpr),
     Restrict(WrittenMove, WrittenExpr),
     Commute(WrittenMove, WrittenMove, WrittenExpr),
     Geometric(Vec<Word>),
     Interchange(Word),
-    Shortcut { rules: Vec<WrittenRule>, normalise: Option<WrittenFunction> },
+    Shortcut {
+        rules: Vec<WrittenRule>,
+        normalise: Option<WrittenFunction>,
+    },
 }
 
 #[derive(Debug)]

@@ -13,6 +13,7 @@ mod lab_search_view;
 mod library;
 mod limits;
 mod node_counts;
+mod ordinary_files;
 mod output;
 mod packs;
 mod replay;

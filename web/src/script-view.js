@@ -5,7 +5,7 @@ import { make, part } from "./dom.js";
 const TOKEN = /("(?:[^"\\{]|\\.|\{[^}]*\})*"|#.*|\b\d+\b|\b[a-z_]\w*)/;
 /** No word is reserved, so these are coloured only where a statement or a declaration can begin. */
 const STARTS = /(^|[{};]|\b(?:fixed|optional|else))\s*$/;
-const JOINING = new Set(["in", "where", "if", "then", "else", "and", "or", "not", "on", "at", "within", "from"]);
+const JOINING = new Set("in where if then else and or not on at within from because".split(" "));
 /** Longer scripts are shown without colours, which would take a while. */
 const MOST_COLOURED = 50_000;
 

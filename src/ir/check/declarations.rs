@@ -81,7 +81,11 @@ impl<'a> Checker<'a> {
             }
             DeclarationKind::Input { name, ty, default } => {
                 let ty = self.unlimited_type(ty)?;
-                let default = self.check_optional(default.as_ref(), &ty)?;
+                // `nothing` is the one grid that a script can write.
+                let is_nothing =
+                    |default: &WrittenExpr| matches!(&default.kind, ExprForm::Name(name) if name == "nothing");
+                let is_optional_grid = ty == Type::Grid && default.as_ref().is_some_and(is_nothing);
+                let default = self.check_optional(default.as_ref(), if is_optional_grid { &Type::Set } else { &ty })?;
                 self.constant(name, ty, true, default)?;
             }
             DeclarationKind::Binder(binder) if binder.mutable => self.variable(binder)?,

@@ -36,14 +36,16 @@ impl<'a> Checker<'a> {
         if !matches!(body, HintBody::Shortcut(_)) {
             self.body.summary.asks = None;
         }
-        self.script.hints.push(Hint { name: name.text.clone(), optional, body });
+        let reason = if let Claim::Prune(_, reason) = claim { reason.as_ref() } else { None };
+        let reason = self.scoped(|this| this.check_optional(reason, &Type::Text))?;
+        self.script.hints.push(Hint { name: name.text.clone(), optional, body, reason });
         Ok(())
     }
 
     fn claim(&mut self, name: &Word, claim: &'a Claim) -> Checked<HintBody> {
         Ok(match claim {
             Claim::Bound(value) => HintBody::Bound(self.check(value, &Type::Int)?),
-            Claim::Prune(condition) => HintBody::Prune(self.check(condition, &Type::Bool)?),
+            Claim::Prune(condition, _) => HintBody::Prune(self.check(condition, &Type::Bool)?),
             Claim::Estimate(value) => HintBody::Estimate(self.check(value, &Type::Int)?),
             Claim::Order(pattern, value) => {
                 HintBody::Order(self.move_pattern(pattern)?, self.check(value, &Type::Int)?)
