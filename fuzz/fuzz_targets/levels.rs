@@ -26,6 +26,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| -> Corpus {
         match level {
             Ok(level) => {
                 assert_eq!(level.position(), index + 1);
+                for warning in level.warnings() {
+                    let message = warning.to_string();
+                    assert!(message.starts_with("warning: fuzz.txt") && message.len() < 4000, "{message}");
+                }
                 if index < 2
                     && let Err(error) = puzzle.replay(level, "", &options)
                 {
