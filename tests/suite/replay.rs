@@ -47,6 +47,6 @@ fn a_refusal_gives_the_message_of_its_require() {
 #[test]
 fn of_letters_run_together_only_one_is_quoted() {
     let folder = Folder::with(&[("walk.puzzle", WALK)]);
-    let run = folder.piped(&["replay", "walk.puzzle", "-", "--moves", "RR"], "@.F\n");
-    run.exits(1).says("`R` is not a legal move; here you can play r");
+    let run = folder.piped(&["replay", "walk.puzzle", "-", "--moves", "XX"], "@.F\n");
+    run.exits(1).says("`X` is not a legal move; here you can play r");
 }
