@@ -155,7 +155,16 @@ impl Alphabet {
     }
 
     pub fn field(&self, text: &str) -> Result<Cell, String> {
-        if text.trim().is_empty() { Ok(self.blank()) } else { self.word(text.trim()) }
+        match text.trim() {
+            "" => Ok(self.blank()),
+            word => self.word(word).or_else(|flaw| self.float(word).ok_or(flaw)),
+        }
+    }
+
+    /// NumPy and pandas write whole numbers as `1.0` or `1.0e+00`.
+    fn float(&self, word: &str) -> Option<Cell> {
+        let number = unquoted(word).parse::<f64>().ok().filter(|number| word.contains('.') && number.fract() == 0.0)?;
+        self.cell(&number.to_string())
     }
 
     /// What parts the fields of a spreadsheet's line.
@@ -195,8 +204,13 @@ impl Alphabet {
         let mut cells = Vec::with_capacity(body.len().min(MOST_CELLS));
         if let Some(delimiter) = self.delimiters.iter().copied().find(|&delimiter| body.contains(delimiter)).or(tab) {
             for field in text.split(delimiter).map(str::trim).take(MOST_CELLS) {
-                cells.push(if unquoted(field).is_empty() { Cell::Gap } else { self.word(field)? });
+                cells.push(if unquoted(field).is_empty() { Cell::Gap } else { self.field(field)? });
             }
+            return Ok(Row::separated(cells));
+        }
+        if body.contains("e+0")
+            && let Some(cells) = body.split_whitespace().take(MOST_CELLS).map(|word| self.float(word)).collect()
+        {
             return Ok(Row::separated(cells));
         }
         let quoted = body.starts_with('"') && !unquoted(body).contains('"') && self.cell("\"").is_none();

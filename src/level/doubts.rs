@@ -14,6 +14,9 @@ use crate::diagnostic::Error;
 /// The cells of a 3x3 board.
 const SMALL_BOARD: usize = 9;
 
+/// The most cells in a row that could be the number or the size of the board below it.
+const LONGEST_NUMBER: usize = 8;
+
 /// About a line that is taken for text.
 pub(super) fn about_text(format: &Format, alphabet: &Alphabet, line: &Line) -> Option<Error> {
     let text = alphabet.trim(&line.text);
@@ -114,4 +117,28 @@ pub(super) fn about_grid(format: &Format, line: usize, picture: &Picture) -> Res
         false => rows >= least && columns > 1 && counts(0, columns, rows),
     };
     Ok(is_numbered.then(|| fault(line, "the first column counts the rows, but is read as cells").with_help(help())))
+}
+
+/// What is remembered of a plain grid, to compare it with the next.
+pub(super) struct GridOutline {
+    pub line: usize,
+    pub rows: usize,
+    pub columns: usize,
+    /// Its first row is all letters and digits.
+    pub is_word: bool,
+}
+
+/// About two boards with only blank lines between them, of which just one is a single row.
+pub(super) fn about_neighbours(above: &GridOutline, below: &Picture, is_plain: bool) -> Option<Error> {
+    let help = format!("put a line `{ROWS_MARK}` above a board of one row");
+    if (above.rows == 1) == (below.rows == 1) {
+        return None;
+    }
+    if is_plain && above.columns == below.columns {
+        let doubt = fault(above.line + above.rows, "this blank line ends a board, though the row below has its width");
+        return Some(doubt.with_help(help));
+    }
+    let doubt = fault(above.line, "this line could be a title, but is read as a board of one row");
+    (above.rows == 1 && above.is_word && above.columns <= LONGEST_NUMBER)
+        .then(|| doubt.with_help(format!("start a title with `// `, or {help}")))
 }

@@ -131,6 +131,10 @@ pub(super) fn marker(format: &Format, alphabet: &Alphabet, text: &str) -> Option
         ROWS_MARK if format.settings.iter().all(|setting| setting.name != "rows") => Some(Kind::RowsMark),
         body if body.starts_with("\"\"") && alphabet.words(body).all(|word| word == "\"\"") => Some(Kind::Blank),
         body => {
+            // A spreadsheet may quote every field.
+            let fields = body.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+            let alone = fields.filter(|(_, rest)| alphabet.words(rest).all(|word| word == "\"\""));
+            let body = alone.map_or(body, |(first, _)| first);
             // As a script writes it.
             let with = body.strip_prefix("with ").map(str::trim_start);
             let grid = with.filter(|name| format.is_grid(name)).map(|name| (name, ':', ""));

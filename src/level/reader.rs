@@ -4,8 +4,8 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::board::{Board, Level, Picture, REACH, Setting, SettingValue};
-use super::doubts;
-use super::format::{Dialect, Format, ROWS_MARK};
+use super::doubts::{self, GridOutline};
+use super::format::{Dialect, Format};
 use super::grid::{assemble, glyph_list, square};
 use super::line::{Kind, Line};
 use super::notes::{Notes, declared_title, is_title};
@@ -13,9 +13,6 @@ use super::prose::{Prose, field, is_capitalised};
 use super::window::Window;
 use super::words::{excerpt, fault, named};
 use crate::diagnostic::{Error, ErrorKind};
-
-/// The most cells in a row that could be the number or the size of the board below it.
-const LONGEST_NUMBER: usize = 8;
 
 /// A level that could not be read. It keeps its place in the file.
 #[derive(Clone, Debug)]
@@ -36,6 +33,8 @@ pub(crate) struct Reader<R: Read> {
     in_squares: bool,
     /// The file's first line of text, and why it is no row, to explain a file with no level.
     first_text: Option<(usize, String)>,
+    /// The last board, if it was a plain grid and only blank lines have followed it.
+    above: Option<GridOutline>,
     /// The last line that could be a board but was taken for text.
     doubted: usize,
     /// Whether the last `Title:` line stood above its board.
@@ -56,6 +55,7 @@ impl<R: Read> Reader<R> {
             headed: None,
             in_squares: false,
             first_text: None,
+            above: None,
             doubted: 0,
             titles_lead: false,
             upcoming: None,
@@ -102,6 +102,7 @@ impl<R: Read> Reader<R> {
 
     /// Warns once of a run of lines that could be a board but are taken for text.
     fn doubt_text(&mut self, line: &Line) {
+        self.above.take_if(|_| !line.is_blank());
         let Window { format, alphabet, doubts, .. } = &mut self.window;
         let is_text = match &line.kind {
             Kind::Setting { name, .. } => format.settings.iter().all(|setting| setting.name != *name),
@@ -196,26 +197,8 @@ impl<R: Read> Reader<R> {
         let picture = assemble(&self.window.alphabet, rows?, None)?;
         self.headed = Some(false);
         self.window.doubts.extend(doubts::about_grid(&self.window.format, line, &picture)?);
-        if is_word && picture.rows == 1 && picture.columns <= LONGEST_NUMBER && self.is_above_taller_board() {
-            let doubt = fault(line, "this line could be a title, but is read as a board of one row");
-            self.window
-                .doubts
-                .push(doubt.with_help(format!("start a title with `// `, or put a line `{ROWS_MARK}` above a board")));
-        }
+        self.above = Some(GridOutline { line, rows: picture.rows, columns: picture.columns, is_word });
         Ok(picture.into())
-    }
-
-    fn is_above_taller_board(&mut self) -> bool {
-        let next = self.past_blanks().filter(|&next| next > 0);
-        next.is_some_and(|next| {
-            self.window.run(next) > 1
-                || self.window.peek(next).is_some_and(|line| matches!(line.kind, Kind::Header | Kind::Board(_)))
-        })
-    }
-
-    /// The index of the next line that is not blank.
-    fn past_blanks(&mut self) -> Option<usize> {
-        (0..REACH).find(|&index| !self.window.peek(index).is_some_and(Line::is_blank))
     }
 
     /// Reads the lines below a board that belong to it.
@@ -269,7 +252,7 @@ impl<R: Read> Reader<R> {
         if self.window.format.settings.iter().all(|setting| !setting.is_grid || notes.has(&setting.name)) {
             return false;
         }
-        match self.past_blanks().and_then(|next| self.window.peek(next)).map(|line| &line.kind) {
+        match self.window.past_blanks().and_then(|next| self.window.peek(next)).map(|line| &line.kind) {
             Some(Kind::GridSetting(name)) => !notes.has(name),
             kind => matches!(kind, Some(Kind::MisspeltGrid(_))),
         }
@@ -281,7 +264,7 @@ impl<R: Read> Reader<R> {
         {
             return false;
         }
-        let Some(start) = self.past_blanks() else { return false };
+        let Some(start) = self.window.past_blanks() else { return false };
         let mut is_title = |index| {
             let note =
                 self.window.peek(index)?.prose().filter(|prose| !prose.is_comment && field(&prose.content).is_some());
@@ -298,7 +281,12 @@ impl<R: Read> Reader<R> {
 
     fn read_level(&mut self, notes: &mut Notes, line: usize) -> Result<(usize, Picture), Error> {
         self.titles_lead |= notes.title_is_declared && !notes.title_is_far && self.position > 0;
+        let above = self.above.take();
         let picture = self.read_board(line).map(|board| {
+            let is_plain = self.above.is_some();
+            self.window
+                .doubts
+                .extend(above.and_then(|above| doubts::about_neighbours(&above, &board.picture, is_plain)));
             notes.title = board.title.or(notes.title.take());
             board.settings.into_iter().for_each(|setting| notes.add(setting));
             board.picture

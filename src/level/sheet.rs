@@ -17,7 +17,7 @@ const SPELL_OUT: &str = "give the empty cells their glyph, and leave an empty li
 /// The fields of a row, or of a line of nothing but delimiters.
 fn fields(alphabet: &Alphabet, line: &Line) -> Option<Fields> {
     let delimiter = alphabet.delimiter(&line.text).filter(|_| line.is_blank() || line.row().is_some())?;
-    let field = |text: &str| if unquoted(text).is_empty() { Some(None) } else { alphabet.word(text).ok().map(Some) };
+    let field = |text: &str| if unquoted(text).is_empty() { Some(None) } else { alphabet.field(text).ok().map(Some) };
     line.text.split(delimiter).map(|text| field(text.trim())).collect()
 }
 

@@ -82,9 +82,25 @@ impl<R: Read> Window<R> {
     /// Skips a lone rule such as `-----`, which in XSB is a valid row.
     pub fn skip_rule(&mut self) {
         let is_rule = |line: &Line| line.row().is_some_and(|row| row.cells.windows(2).all(|pair| pair[0] == pair[1]));
-        if self.format.has(Dialect::Xsb) && self.peek(0).is_some_and(is_rule) && self.run(0) == 1 {
-            self.pop();
+        if self.format.has(Dialect::Xsb)
+            && self.peek(0).is_some_and(is_rule)
+            && self.run(0) == 1
+            && let Some(rule) = self.pop()
+        {
+            let is_wall = rule.text.contains('#');
+            let below = self.past_blanks().and_then(|next| self.peek(next));
+            if is_wall && below.is_some_and(|below| below.width() == rule.width() && below.text != rule.text) {
+                self.doubts.push(fault(
+                    rule.number,
+                    "this wall is left out, because a blank line parts it from the rows below",
+                ));
+            }
         }
+    }
+
+    /// The index of the next line that is not blank.
+    pub fn past_blanks(&mut self) -> Option<usize> {
+        (0..REACH).find(|&index| !self.peek(index).is_some_and(Line::is_blank))
     }
 
     pub fn width(&mut self, index: usize) -> Option<usize> {

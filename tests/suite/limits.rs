@@ -103,7 +103,7 @@ mod signals {
 
     #[test]
     fn a_file_gets_the_results_so_far_and_no_other_is_left() {
-        let pack = format!("11\n\n11\n1?\n\n{}", random_board(1, 15, 15, 5));
+        let pack = format!("11\n11\n\n11\n1?\n\n{}", random_board(1, 15, 15, 5));
         for (verb, signal, status, files) in
             [("solve", "TERM", Some(143), 2), ("compare", "TERM", Some(143), 2), ("solve", "KILL", None, 1)]
         {

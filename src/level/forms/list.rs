@@ -130,10 +130,6 @@ fn cell(source: &Source, text: &str) -> Result<Cell, String> {
         "null" | "None" => source.alphabet.field(""),
         "true" | "True" => source.alphabet.word("1"),
         "false" | "False" => source.alphabet.word("0"),
-        // NumPy's default type is a float.
-        _ => match text.split_once('.') {
-            Some((whole, "" | "0")) => source.alphabet.word(whole),
-            _ => Err(flaw),
-        },
+        _ => Err(flaw),
     })
 }

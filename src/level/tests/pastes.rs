@@ -91,7 +91,7 @@ fn blank_fields_are_empty_cells_or_a_margin() {
         reads(&digits(), "1,2,3\n4,,6", &["123/4.6"]);
         reads(&digits(), ",,\n1,,3\n,5,\n4,5,", &[".../1.3/.5./45."]);
         reads(&digits(), "1,,3\n,5,6\n,,\n4,5,6", &["1.3/.56/.../456 ?3 not as its end"]);
-        reads(&digits(), ",,,\n,1,2,\n,.,3,\n,,,\n,4,.,", &["12/.3", "4."]);
+        reads(&digits(), ",,,\n,1,2,\n,.,3,\n,,,\n,4,.,\n,5,6,", &["12/.3", "4./56"]);
         reads(&digits(), "1,2,\n3,4,", &["12/34 ?1 margin"]);
         reads(&digits(), "1,2\n3,4\n,\n1,2\n3,4", &["12/34 ?1 margin", "12/34 ?4 margin"]);
         reads(&digits(), "1,2,3,\n4,5,", &["!2 has 2 cells"]);
@@ -101,6 +101,8 @@ fn blank_fields_are_empty_cells_or_a_margin() {
         reads(&blocks(), "2,3,4\n,,\nA,B,", &[".../AB. n=4"]);
     }
     reads(&digits(), "\"1\",\"\"\n\"\",\"2\"", &["1./.2"]);
+    reads(&digits(), "1.0,,3.0\n4.0,5.0,6.0\n\"least = 2\",\"\",\"\"", &["1.3/456 least=2"]);
+    reads(&digits(), "1.00e+00 2.00e+00\n\n1.5,2", &["12", "!3 `1.5`"]);
     reads(&digits(), "1,,3\n4,.,6", &["1.3/4.6 ?1 both blank fields and glyphs"]);
     reads(&digits(), "1\t\t2\n3\t\t4", &["12/34 ?1 read as one"]);
     reads(&tiles(), "1\t\t2\n10\t0", &["1 2/10 0"]);
@@ -129,7 +131,10 @@ fn a_grid_under_an_unknown_name_is_doubted() {
     reads(&digits(), "12\n21\n\nTarget\n11\n22", &["12/21", "Target: 11/22 ?4 is read as the title"]);
     reads(&digits(), "Easy:\n12\n21", &["12/21"]);
     reads(&digits(), "12\n21\n\nLevel 2:\n11\n22", &["12/21", "Level 2:: 11/22"]);
-    reads(&digits(), "1\n\n12\n21", &["1 ?1 could be a title", "12/21"]);
+    reads(&digits(), "1 2\n\n3 4\n5 6", &["12", "34/56 ?2 has its width"]);
+    reads(&digits(), "1 2\n3 4\n\n5 6", &["12/34", "56 ?3 has its width"]);
+    reads(&sokoban(), "###\n\n#+#\n###", &["#+#/### ?1 this wall is left out"]);
+    reads(&digits(), "1\n\n12\n21", &["1", "12/21 ?1 could be a title"]);
 }
 
 #[test]

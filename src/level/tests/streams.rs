@@ -23,14 +23,14 @@ impl Read for Failing {
 
 #[test]
 fn every_encoding_and_line_end() {
-    let clean = "; café 🧩\n12\n34\n\n56\n";
+    let clean = "; café 🧩\n12\n34\n\n567\n";
     for end in ["\n", "\r\n", "\r", "\r\r\n"] {
         for mark in ["", "\u{feff}"] {
             let text = mark.to_owned() + &clean.replace('\n', end);
             let wide = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
             for bytes in [text.clone().into_bytes(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
                 assert_eq!(decode("a", &bytes).unwrap(), clean);
-                assert_eq!(shown(&digits(), Trickle(&bytes)), ["café 🧩: 12/34", "56"]);
+                assert_eq!(shown(&digits(), Trickle(&bytes)), ["café 🧩: 12/34", "567"]);
             }
         }
     }
