@@ -10,7 +10,7 @@ use super::layout::Layout;
 use super::palette::Contents;
 use super::symmetry::Symmetries;
 use super::{Engine, Evaluator, Tuning, lower};
-use crate::ir::{DirectionId, HintId, HintKind, LayerId, Objective, Script};
+use crate::ir::{ColourId, DirectionId, HintId, HintKind, LayerId, Objective, Script};
 use crate::model::threads::lock;
 use crate::model::{Purpose, Traits};
 use crate::reference::{Cell, CellSet, Game, Value};
@@ -51,7 +51,8 @@ struct ShapeKey {
     constants: Vec<Value>,
     moves: Option<u32>,
     hints: Vec<HintId>,
-    tables: Vec<usize>,
+    /// With them, the tiles at the start in order of colour, on whose numbers the look-ups may count.
+    tables: Option<(Vec<usize>, Vec<ColourId>)>,
     tuning: Tuning,
 }
 
@@ -119,7 +120,11 @@ impl Compiler {
             constants: usage.constants.iter().map(|constant| game.constants[constant.index()].clone()).collect(),
             moves: game.start.moves_left,
             hints: hints.clone(),
-            tables: tables.identity(),
+            tables: (!tables.hints.is_empty()).then(|| {
+                let mut tiles = game.start.layers.concat();
+                tiles.sort();
+                (tables.identity(), tiles)
+            }),
             tuning: tuning.clone(),
         };
         if shapes.len() >= (MOST_CELLS / game.board.len()).clamp(4, 64) && !shapes.contains_key(&key) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::layout::{Layout, Storage};
+use crate::engine::layout::{LayerLayout, Layout, Storage};
 use crate::ir::{LayerId, VariableId};
 
 /// A variable of more bits is no digit.
@@ -28,18 +28,33 @@ pub(in crate::engine) enum Digits {
     Variable(VariableId),
 }
 
-/// One word of the set of the cells that hold a code.
-#[inline]
-fn holding(layout: &Layout, state: &[u64], layer: LayerId, colour: usize, word: usize) -> u64 {
-    let layer = &layout.layers[layer.index()];
-    let agrees = |(plane, fields): (usize, &Vec<_>)| {
-        crate::engine::layout::Field::get(fields[word], state) ^ (colour as u64 >> plane & 1).wrapping_sub(1)
-    };
-    layer.planes.iter().enumerate().map(agrees).fold(layer.open[word], |cells, agreeing| cells & agreeing)
+/// A layer's planes in a state, a word of each at a time.
+struct Planes<'a> {
+    layer: &'a LayerLayout,
+    state: &'a [u64],
 }
 
-fn count(layout: &Layout, state: &[u64], layer: LayerId, colour: usize) -> usize {
-    (0..layout.geometry.words).map(|word| holding(layout, state, layer, colour, word).count_ones() as usize).sum()
+impl<'a> Planes<'a> {
+    fn of(layout: &'a Layout, layer: LayerId, state: &'a [u64]) -> Self {
+        Self { layer: &layout.layers[layer.index()], state }
+    }
+
+    /// One word of the set of the cells that hold a code.
+    #[inline(always)]
+    fn holding(&self, colour: usize, word: usize) -> u64 {
+        let (mut cells, mut code) = (self.layer.open[word], colour as u64);
+        for fields in &self.layer.planes {
+            // `open` masks the other fields away.
+            cells &= self.state[fields[word].word] >> fields[word].shift ^ (code & 1).wrapping_sub(1);
+            code >>= 1;
+        }
+        cells
+    }
+
+    #[inline(always)]
+    fn count(&self, colour: usize) -> usize {
+        (0..self.layer.open.len()).map(|word| self.holding(colour, word).count_ones() as usize).sum()
+    }
 }
 
 fn choose(from: u64, taken: u64) -> Option<u64> {
@@ -74,7 +89,8 @@ impl Ranking {
     fn unweighted(layout: &Layout, ignored: &[VariableId], state: &[u64]) -> Option<Self> {
         let mut ranking = Self { backgrounds: Vec::new(), digits: Vec::new(), size: 1 };
         for layer in (0..layout.layers.len() as u16).map(LayerId).filter(|&layer| layout.palette(layer).moving > 0) {
-            let counts = (0..=layout.palette(layer).moving).map(|colour| (count(layout, state, layer, colour), colour));
+            let counts = (0..=layout.palette(layer).moving)
+                .map(|colour| (Planes::of(layout, layer, state).count(colour), colour));
             let mut counts: Vec<_> = counts.filter(|&(count, _)| count > 0).collect();
             let background =
                 counts.iter().max_by_key(|&&(count, colour)| (count, colour == 0)).map_or(0, |most| most.1);
@@ -129,14 +145,14 @@ impl Ranking {
     fn read_digits(&self, layout: &Layout, state: &[u64], mut each: impl FnMut(usize, usize, usize)) -> Option<()> {
         for &(layer, background, others) in &self.backgrounds {
             let open: u32 = layout.layers[layer.index()].open.iter().map(|word| word.count_ones()).sum();
-            (count(layout, state, layer, background) + others == open as usize).then_some(())?;
+            (Planes::of(layout, layer, state).count(background) + others == open as usize).then_some(())?;
         }
         for (group, (digits, weights)) in self.digits.iter().enumerate() {
             match *digits {
                 Digits::Pieces { layer, colour } => {
                     let mut places = 0..weights.len();
                     for word in 0..layout.geometry.words {
-                        let mut rest = holding(layout, state, layer, colour, word);
+                        let mut rest = Planes::of(layout, layer, state).holding(colour, word);
                         while rest != 0 {
                             each(group, places.next()?, word * 64 + rest.trailing_zeros() as usize);
                             rest &= rest - 1;

@@ -28,6 +28,8 @@ pub(in crate::engine) struct ValueTable {
 pub(in crate::engine) struct TableHeader {
     /// The states and the moves that building it took.
     pub work: u64,
+    /// Some state has no solution.
+    pub has_dead_ends: bool,
     entry_bits: usize,
     /// The bits of a state that tell entries apart.
     mask: Vec<u64>,
@@ -89,7 +91,13 @@ impl ValueTable {
         }
         stop.check()?;
         Ok(Self {
-            header: TableHeader { work: valued.work, entry_bits, mask, ranking },
+            header: TableHeader {
+                work: valued.work,
+                has_dead_ends: valued.values.contains(&NO_SOLUTION),
+                entry_bits,
+                mask,
+                ranking,
+            },
             keys,
             entries: Arc::new(entries),
         })

@@ -108,8 +108,14 @@ pub(super) fn value_all(
     room.cover(moves.bytes() + states.len() * 9).map_err(no_room)?;
     // Most moves can be undone, and then they need not be turned round. Where none is free, only the true values solve
     // the equations, so trying costs no exactness.
-    let guess = (!moves.costs.contains(&0)).then(|| back_from_goals(&moves, &outcomes, stop)).transpose()?;
-    let values = match guess.filter(|values| solves_equations(values, &moves, &outcomes)) {
+    let mut guess = (!moves.costs.contains(&0)).then(|| back_from_goals(&moves, &outcomes, stop)).transpose()?;
+    if let Some(values) = &mut guess {
+        // No move need lead back to a seed.
+        (0..seeds.len().min(values.len())).for_each(|seed| values[seed] = best_move(values, &moves, &outcomes, seed));
+    }
+    let is_true =
+        |values: &Vec<u32>| (0..values.len()).all(|state| values[state] == best_move(values, &moves, &outcomes, state));
+    let values = match guess.filter(is_true) {
         Some(values) => values,
         None => {
             room.cover(2 * moves.bytes() + states.len() * 9).map_err(no_room)?;
@@ -191,12 +197,10 @@ impl Batch {
     }
 }
 
-/// Whether each state but a goal has the value of its best move.
-fn solves_equations(values: &[u32], moves: &MoveLists, outcomes: &[Outcome]) -> bool {
-    (0..values.len()).all(|state| {
-        let through = |(target, cost): (u32, u32)| values[target as usize].saturating_add(cost);
-        outcomes[state] == Outcome::Goal || moves.of(state).map(through).min().unwrap_or(NO_SOLUTION) == values[state]
-    })
+/// A state's value, given those of its children.
+fn best_move(values: &[u32], moves: &MoveLists, outcomes: &[Outcome], state: usize) -> u32 {
+    let through = |(target, cost): (u32, u32)| values[target as usize].saturating_add(cost);
+    if outcomes[state] == Outcome::Goal { 0 } else { moves.of(state).map(through).min().unwrap_or(NO_SOLUTION) }
 }
 
 /// For each state, the moves that lead to it.

@@ -6,6 +6,7 @@ use super::control::Slot;
 use super::layers::{Packing, Tiles};
 use super::symbol::{List, Symbol};
 use super::{Exits, Lowerer};
+use crate::engine::Optimisation;
 use crate::engine::abstraction::{Digits, Ranking, ValueTable};
 use crate::engine::layout::{Layout, Storage};
 use crate::engine::program::{Known, Value};
@@ -57,12 +58,20 @@ impl<'a> Lowerer<'a> {
         self.exits = Exits { refused: Some(unanswered), ..outer };
         self.require(code.not(code.less(number, 0)));
         let was_before_move = std::mem::take(&mut self.is_before_move);
-        self.run(simplify, &inputs);
-        self.is_before_move = was_before_move;
         let only = code.constant(number).and_then(|number| tables.get(number as usize)).map(|(_, table)| *table);
         let value = match only.and_then(|table| Some((table, table.ranking()?))) {
-            Some((table, ranking)) => self.entry(table, ranking),
+            Some((table, ranking)) => {
+                self.env.extend(inputs.iter().map(|(local, symbol)| (Slot::Local(*local), symbol.clone())));
+                let in_place =
+                    self.tuning.allows(Optimisation::Tables).then(|| self.rank_in_place(&simplify.body, ranking));
+                let rank = in_place.flatten().unwrap_or_else(|| {
+                    self.run(simplify, &inputs);
+                    self.rank_of_state(ranking)
+                });
+                self.entry(table, code.min(rank, ranking.size))
+            }
             None => {
+                self.run(simplify, &inputs);
                 let area = code.scratch(Head::WORDS + self.layout.state_words());
                 self.write_position(self.frame_address(code.value(area)), [number; Head::WORDS], &[]);
                 let job = (self.shape.layout.clone(), tables.iter().map(|&(_, table)| table.clone()).collect());
@@ -77,12 +86,12 @@ impl<'a> Lowerer<'a> {
         self.bind(declined);
         self.decline_if(code.value(true));
         self.bind(answered);
-        (self.env, self.exits) = (real, outer);
+        (self.env, self.exits, self.is_before_move) = (real, outer, was_before_move);
         value
     }
 
-    /// As [`ValueTable::value`].
-    fn entry(&mut self, table: &Arc<ValueTable>, ranking: &Ranking) -> Value {
+    /// As [`Ranking::rank`].
+    fn rank_of_state(&mut self, ranking: &Ranking) -> Value {
         let (code, sets) = (self.code, self.sets);
         for &(layer, background, count) in &ranking.backgrounds {
             let tiles = self.tiles(layer);
@@ -115,13 +124,18 @@ impl<'a> Lowerer<'a> {
                 }
             }
         }
-        let (bits, none) = (table.entry_bits(), table.no_solution());
-        let bit = code.shift_left(code.min(index, ranking.size), bits.ilog2() as usize);
-        let words = code.shared_table(table.entries());
-        let word = code.read(code.add(words, code.shift_left(code.shift_right(bit, 6), 3)), 0, Known::ANY);
-        let entry = code.and(code.shift_right(word, bit), none + 1);
+        index
+    }
+
+    /// As [`ValueTable::value`].
+    fn entry(&mut self, table: &ValueTable, rank: Value) -> Value {
+        let (code, none) = (self.code, table.no_solution());
+        let byte = code.shift_left(rank, (table.entry_bits() / 8).ilog2() as usize);
+        let word = code.read(code.add(code.shared_table(table.entries()), code.and(byte, !7u64)), 0, Known::ANY);
+        let entry = code.and(code.shift_right(word, code.shift_left(byte, 3)), none + 1);
         self.require(code.not(code.less(none, entry)));
-        code.assume(code.select(code.equal(entry, none), FAR, entry), 0, MAX_INT)
+        let is_dead = code.and(code.equal(entry, none), table.header.has_dead_ends);
+        code.assume(code.select(is_dead, FAR, entry), 0, MAX_INT)
     }
 
     pub(super) fn recolour(&mut self, tile: TileId, item: LocalId, colour: &'a Expr) {

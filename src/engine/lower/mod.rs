@@ -18,6 +18,7 @@ mod memo;
 mod motion;
 mod move_hints;
 mod record;
+mod relabelling;
 mod rollout;
 mod rules;
 mod sets;

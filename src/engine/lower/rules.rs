@@ -164,6 +164,14 @@ impl<'a> Lowerer<'a> {
         tail.statements.is_empty() || is_invariant(self.analysis, expr, tail.columns_stay)
     }
 
+    fn skip_if_undoing(&mut self, origin: &Origin, goes_on: Value, cost: Value) {
+        let code = self.code;
+        self.when(code.and(goes_on, self.same_state(&self.read_state(origin.parent))), |this| {
+            code.update(frame::UNDO, |least| code.min(least, cost));
+            this.jump(this.refused());
+        });
+    }
+
     /// Lowers a rule's statements after its last choice, and emits the child.
     fn candidate(&mut self, origin: &Origin, rule: RuleId, body: &'a [Statement]) {
         let (code, script) = (self.code, self.script);
@@ -216,14 +224,17 @@ impl<'a> Lowerer<'a> {
             let (before, after) = (self.before_move(origin, &[], |this| this.expr(charge)), self.expr(charge));
             cost = code.select(self.equal(&before, &after), 0, cost);
         }
+        let may_undo = self.purpose != Purpose::Plain && !is_smaller && origin.moves_left.is_none();
+        // Tables are slower to ask than the parent is to compare with.
+        let undo_first = may_undo && self.hints.iter().any(|(id, _)| self.shape.tables.hints.contains(&id));
+        if undo_first {
+            self.skip_if_undoing(origin, goes_on, cost);
+        }
         let judged = self.judge_early(origin, cost, &tail);
         self.statements(tail.statements.iter().copied());
         let (cost, bound, outcome) = self.judge_late(origin, judged, &tail);
-        if self.purpose != Purpose::Plain && !is_smaller && origin.moves_left.is_none() {
-            self.when(code.and(goes_on, self.same_state(&self.read_state(origin.parent))), |this| {
-                code.update(frame::UNDO, |least| code.min(least, cost));
-                this.jump(this.refused());
-            });
+        if may_undo && !undo_first {
+            self.skip_if_undoing(origin, goes_on, cost);
         }
         let (tag, order) = match self.purpose {
             Purpose::Guided => (self.tag(rule, &choices), self.order(origin, rule, &choices)),

@@ -214,7 +214,7 @@ fn a_vast_abstraction_is_stopped_by_the_limits_and_left_out() {
     let script = "tile a = \"a\"
         var n: int 0..2000000000 = 0
         move up { n += 1 }
-        goal n == 1500
+        goal n == 2500
         abstraction vast { move leap(by in 1..50) { n += by }; goal n < 0 }
         bound mine = vast()";
     let puzzle = Puzzle::compile("vast", script).unwrap();
@@ -230,5 +230,5 @@ fn a_vast_abstraction_is_stopped_by_the_limits_and_left_out() {
     let tight = Options { memory: 1 << 20, ..options() };
     let puzzle = Puzzle::compile("vast", &script.replace("1..50", "1..50000")).unwrap();
     let solution = puzzle.solve(&level, &tight).unwrap();
-    assert_eq!((solution.value, solution.left_out.get("mine")), (Some(1500), Some(&StopReason::Memory)));
+    assert_eq!((solution.value, solution.left_out.get("mine")), (Some(2500), Some(&StopReason::Memory)));
 }
