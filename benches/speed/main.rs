@@ -38,6 +38,10 @@ impl Workload {
     fn time(&self, wanted: &[i64], tune: impl Fn(&mut Options)) -> Result<f64, Error> {
         let mut options = Options::default();
         options.threads = 1;
+        if self.puzzle == "sliding-tiles" {
+            // The plain solver has the Manhattan distance alone.
+            options.without = vec!["patterns".into(), "transposed_patterns".into()];
+        }
         tune(&mut options);
         let (began, puzzle) = (Instant::now(), Puzzle::bundled(self.puzzle)?);
         let answer = |level| match self.depth {

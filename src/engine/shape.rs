@@ -146,6 +146,12 @@ impl Compiler {
 }
 
 impl Engine {
+    /// The same level, start and tables, with just these hints.
+    pub fn with_hints(&self, compiler: &Compiler, hints: &[HintId]) -> Self {
+        let LevelShape { tuning, tables, .. } = &*self.shape;
+        compiler.load_with_tables(self.game.clone(), hints, tuning, tables.clone()).starting_at(&self.start)
+    }
+
     /// An engine for an abstraction of this level, whose layers and variables lie where this one's do.
     pub(super) fn simpler(&self, game: Game) -> Self {
         let (game, LevelShape { usage, board, tuning, .. }) = (Arc::new(game), &*self.shape);

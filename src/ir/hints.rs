@@ -139,6 +139,11 @@ impl Hint {
         }
     }
 
+    /// The shortcut of whose moves it speaks, if it does.
+    pub fn moves_of(&self) -> Option<HintId> {
+        self.pattern()?.shortcut
+    }
+
     /// Whether it applies to a script that has this shortcut's moves, or else its own.
     fn suits(&self, shortcut: Option<HintId>) -> bool {
         match &self.body {

@@ -30,6 +30,8 @@ pub(crate) struct Session {
     pub stop: Stop,
     pub position: usize,
     pub title: Option<String>,
+    /// Where this one goes by a shortcut's moves, the one that has the game's own.
+    pub real: Option<Arc<Self>>,
     pub(super) began: Instant,
 }
 
@@ -68,6 +70,7 @@ impl Session {
             stop,
             position: level.position,
             title: level.title.clone(),
+            real: None,
             began,
         })
     }
@@ -79,8 +82,7 @@ impl Session {
 
     /// The same level and start with just these hints.
     pub fn with_hints(&self, hints: &[HintId]) -> Self {
-        let engine = self.puzzle.compiler.load(self.game.clone(), hints, &self.options.tuning());
-        Self { engine: Arc::new(engine.starting_at(&self.start)), ..self.clone() }
+        self.on(self.engine.with_hints(&self.puzzle.compiler, hints))
     }
 
     /// The same with only some kinds of this one's hints.
@@ -208,9 +210,7 @@ impl Session {
             stop.skips_notation = skips_notation;
             let stop = &|| stop.with_at_least(grace);
             let line = PlayedGame::verified(&searched.game, states, cost, stop);
-            match line.and_then(|line| {
-                if searched.game.script.shortcut.is_some() { self.spelled_out(&line, stop) } else { Ok(line) }
-            }) {
+            match line.and_then(|line| if searched.real.is_some() { self.spelled_out(&line, stop) } else { Ok(line) }) {
                 Ok(line) => return Ok((Some(line), cut_short)),
                 Err(Halt::Stopped(reason)) => cut_short = Some(reason),
                 Err(Halt::Failed(error)) => return Err(error),

@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use super::Session;
 use super::play::PlayedGame;
 use crate::diagnostic::{Error, ErrorKind};
-use crate::ir::{HintId, Shortcut};
+use crate::ir::{FunctionId, HintId, Shortcut};
 use crate::model::{Cost, Halt, Head, Nodes, Outcome, Problem, Purpose, Request, Stop, StopReason};
 use crate::reference::{State, Status};
 use crate::table::{Budget, Full, StateSet};
@@ -30,8 +31,8 @@ impl Session {
         shortcut.filter(|_| self.game.script.shortcut.is_none()).map(|(id, shortcut)| (id, &**shortcut))
     }
 
-    fn normalised(&self, shortcut: &Shortcut, state: &State, stop: &Stop) -> Result<State, Halt> {
-        shortcut.normalise.map_or_else(|| Ok(state.clone()), |procedure| self.game.rearranged(procedure, state, stop))
+    pub fn normalised(&self, normalise: Option<FunctionId>, state: &State, stop: &Stop) -> Result<State, Halt> {
+        normalise.map_or_else(|| Ok(state.clone()), |procedure| self.game.rearranged(procedure, state, stop))
     }
 
     /// The same level, played by the shortcut's moves.
@@ -39,19 +40,20 @@ impl Session {
         let game = self.game.with_variant(&shortcut.variant).into();
         let engine = self.puzzle.compiler.load(game, self.engine.asked_hints(), &self.options.tuning());
         let is_over = self.game.status(&self.start, &self.stop)? != Status::Open;
-        let start = if is_over { self.start.clone() } else { self.normalised(shortcut, &self.start, &self.stop)? };
-        Ok(self.on(engine.starting_at(&start)))
+        let start =
+            if is_over { self.start.clone() } else { self.normalised(shortcut.normalise, &self.start, &self.stop)? };
+        Ok(Self { real: Some(Arc::new(self.clone())), ..self.on(engine.starting_at(&start)) })
     }
 
     /// A solution by the shortcut's moves, in the game's own. `stop` gives the limits of each step.
-    pub(super) fn spelled_out(&self, line: &PlayedGame, stop: &dyn Fn() -> Stop) -> Result<PlayedGame, Halt> {
+    pub fn spelled_out(&self, line: &PlayedGame, stop: &dyn Fn() -> Stop) -> Result<PlayedGame, Halt> {
         let (id, shortcut) = self.shortcut().expect("the search went by a shortcut");
         let (mut total, mut real) = (0, vec![self.start.clone()]);
         // Free moves may still lie between the last of the states and the goal.
         let legs = line.states[1..].iter().map(Some).zip(line.costs.iter().copied()).chain([(None, 0)]);
         for (target, cost) in legs {
             let from = &real[real.len() - 1];
-            let Some(leg) = self.leg(shortcut, from, target, cost, &stop())? else {
+            let Some(leg) = self.leg(shortcut.normalise, from, target, cost, &stop())? else {
                 let boards =
                     [Some(from), target].into_iter().flatten().map(|state| self.game.board_rows(state).join("\n    "));
                 let message =
@@ -69,19 +71,29 @@ impl Session {
         PlayedGame::verified(&self.game, &real, total, stop)
     }
 
-    /// Moves that cost at most `most`, and lead to the end of a solution or to a state that free moves join to `target`.
+    /// The game's own states along some of this session's, each of which it passes through, as far as it can.
+    pub fn real_states(&self, states: &[State]) -> Vec<State> {
+        let (Some(real), stop) = (&self.real, &Stop::default()) else { return states.to_vec() };
+        let legs = states.windows(2).map_while(|pair| {
+            let cost = self.game.find_move(&pair[0], &pair[1], stop).ok()?.map_or(0, |made| made.gain);
+            real.leg(None, &pair[0], Some(&pair[1]), cost, stop).ok()?
+        });
+        states.iter().take(1).cloned().chain(legs.flat_map(|leg| leg.states)).collect()
+    }
+
+    /// Moves that cost at most `most`, and lead to the end of a solution or to a state that is `target`, once both are normalised.
     pub fn leg(
         &self,
-        shortcut: &Shortcut,
+        normalise: Option<FunctionId>,
         from: &State,
         target: Option<&State>,
         most: Cost,
         stop: &Stop,
     ) -> Result<Option<Leg>, Halt> {
         let engine = &*self.engine;
-        let wanted = target.map(|target| self.normalised(shortcut, target, stop)).transpose()?;
+        let wanted = target.map(|target| self.normalised(normalise, target, stop)).transpose()?;
         let is_wanted =
-            |words: &[u64]| Ok::<_, Halt>(Some(self.normalised(shortcut, &engine.decode(words), stop)?) == wanted);
+            |words: &[u64]| Ok::<_, Halt>(Some(self.normalised(normalise, &engine.decode(words), stop)?) == wanted);
         let (start, aim) = (engine.encode(from), engine.encode(target.unwrap_or(from)));
         let solves = self.game.status(from, stop)? == Status::Won;
         if solves || is_wanted(&start)? {
@@ -123,8 +135,7 @@ impl Session {
                     continue;
                 }
                 met.data_mut(next).copy_from_slice(&[cost as u64, index.into()]);
-                let (solves, may_differ) =
-                    (child.outcome() == Outcome::Goal, shortcut.normalise.is_some() && child.cost() > 0);
+                let (solves, may_differ) = (child.outcome() == Outcome::Goal, normalise.is_some() && child.cost() > 0);
                 if solves || target.is_some() && child.state() == aim || may_differ && is_wanted(child.state())? {
                     return found(&met, next, cost, solves);
                 }

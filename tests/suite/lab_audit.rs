@@ -282,3 +282,48 @@ fn a_known_solution_refutes_what_no_search_can() {
     assert!(bound.along_solutions.unwrap().greatest_value > bound.tightness.unwrap().greatest_value);
     assert!(lab.audit_with_solutions([&level], &["1 2"], &options).is_err());
 }
+
+const CRATES: &str = "#######\n#@    #\n# $$  #\n#  .. #\n#######\n";
+
+#[test]
+fn a_false_abstraction_is_caught() {
+    // Alone, an atom has nothing to stop against.
+    let hint = "abstraction alone { keep colour(\"A\"); goal cell(1, 2) in atom }\nbound planted = alone()";
+    let found = caught(plant("atomix", hint, "A..\nB.#\nmolecule:\nBA\n"));
+    assert_eq!(found["claimed"], 100_000);
+}
+
+#[test]
+fn a_false_matching_is_caught() {
+    let found =
+        caught(plant("sokoban", "bound planted = matching(b in box, t in target: 9 * manhattan(b, t))", CRATES));
+    assert!(found["claimed"].as_i64() > found["value"].as_i64(), "{found}");
+}
+
+#[test]
+fn false_shortcuts_are_caught() {
+    let push = "remove player; shift b, d; put player at b";
+    for (body, reason) in [
+        (format!("move jump(d in orthogonal, b in box) {{ cost 1; {push} }}"), "cannot be played"),
+        (format!("move near(d in orthogonal, b in box & next(player, d)) {{ cost 1; {push} }}"), "its moves give"),
+        ("move idle {}; normalise { exchange first(player), first(empty) }".into(), "`normalise`"),
+    ] {
+        let arguments = ["audit", "sokoban", "-", "--without", "by_pushes,corral", "--json", "--add"];
+        let found = caught(piped(&[&arguments[..], &[&format!("shortcut planted {{ {body} }}")]].concat(), CRATES));
+        assert!(found["reason"].as_str().unwrap().contains(reason), "{found}");
+    }
+}
+
+#[test]
+fn a_false_hint_about_a_shortcuts_moves_is_caught_in_real_moves() {
+    let found = caught(plant("sokoban", "restrict planted = push(d): d == up", CRATES));
+    let replay = piped(&["replay", "sokoban", "-", "--moves", &moves(&found), "--json"], CRATES).exits(0).row();
+    assert_eq!(replay["board"], found["board"]);
+}
+
+#[test]
+fn a_search_says_so_when_its_shortcut_cannot_be_played() {
+    let hint = "shortcut planted { move all { cost 1; remove box; put box at target } }";
+    let run = piped(&["solve", "sokoban", "-", "--without", "by_pushes", "--add", hint], CRATES);
+    run.exits(2).complains("the shortcut `planted` cannot be played");
+}

@@ -51,7 +51,16 @@ impl<'a> Effort<'a> {
         let options = &mut session.options;
         options.memory /= 2 * std::mem::replace(&mut options.threads, 1).max(1);
         (options.algorithm, options.node_limit) = (algorithm, Some(nodes.max(LEAST_NODES)));
-        session.search(&Extended::new(self.lab, &session, &[]))
+        let search = |session: &Session| session.search(&Extended::new(self.lab, session, &[]));
+        let Some((_, shortcut)) = session.shortcut() else { return search(&session) };
+        let by_shortcut = session.by_shortcut(shortcut)?;
+        let mut report = search(&by_shortcut)?;
+        if let Some(path) = &mut report.best {
+            let line = session.spelled_out(&replayed(&by_shortcut, path)?, &|| session.stop.with_grace())?;
+            (path.cost, path.states) =
+                (line.total, line.states.iter().map(|state| session.engine.encode(state)).collect());
+        }
+        Ok(report)
     }
 }
 

@@ -18,10 +18,44 @@ const UNVALUED_SHARE: usize = 64;
 const DUEL_SHARE: usize = 256;
 /// The duels that are fought side by side, with the same hints. So many are for the best solution, too.
 const ROUND: usize = 8;
+/// The states and moves of a hint's tables, for each state that the audit has room for. By default, as a hard search gets.
+const TABLE_WORK: u64 = 2048;
 
 impl Auditor<'_> {
     /// `hints` are those that apply on the level, and `session` has none.
-    pub(super) fn level(&mut self, session: &Session, hints: &[HintId], known: Vec<PlayedGame>) -> Result<(), Halt> {
+    pub(super) fn level_and_shortcuts(
+        &mut self,
+        session: &Session,
+        hints: &[HintId],
+        known: Vec<PlayedGame>,
+    ) -> Result<(), Halt> {
+        let (equipped, testable) = self.with_tables(session, hints)?;
+        self.level(&equipped, &testable, known)?;
+        // Hints about a shortcut's moves are tested in the game that has those moves.
+        let (script, counts) = (&session.game.script, (self.sampled, self.unsolved));
+        for (id, shortcut) in script.select(&self.passing(hints)).shortcuts() {
+            if script.select(hints).iter().any(|(_, hint)| hint.moves_of() == Some(id)) {
+                let (equipped, testable) = self.with_tables(&session.by_shortcut(shortcut)?, &self.passing(hints))?;
+                self.level(&equipped, &testable, Vec::new())?;
+            }
+        }
+        (self.sampled, self.unsolved) = counts;
+        Ok(())
+    }
+
+    /// The session with the tables that fit, and the hints that then lack none.
+    fn with_tables(&mut self, session: &Session, hints: &[HintId]) -> Result<(Session, Vec<HintId>), Halt> {
+        let (equipped, held_back) =
+            session.with_hints(hints).with_tables(TABLE_WORK.saturating_mul(self.room as u64))?;
+        let is_held = |hint: HintId| held_back.iter().any(|held| held.0 == hint);
+        self.note_gap(is_held);
+        Ok((equipped.with_hints(&[]), hints.iter().copied().filter(|&hint| !is_held(hint)).collect()))
+    }
+
+    fn level(&mut self, session: &Session, hints: &[HintId], known: Vec<PlayedGame>) -> Result<(), Halt> {
+        if hints.is_empty() {
+            return Ok(());
+        }
         let whole = Region::explore(&hurried(session, 3), [&session.start], self.room)?;
         let (effort, room) = (Effort::new(self.lab, session, &whole.graph, self.room), self.room);
         if whole.is_closed {
@@ -65,7 +99,9 @@ impl Auditor<'_> {
     /// Tests each hint alone, and gives the states in which that left a doubt.
     fn try_each(&mut self, trial: Trial, hints: &[HintId]) -> Result<Vec<Challenge>, Halt> {
         let (mut lists, mut challenges) = (None, Vec::new());
-        for (hint, verdict) in self.alone.iter_mut().filter(|(hint, _)| hints.contains(hint)) {
+        let script = &trial.session.game.script;
+        let is_due = |hint: &HintId| hints.contains(hint) && script.hints[hint.index()].moves_of() == script.shortcut;
+        for (hint, verdict) in self.alone.iter_mut().filter(|(hint, _)| is_due(hint)) {
             let mut inquiry = Inquiry::new(trial, verdict);
             let tested = kinds::test(self.lab, *hint, &mut inquiry, &mut lists);
             challenges.extend(inquiry.finish().into_iter().map(|id| (id, Some(*hint))));

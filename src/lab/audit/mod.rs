@@ -92,7 +92,7 @@ impl<'a> Auditor<'a> {
             };
             let hints: Vec<HintId> = self.alone.iter().map(|(hint, _)| *hint).filter(applies).collect();
             let known = self.known.of(&session, level)?;
-            if hints.is_empty() { Ok(()) } else { self.level(&session, &hints, known) }
+            self.level_and_shortcuts(&session, &hints, known)
         });
         match audited {
             Ok(()) => return Ok(()),

@@ -81,17 +81,18 @@ impl<'a> Trial<'a> {
 
     /// The moves that lead through some states. No limit stops this, since they have all been made before.
     fn moves(self, states: &[State]) -> Vec<String> {
+        let game = &self.session.real.as_deref().unwrap_or(self.session).game;
         let notation = |pair: &[State]| {
-            let found = self.session.game.find_move(&pair[0], &pair[1], &Default::default()).ok().flatten();
-            found.map_or_else(|| "?".into(), |found| self.session.game.notation(&found))
+            let found = game.find_move(&pair[0], &pair[1], &Default::default()).ok().flatten();
+            found.map_or_else(|| "?".into(), |found| game.notation(&found))
         };
-        states.windows(2).map(notation).collect()
+        self.session.real_states(states).windows(2).map(notation).collect()
     }
 
     /// `3 moves`, `score 7` or `no solution`.
     pub fn worth(self, cost: Cost) -> String {
         let value = self.session.value(cost);
-        value.map_or_else(|| "no solution".into(), |value| amount(self.session.game.script.objective, value))
+        value.map_or_else(|| "no solution".into(), |value| amount(self.session.puzzle.script.objective, value))
     }
 
     /// What is known of a state's value, as a clause.
@@ -161,11 +162,15 @@ impl<'a> Inquiry<'a> {
         let Some((size, id, Fault { claimed, reason, image })) = self.smallest else { return self.suspects };
         let (trial, session, game) = (self.trial, self.trial.session, &self.trial.session.game);
         let (state, solution) = (trial.state(id), trial.region.solution_from(id));
+        let mut way = session.way_to(trial.graph(), id);
+        if way[0] != game.start && session.real.is_some() {
+            way.insert(0, game.start.clone());
+        }
         self.verdict.counterexample = Some(Counterexample {
             level: session.position,
             title: session.title.clone(),
             start: game.board_rows(&game.start),
-            moves: trial.moves(&session.way_to(trial.graph(), id)),
+            moves: trial.moves(&way),
             board: game.board_rows(&state),
             state: game.state_text(&state),
             claimed: claimed.and_then(|cost| session.value(cost)),

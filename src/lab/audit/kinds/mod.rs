@@ -3,6 +3,7 @@
 mod commute;
 mod moves;
 mod restrict;
+mod shortcut;
 mod states;
 pub(super) mod symmetry;
 
@@ -25,11 +26,8 @@ pub(super) fn test(lab: &Lab, hint: HintId, inquiry: &mut Inquiry, lists: &mut O
         states::test_claims(inquiry, |state| Ok(extension.claim(&trial.session.game, state)));
         return Ok(());
     }
-    let declared = &lab.puzzle.script.hints[hint.index()];
-    match &declared.body {
-        // The region has only the script's own moves, so these stay untested.
-        HintBody::Shortcut(_) => {}
-        _ if declared.pattern().is_some_and(|pattern| pattern.shortcut.is_some()) => {}
+    match &lab.puzzle.script.hints[hint.index()].body {
+        HintBody::Shortcut(shortcut) => shortcut::test(inquiry, shortcut),
         HintBody::Bound(claim) | HintBody::Prune(claim) => {
             states::test_claims(inquiry, |state| states::claim(trial, claim, state))
         }
