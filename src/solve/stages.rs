@@ -12,16 +12,16 @@ use crate::reference::State;
 use crate::search::SearchReport;
 
 /// The states that the first stage expands: under a millisecond's work. Each stage has eight times the last's.
-const FIRST_STAGE: u64 = 1 << 11;
+const FIRST_STAGE: u64 = 1 << 10;
 /// A search that outlasts a stage this long, about a hundredth of a second, is taken to be a hard one.
-const HARD_STAGE: u64 = 1 << 17;
+const HARD_STAGE: u64 = 1 << 16;
 
 /// The states and moves that a hint's tables may take, once a stage of this many states has not been enough.
 ///
 /// At first that is about the work of the stage. For hard searches it is far more: each level of a pack has to earn its
 /// tables anew, or its counts would depend on the cache, and that must not take as long as building them.
 fn earned(stage: u64) -> u64 {
-    stage.saturating_mul(if stage < HARD_STAGE { 8 } else { 4096 })
+    stage.saturating_mul(if stage < HARD_STAGE { 8 } else { 8192 })
 }
 
 /// What all the stages found.

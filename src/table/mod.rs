@@ -12,6 +12,7 @@ pub(crate) use budget::{Budget, Full, Lease};
 pub(crate) use rows::Rows;
 pub(crate) use state_set::StateSet;
 pub(crate) use transposition::{Fact, PASS_NUMBERS, Stored, TranspositionTable};
+pub(crate) use words::Words;
 
 /// Fixed seeds, so that counts repeat.
 const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(

@@ -27,7 +27,7 @@ enum Backing {
 }
 
 #[derive(Debug)]
-pub(super) struct Words {
+pub(crate) struct Words {
     start: NonNull<u64>,
     len: usize,
     backing: Backing,

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::table::{TableHeader, ValueTable};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::table::Budget;
+use crate::table::{Budget, Words};
 
 const EXTENSION: &str = "gridply-table";
 /// Of a file that is still being written, or whose writer was killed.
@@ -121,15 +121,14 @@ impl Cache {
         let mut input = BufReader::new(File::open(self.path(key)).ok()?);
         let (line, FirstLine { words, header, .. }) =
             first_line(&mut input).ok().filter(|line| line.1.header.work <= work)?;
-        let _room = budget.lease(words[0].checked_add(words[1])?.checked_mul(8)?).ok()?;
         let mut digest = Sha256::new().chain_update(key).chain_update(line);
         let [keys, entries] = words.map(|count| {
-            let (mut words, mut bytes) = (Vec::with_capacity(count), vec![0; 1 << 16]);
-            while words.len() < count {
-                bytes.truncate(8 * (count - words.len()));
+            let (mut words, mut bytes) = (Words::zeroed(count, budget).ok()?, vec![0; 1 << 16]);
+            for part in words.chunks_mut(bytes.len() / 8) {
+                bytes.truncate(8 * part.len());
                 input.read_exact(&mut bytes).ok()?;
                 digest.update(&bytes);
-                words.extend(bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)));
+                part.iter_mut().zip(bytes.as_chunks().0).for_each(|(word, &bytes)| *word = u64::from_le_bytes(bytes));
             }
             Some(words)
         });

@@ -10,7 +10,7 @@ use crate::bits::low_bits;
 use crate::engine::layout::{Field, Layout, Storage};
 use crate::ir::{FAR, VariableId};
 use crate::model::{Stop, StopReason};
-use crate::table::{Budget, Full, StateSet};
+use crate::table::{Budget, Full, StateSet, Words};
 
 /// Ranks may leave this many entries unused for each state, since a set of the states would take as many bytes.
 const SPARSEST: u64 = 24;
@@ -21,7 +21,7 @@ pub(in crate::engine) struct ValueTable {
     /// Without a ranking, a state's entry is that of its number in this set.
     keys: StateSet,
     /// An entry of all ones has no value, and one less has no solution. A last entry stands for every other rank.
-    entries: Arc<Vec<u64>>,
+    entries: Arc<Words>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -72,9 +72,10 @@ impl ValueTable {
         let (mask, entry_bits) = (position_mask(layout, ignored), if is_small { 8 } else { 32 });
         let size = ranking.as_ref().map_or(valued.values.len(), |ranking| ranking.size as usize);
         let words = ((size + 1) * entry_bits).div_ceil(64);
-        let _room = budget.lease(words * 8).map_err(|Full| StopReason::Memory)?;
+        let mut entries = Words::zeroed(words, budget).map_err(|Full| StopReason::Memory)?;
+        entries.fill(u64::MAX);
 
-        let (mut entries, mut keys, mut key) = (vec![u64::MAX; words], StateSet::new(mask.len(), budget), Vec::new());
+        let (mut keys, mut key) = (StateSet::new(mask.len(), budget), Vec::new());
         for index in indices() {
             let state = valued.states.get(index);
             let place = match &ranking {
@@ -104,12 +105,7 @@ impl ValueTable {
     }
 
     /// The reverse of [`words`](Self::words).
-    pub fn from_words(
-        header: TableHeader,
-        key_words: &[u64],
-        entries: Vec<u64>,
-        budget: &Budget,
-    ) -> Result<Self, Full> {
+    pub fn from_words(header: TableHeader, key_words: &[u64], entries: Words, budget: &Budget) -> Result<Self, Full> {
         let mut keys = StateSet::new(header.mask.len(), budget);
         key_words.chunks_exact(header.mask.len()).try_for_each(|key| keys.insert(key).map(drop))?;
         Ok(Self { header, keys, entries: Arc::new(entries) })
@@ -128,7 +124,7 @@ impl ValueTable {
         self.header.ranking.as_ref()
     }
 
-    pub fn entries(&self) -> &Arc<Vec<u64>> {
+    pub fn entries(&self) -> &Arc<Words> {
         &self.entries
     }
 

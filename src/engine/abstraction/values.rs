@@ -15,7 +15,7 @@ const NEW: u32 = u32::MAX;
 /// The states that a thread expands at a time: some milliseconds' work.
 const BATCH: usize = 4096;
 /// The children that are looked up together, so that their places come from memory side by side.
-const FLIGHT: usize = 64;
+const FLIGHT: usize = 256;
 
 pub(super) struct ValuedStates {
     pub states: StateSet,
@@ -177,7 +177,7 @@ impl Batch {
     ) -> Result<(), StopReason> {
         let width = self.fresh_words.len() / self.fresh.len().max(1);
         for (index, target) in self.moves.others.iter_mut().filter(|target| **target == NEW).enumerate() {
-            self.fresh.get(index + FLIGHT / 4).into_iter().for_each(|ahead| states.prefetch_slot(ahead.0));
+            self.fresh.get(index + FLIGHT / 16).into_iter().for_each(|ahead| states.prefetch_slot(ahead.0));
             let ((hash, outcome), words) = (self.fresh[index], &self.fresh_words[index * width..][..width]);
             let inserted = states.insert_hashed(words, hash, &|| stop.check().is_err());
             let (number, is_new) = inserted.map_err(|Full| stop.check().err().unwrap_or(StopReason::Memory))?;

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use super::{Binary, Block, BlockId, Definition, End, Exit, Known, Op, Program, Value, cleanup};
@@ -206,7 +206,7 @@ impl Builder {
     }
 
     /// The same for a table that is too large to copy or to compare.
-    pub fn shared_table(&self, words: &Arc<Vec<u64>>) -> Value {
+    pub fn shared_table(&self, words: &Arc<impl Deref<Target = [u64]> + Any + Send + Sync>) -> Value {
         let mut draft = self.draft.borrow_mut();
         draft.regions.push(region(words));
         draft.owned.push(words.clone());
