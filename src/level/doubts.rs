@@ -8,7 +8,7 @@ use super::board::Picture;
 use super::format::{Format, GlyphId, ROWS_MARK};
 use super::line::Line;
 use super::prose::field;
-use super::words::{excerpt, fault, is_number};
+use super::words::{excerpt, fault, is_number, is_one_letter};
 use crate::diagnostic::Error;
 
 /// The cells of a 3x3 board.
@@ -29,7 +29,7 @@ pub(super) fn about_text(format: &Format, alphabet: &Alphabet, line: &Line) -> O
     let could_be_board = match line.prose() {
         Some(prose) if prose.is_moves => false,
         Some(prose) if prose.is_comment => is_walled && text.contains(|letter| alphabet.letter(letter).is_some()),
-        _ => has_many_glyphs(alphabet, text) || repeats_itself(alphabet, text),
+        _ => has_many_glyphs(alphabet, text) || repeats_itself(alphabet, text) || has_no_word(alphabet, text),
     };
     could_be_board.then(|| {
         let doubt = fault(line.number, format!("`{}` could be part of a board, but is read as text", excerpt(text)));
@@ -55,6 +55,15 @@ fn repeats_itself(alphabet: &Alphabet, text: &str) -> bool {
             words.len() >= 3 && 3 * distinct(words.iter()) <= 2 * words.len() && text.contains(char::is_alphanumeric)
         }
     }
+}
+
+/// Whether it is single characters with spaces between, or capitals mixed with signs that are glyphs.
+fn has_no_word(alphabet: &Alphabet, text: &str) -> bool {
+    let is_sign = |letter: char| !letter.is_alphanumeric() && letter != ' ' && alphabet.letter(letter).is_some();
+    let is_spelt_out = alphabet.words(text).count() > 3 && alphabet.words(text).all(is_one_letter);
+    let is_mixed =
+        text.len() > 2 && text.contains(is_sign) && text.chars().all(|letter| letter.is_uppercase() || is_sign(letter));
+    (is_spelt_out || is_mixed) && text.contains(char::is_alphanumeric)
 }
 
 /// Whether enough glyphs for a board follow each other, with only punctuation between them.

@@ -2,7 +2,7 @@
 //!
 //! Reading is a pipeline, and no stage imports from a later one. `text` turns bytes into lines. `line` says what each
 //! is by itself, and `forms` rewrites those that are no plain grid's. `window`, `header`, `sheet` and `squares` find
-//! the blocks of rows, and `reader` makes a level of each, with its `notes` and `doubts`.
+//! the blocks of rows, and `reader` makes a level of each, with its `notes`, `trailing` lines and `doubts`.
 
 mod alphabet;
 mod board;
@@ -20,6 +20,7 @@ mod squares;
 #[cfg(test)]
 mod tests;
 mod text;
+mod trailing;
 mod window;
 mod words;
 mod write;

@@ -64,7 +64,9 @@ impl Prose {
             flaw,
             content: unquoted(content.trim()).to_owned(),
             is_comment,
-            is_moves: format.has(Dialect::Xsb) && text.contains(is_step) && text.chars().all(is_in_moves),
+            is_moves: format.has(Dialect::Xsb)
+                && text.trim_end_matches(')').ends_with(is_step)
+                && text.chars().all(is_in_moves),
             width: width.filter(|_| !date),
             lead: if is_text { 0 } else { known.iter().take_while(|&&known| known).count() },
             mostly_glyphs: 2 * known.iter().filter(|&&known| known).count() > known.len(),

@@ -3,13 +3,14 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::board::{Board, Level, Picture, REACH, Setting, SettingValue};
+use super::board::{Board, Level, Picture, Setting, SettingValue};
 use super::doubts::{self, GridOutline};
 use super::format::{Dialect, Format};
 use super::grid::{assemble, glyph_list, square};
 use super::line::{Kind, Line};
-use super::notes::{Notes, declared_title, is_title};
-use super::prose::{Prose, field, is_capitalised};
+use super::notes::{Notes, declared_title};
+use super::prose::Prose;
+use super::squares::is_square;
 use super::window::Window;
 use super::words::{excerpt, fault, named};
 use crate::diagnostic::{Error, ErrorKind};
@@ -96,7 +97,7 @@ impl<R: Read> Reader<R> {
     /// Whether the text just taken is a Sokoban solution or its heading, and so no title.
     fn is_solution(&mut self, prose: &Prose) -> bool {
         let is_heading = !prose.is_comment && declared_title(prose).is_none() && self.position > 0;
-        let is_moves = |prose: &Prose| prose.is_moves && !is_capitalised(&prose.content);
+        let is_moves = |prose: &Prose| prose.is_moves && prose.content.len() > "dull".len();
         is_heading && (is_moves(prose) || self.window.peek(0).and_then(Line::prose).is_some_and(is_moves))
     }
 
@@ -165,14 +166,21 @@ impl<R: Read> Reader<R> {
         if rows.is_empty() {
             return Err(fault(line, format!("`{name}:` has no rows below it")));
         }
-        assemble(&self.window.alphabet, rows, None)
+        match &rows[..] {
+            // Beside a board on one line, a grid may be on one too.
+            [(line, row)] if self.in_squares && is_square(row.cells.len()) => square(*line, &row.cells),
+            _ => assemble(&self.window.alphabet, rows, None),
+        }
     }
 
     fn read_board(&mut self, line: usize) -> Result<Board, Error> {
         if self.window.peek(0).is_some_and(|line| matches!(line.kind, Kind::Board(_) | Kind::RowsMark)) {
             return match self.window.pop().map(|line| line.kind) {
                 Some(Kind::Board(board)) => *board,
-                _ => self.read_marked(line, "rows").map(Board::from),
+                _ => {
+                    self.in_squares = false;
+                    self.read_marked(line, "rows").map(Board::from)
+                }
             };
         }
         let header = self.window.at_header(self.headed);
@@ -206,7 +214,7 @@ impl<R: Read> Reader<R> {
         let leading = notes.settings.len();
         loop {
             self.window.skip_rule();
-            if !self.is_trailing(notes, leading) {
+            if !self.window.is_trailing(notes, leading, self.titles_lead) {
                 return notes.touch_board();
             }
             let Some(line) = self.window.pop() else { return };
@@ -217,60 +225,6 @@ impl<R: Read> Reader<R> {
                 _ => self.read_setting(line, notes),
             }
         }
-    }
-
-    /// Whether the next line belongs to the board above it, whose first `leading` settings came before it.
-    fn is_trailing(&mut self, notes: &Notes, leading: usize) -> bool {
-        let format = Arc::clone(&self.window.format);
-        let Some(line) = self.window.peek(0) else { return false };
-        // With no blank line between boards, a title or a repeated setting starts the next level.
-        let could_lead = match &line.kind {
-            Kind::Boundary | Kind::MisspeltGrid(_) => return true,
-            Kind::Blank => return self.awaits_grid(notes) || self.awaits_title(notes),
-            Kind::Setting { name, .. } | Kind::GridSetting(name) => {
-                notes.settings[..leading].iter().any(|setting| setting.name == *name)
-            }
-            Kind::Prose(prose) if !is_title(prose) && doubts::about_label(&format, line).is_some() => {
-                let names_next =
-                    self.window.peek(1).is_some_and(|next| next.starts_board() || matches!(next.kind, Kind::Boundary));
-                return !names_next && !self.window.is_row(0, None);
-            }
-            Kind::Prose(prose) => is_title(prose) || (notes.title_is_declared && declared_title(prose).is_some()),
-            _ => return false,
-        };
-        !(self.window.is_row(0, None) || (could_lead && self.touches_next_board(0)))
-    }
-
-    fn touches_next_board(&mut self, start: usize) -> bool {
-        let is_note = |line: &Line| matches!(line.kind, Kind::Prose(_) | Kind::Setting { .. } | Kind::Boundary);
-        let end = (start..start + REACH).find(|&index| !self.window.peek(index).is_some_and(is_note));
-        end.and_then(|end| self.window.peek(end)).is_some_and(Line::starts_board)
-    }
-
-    /// Whether the blank lines ahead lead to a grid setting that the level still lacks.
-    fn awaits_grid(&mut self, notes: &Notes) -> bool {
-        if self.window.format.settings.iter().all(|setting| !setting.is_grid || notes.has(&setting.name)) {
-            return false;
-        }
-        match self.window.past_blanks().and_then(|next| self.window.peek(next)).map(|line| &line.kind) {
-            Some(Kind::GridSetting(name)) => !notes.has(name),
-            kind => matches!(kind, Some(Kind::MisspeltGrid(_))),
-        }
-    }
-
-    /// Whether the blank lines ahead lead to SOK notes with the title that the level still lacks.
-    fn awaits_title(&mut self, notes: &Notes) -> bool {
-        if !self.window.format.has(Dialect::Xsb) || self.titles_lead || (notes.title_is_declared && !notes.title_is_far)
-        {
-            return false;
-        }
-        let Some(start) = self.window.past_blanks() else { return false };
-        let mut is_title = |index| {
-            let note =
-                self.window.peek(index)?.prose().filter(|prose| !prose.is_comment && field(&prose.content).is_some());
-            Some(declared_title(note?).is_some())
-        };
-        (start..start + REACH).map_while(&mut is_title).any(|found| found) && !self.touches_next_board(start)
     }
 
     fn read_upcoming(&mut self) -> (Notes, Option<usize>) {

@@ -5,14 +5,14 @@ use crate::level::board::Board;
 use crate::level::format::Dialect;
 use crate::level::grid::square;
 use crate::level::line::Line;
-use crate::level::words::{fault, is_number, unquoted};
+use crate::level::words::{fault, is_number};
 
 /// A word this long is a whole board, not a row.
 pub(in crate::level) const SHORTEST: usize = 25;
 
 pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
     let (alphabet, line, text) = (source.alphabet, source.line, source.text_in(Dialect::Fogleman)?);
-    let words: Vec<&str> = alphabet.words(text).map(unquoted).collect();
+    let words: Vec<&str> = alphabet.words(text).map(|word| word.trim_matches('"')).collect();
     let is_board = |word: &str| {
         word.len() >= SHORTEST
             && 6 * word.chars().filter(|&letter| alphabet.letter(letter).is_none()).count() < word.len()

@@ -10,7 +10,10 @@ struct Numbered {
     number: i64,
     /// The bytes up to the end of the number.
     margin: usize,
-    rest: String,
+    /// All that follows the number.
+    tail: String,
+    /// What follows the mark or the space after the number, if there is one.
+    rest: Option<String>,
 }
 
 fn split(text: &str) -> Option<Numbered> {
@@ -19,8 +22,8 @@ fn split(text: &str) -> Option<Numbered> {
     let unmarked = rest.strip_prefix([':', ')', '.']).unwrap_or(rest);
     let barred = || rest.trim_start_matches(' ').strip_prefix('|');
     let spaced = || unmarked.strip_prefix([' ', '\t', '\u{a0}']);
-    let rest = barred().or_else(spaced).or_else(|| rest.strip_prefix(':')).or(rest.is_empty().then_some(""))?;
-    Some(Numbered { number, margin, rest: rest.to_owned() })
+    let row = barred().or_else(spaced).or_else(|| rest.strip_prefix(':')).or(rest.is_empty().then_some(""));
+    Some(Numbered { number, margin, tail: rest.to_owned(), rest: row.map(str::to_owned) })
 }
 
 pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
@@ -28,7 +31,7 @@ pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
     if !starts_with_digit || source.alphabet.row(source.text).is_ok() {
         return None;
     }
-    let mut rows = vec![split(source.text).filter(|first| !first.rest.is_empty())?];
+    let mut rows = vec![split(source.text).filter(|first| !first.tail.is_empty())?];
     let step = split(source.below.peek(0)?)?.number - rows[0].number;
     while rows.len() < 4 * REACH
         && let Some(next) = source.below.peek(rows.len() - 1).and_then(split)
@@ -40,17 +43,23 @@ pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
     if step == 0 || (!is_count && rows.len() < 3) {
         return None;
     }
+    // Nobody writes a run length of 1, so only such a count may touch its rows.
+    let is_parted = rows.iter().all(|row| row.rest.is_some());
+    if !is_parted && (rows[0].number, step, source.format.has(Dialect::Xsb)) != (1, 1, true) {
+        return None;
+    }
+    let texts = || rows.iter().map(|row| (row.margin, row.rest.as_ref().filter(|_| is_parted).unwrap_or(&row.tail)));
     // Short numbers may be padded on the right, or those rows may all start with a space.
-    let margin = rows.iter().map(|row| row.margin).max()?;
-    let is_padded = rows.iter().all(|row| row.rest.bytes().take(margin - row.margin).all(|byte| byte == b' '));
-    let padding = |row: &Numbered| if is_padded { (margin - row.margin).min(row.rest.len()) } else { 0 };
-    let lines: Vec<Line> =
-        (source.line..).zip(&rows).map(|(line, row)| source.plain(line, &row.rest[padding(row)..])).collect();
+    let widest = rows.iter().map(|row| row.margin).max()?;
+    let is_padded = texts().all(|(margin, text)| text.bytes().take(widest - margin).all(|byte| byte == b' '));
+    let padding = |margin: usize, text: &str| if is_padded { (widest - margin).min(text.len()) } else { 0 };
+    let plain = |(line, (margin, text)): (usize, (usize, &String))| source.plain(line, &text[padding(margin, text)..]);
+    let lines: Vec<Line> = (source.line..).zip(texts()).map(plain).collect();
     if 2 * lines.iter().filter_map(Line::row).count() <= lines.len() {
         return None;
     }
-    let could_shear = source.alphabet.space.is_some() && rows.iter().any(|row| padding(row) > 0);
-    if could_shear || (!is_count && source.format.has(Dialect::Xsb)) {
+    let could_shear = source.alphabet.space.is_some() && texts().any(|(margin, text)| padding(margin, text) > 0);
+    if could_shear || !is_parted || (!is_count && source.format.has(Dialect::Xsb)) {
         let doubt = fault(source.line, "the numbers that start these lines are read as row numbers, and left out");
         source.doubts.push(doubt.with_help("check the board; write `-` for floor if they are run lengths"));
     }

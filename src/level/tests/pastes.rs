@@ -30,6 +30,9 @@ fn lists_as_programs_print_them() {
         &["One: 12 target=21 least=3", "34 ?1 no grid `end`"],
     );
     reads(&tiles(), "[1, 0, 2, 3, 4, 5, 6, 7, 8]", &["1 0 2/3 4 5/6 7 8"]);
+    let with_goal = Format { settings: digits().settings, ..tiles() };
+    let text = "1 0 2 3 4 5 6 7 8\ntarget = [0, 1, 2, 3, 4, 5, 6, 7, 8]";
+    reads(&with_goal, text, &["1 0 2/3 4 5/6 7 8 target=0 1 2/3 4 5/6 7 8"]);
     reads(&sokoban(), "[' ###', '##@#']", &[" ###/##@#"]);
     reads(&gems(), "1 2 4\n[[3, 1]]", &["31"]);
 }
@@ -76,6 +79,7 @@ fn numbered_rows() {
     }
     reads(&sokoban(), "9 ###\n10 #@#\n11 ###", &["###/#@#/### ?1 row numbers"]);
     reads(&sokoban(), "9  ###\n10 #@#\n11 ###", &["###/#@#/### ?1 row numbers"]);
+    reads(&sokoban(), "1 ###\n2##@#", &[" ###/##@# ?1 row numbers"]);
     reads(&sokoban(), "2 3#\n3#@#", &["  ###/###@#"]);
     reads(&digits(), "1 112\n2 233", &["112/233"]);
     reads(&digits(), "1 112\n2 2?3\n3 111", &["!2 `?`"]);
@@ -111,7 +115,7 @@ fn blank_fields_are_empty_cells_or_a_margin() {
 #[test]
 fn text_that_could_be_a_board_is_never_dropped_in_silence() {
     let long = "Puzzle 5: 1122/1332/2211";
-    for text in ["xxxx", "red red blue", "abab/baba", long, "cells = 1122 1332 2211", "#1x2x#"] {
+    for text in ["xxxx", "XY.", "a b c d", "red red blue", "abab/baba", long, "cells = 1122 1332 2211", "#1x2x#"] {
         let found = super::shown(&digits(), format!("12\n21\n\n{text}\n\n34\n43\n\n{text}").as_bytes());
         assert_eq!(found[0], "12/21");
         assert!(found[1].contains("?4 `") && found[1].contains("?9 `") && found.len() == 2, "{found:?}");

@@ -53,7 +53,8 @@ fn notes_belong_to_the_board_above() {
     check("%\nTitle: Two\n%", &["%", "Two: %"]);
     check("Title: Pack\n\n; 1\n\n%\nTitle: One\n\n; 2\n\n%", &["One: %", "2: %"]);
     check("Title: Pack\n\n%\nTitle: One", &["Pack: % ?0 `One` has no board below"]);
-    check("%lrlR\n\nSolution\n2lr\n\n%", &["%", "%"]);
+    check("%lrlR\n\nSolution\n2(lr)R\n\n%", &["%", "%"]);
+    check("L1\n%\nL2\n%\ndull\n%", &["L1: %", "L2: %", "dull: %"]);
     check("%pushes: 1\n\n%pushes: true\n\n%pushes = 1", &["% ?3 read as a note", "% pushes=true", "% pushes=1"]);
 }
 
