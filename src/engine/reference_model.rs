@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::{Engine, unhinted_bound};
 use crate::ir::{Expr, Hints, MAX_INT, MovePattern, Objective};
-use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Purpose, Request, Stop};
+use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Purpose, Request, Stop, add_counts};
 use crate::reference::{Move, State, Value};
 use crate::space::Standing;
 
@@ -148,7 +148,7 @@ impl Model for ReferenceModel<'_> {
     }
 
     fn drain_cuts(&mut self, cuts: &mut Vec<u64>) {
-        cuts.resize(cuts.len().max(self.cuts.len()), 0);
-        cuts.iter_mut().zip(&mut self.cuts).for_each(|(total, counted)| *total += std::mem::take(counted));
+        add_counts(cuts, &self.cuts);
+        self.cuts.fill(0);
     }
 }

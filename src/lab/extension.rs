@@ -6,6 +6,7 @@ use super::{Lab, Position};
 use crate::ir::HintId;
 use crate::model::{
     Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Problem, Purpose, Request, Stop, Traits, UNREACHABLE,
+    add_counts,
 };
 use crate::reference::{Game, State};
 use crate::solve::{Session, cost_of};
@@ -162,8 +163,8 @@ impl Model for ExtendedModel<'_> {
 
     fn drain_cuts(&mut self, cuts: &mut Vec<u64>) {
         self.inner.drain_cuts(cuts);
-        cuts.resize(cuts.len().max(self.cuts.len()), 0);
-        cuts.iter_mut().zip(&mut self.cuts).for_each(|(total, counted)| *total += std::mem::take(counted));
+        add_counts(cuts, &self.cuts);
+        self.cuts.fill(0);
     }
 
     fn begin_pass(&mut self, threshold: Cost) {

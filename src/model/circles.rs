@@ -4,7 +4,7 @@
 //! end, so that the only way on is a move that was not picked. A restriction therefore stands only where all its picks
 //! cost something. Then each state keeps a move that lowers the value, or else keeps all its moves.
 
-use super::{Cost, Expansion, Halt, Model, Nodes, Outcome, Purpose, Request};
+use super::{Cost, Expansion, Halt, Model, Nodes, Outcome, Purpose, Request, add_counts};
 
 /// A model for proofs that makes every move wherever a restriction picks a free one.
 pub(crate) struct CircleGuard<'a, F> {
@@ -48,8 +48,8 @@ impl<'a, F: Fn(Purpose) -> Box<dyn Model + 'a>> Model for CircleGuard<'a, F> {
     fn drain_cuts(&mut self, cuts: &mut Vec<u64>) {
         self.restricted.drain_cuts(&mut self.cuts);
         self.unrestricted.iter_mut().for_each(|model| model.drain_cuts(&mut self.cuts));
-        cuts.resize(cuts.len().max(self.cuts.len()), 0);
-        cuts.iter_mut().zip(&mut self.cuts).for_each(|(total, counted)| *total += std::mem::take(counted));
+        add_counts(cuts, &self.cuts);
+        self.cuts.fill(0);
     }
 
     fn begin_pass(&mut self, threshold: Cost) {

@@ -93,6 +93,12 @@ pub(crate) trait Problem: Sync {
     }
 }
 
+/// Adds `counts` to `totals` place by place, growing it as needed.
+pub(crate) fn add_counts(totals: &mut Vec<u64>, counts: &[u64]) {
+    totals.resize(totals.len().max(counts.len()), 0);
+    totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+}
+
 /// Generates moves, a whole state per call.
 pub(crate) trait Model {
     /// Pushes the start, even if it is dead. Its cost is the end bonus if it is a goal, and otherwise 0.

@@ -1,4 +1,5 @@
-//! The default: one strategy proves, in turns with others that improve. Without a time limit, every choice is made from counts.
+//! The default: one strategy proves, in turns with others that improve.
+//! Without a time limit, every choice is made from counts.
 
 use web_time::Instant;
 
@@ -15,7 +16,7 @@ const SMALL_SHARE: f64 = 1.0 / 32.0;
 const SEEKING_SHARE: f64 = 1.0 / 4.0;
 const ANY_SHARE: f64 = 32.0;
 const HOPELESS_SHARE: f64 = 24.0;
-/// With no solution, or one of thrice the bound, the greedy search or the shortener gets this many times the beams' work.
+/// With no solution, or one of thrice the bound, greedy search or shortening gets this many times the beams' work.
 const ASIDE_WEIGHT: f64 = 3.0;
 /// The further work charged for each state in a beam. Without it, ranking and storing took a quarter of the time of
 /// proofs that have few moves a state.
@@ -34,7 +35,7 @@ pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
         greedy: None,
         may_be_greedy: true,
         shortener: Shortener::new(run),
-        lead: 0.0,
+        arrears: 0.0,
         began: Instant::now(),
         proving: 0,
         proving_seconds: 0.0,
@@ -60,7 +61,7 @@ struct Auto<'a> {
     /// The greedy search has not run out of memory.
     may_be_greedy: bool,
     /// How much more the improver has been charged than they.
-    lead: f64,
+    arrears: f64,
     began: Instant,
     /// Work and time spent on the proof.
     proving: u64,
@@ -136,7 +137,7 @@ impl Auto<'_> {
         };
         self.credit += work as f64 * share;
         while !run.is_settled() {
-            let is_aside = !run.traits.maximising && self.lead > 0.0 && self.exceeds_bound(1.5);
+            let is_aside = !run.traits.maximising && self.arrears > 0.0 && self.exceeds_bound(1.5);
             let is_aside = is_aside && (self.may_be_greedy || run.best_cost().is_some());
             let price =
                 if is_aside { (run.pace.grain / 64 + 1) as f64 } else { self.improver.price as f64 * self.markup };
@@ -154,9 +155,9 @@ impl Auto<'_> {
             let charge = (work + BEAM_SURCHARGE * (expanded() - before.1)) as f64;
             self.credit -= charge;
             if is_aside {
-                self.lead -= charge.max(price) / if self.exceeds_bound(3.0) { ASIDE_WEIGHT } else { 1.0 };
+                self.arrears -= charge.max(price) / if self.exceeds_bound(3.0) { ASIDE_WEIGHT } else { 1.0 };
             } else {
-                (self.lead, self.markup) = (self.lead + charge, charge / work as f64);
+                (self.arrears, self.markup) = (self.arrears + charge, charge / work as f64);
             }
             self.greedy.take_if(|_| run.best_cost().is_some());
             if hopeless {

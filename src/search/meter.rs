@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::run::{SearchRun, add_counts};
-use crate::model::StopReason;
+use super::run::SearchRun;
+use crate::model::{StopReason, add_counts};
 
 /// One thread's counters, and its share of the node limit. Dropping it adds them to the run's.
 pub(super) struct Meter<'a> {
@@ -47,7 +47,7 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// Brings up to date the counts that the work limit and the list of solutions go by.
+    /// Brings up to date the counts that the list of solutions goes by.
     pub fn publish(&self) {
         let counts = [self.expanded(), self.generated];
         for ((total, count), before) in self.run.published.iter().zip(counts).zip(self.published.replace(counts)) {

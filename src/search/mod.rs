@@ -43,7 +43,6 @@ fn conduct(run: SearchRun) -> Result<SearchReport, SearchFailure> {
     let mut stopped_by = ending(search(&run))?;
     if run.traits.maximising
         && run.best_cost().is_none()
-        && !run.is_paused()
         && matches!(stopped_by, Some(StopReason::Nodes | StopReason::Memory))
     {
         ending(path::play_greedily(&run))?;

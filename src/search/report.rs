@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Algorithm;
 use crate::diagnostic::Error;
-use crate::model::{Cost, StopReason};
+use crate::model::{Cost, StopReason, add_counts};
 
 /// `best` is optimal exactly when its cost equals `bound`.
 #[derive(Clone, Debug)]
@@ -14,8 +14,6 @@ pub(crate) struct SearchReport {
     pub bound: Cost,
     /// `None` after a proof, and when any solution would do, and when rollouts with no limit have stopped improving.
     pub stopped_by: Option<StopReason>,
-    /// It was the work limit that stopped the search, which `stopped_by` gives as the node limit.
-    pub paused: bool,
     /// The one that finished the proof; failing that, the one that found `best`, or else the last at work.
     pub algorithm: Algorithm,
     pub stats: SearchStats,
@@ -63,8 +61,8 @@ impl SearchStats {
         self.expanded += later.expanded;
         self.generated += later.generated;
         self.passes.extend(later.passes);
-        super::run::add_counts(&mut self.by_depth, &later.by_depth);
-        super::run::add_counts(&mut self.cuts, &later.cuts);
+        add_counts(&mut self.by_depth, &later.by_depth);
+        add_counts(&mut self.cuts, &later.cuts);
         self.table.add(later.table);
         Self { peak_bytes: self.peak_bytes.max(later.peak_bytes), ..self }
     }

@@ -101,7 +101,6 @@ pub(super) struct SearchRun<'a> {
     pub claimed: AtomicU64,
     /// What the meters have published: states expanded, and moves tried.
     pub published: [AtomicU64; 2],
-    paused: AtomicBool,
     /// A solution ends the search.
     takes_any: AtomicBool,
     findings: Mutex<Findings>,
@@ -117,11 +116,10 @@ impl<'a> SearchRun<'a> {
             stop,
             budget: Budget::new(settings.memory),
             pace: Pace::new(problem.traits()),
-            best_cost: AtomicI64::new(settings.known_cost.unwrap_or(UNREACHABLE)),
-            bound: AtomicI64::new(settings.known_bound),
+            best_cost: AtomicI64::new(UNREACHABLE),
+            bound: AtomicI64::new(UNBOUNDED),
             claimed: AtomicU64::new(0),
             published: Default::default(),
-            paused: AtomicBool::new(false),
             takes_any: AtomicBool::new(settings.any),
             findings: Mutex::new(Findings { best: None, at_work, stats: SearchStats::default() }),
         }
@@ -181,13 +179,8 @@ impl<'a> SearchRun<'a> {
         }
     }
 
-    /// None if only a cost is known.
     pub fn best_states(&self) -> Vec<Vec<u64>> {
         lock(&self.findings).best.as_ref().map_or(Vec::new(), |(best, _)| best.states.clone())
-    }
-
-    pub fn is_paused(&self) -> bool {
-        self.paused.load(Relaxed)
     }
 
     /// Whether any solution would do, and there is one.
@@ -225,13 +218,12 @@ impl<'a> SearchRun<'a> {
         let settled = self.is_settled();
         let stopped_by =
             stopped_by.filter(|&reason| !settled && (reason == StopReason::Interrupt || !self.is_content()));
-        let paused = stopped_by == Some(StopReason::Nodes) && self.is_paused();
         // A false hint can put the bound above a solution.
         let bound = self.bound().min(self.best_cost.load(Relaxed));
         let Findings { best, at_work, mut stats } = self.findings.into_inner().unwrap_or_else(PoisonError::into_inner);
         stats.peak_bytes = self.budget.peak();
         let algorithm = best.as_ref().filter(|_| !settled).map_or(at_work, |(_, finder)| *finder);
-        SearchReport { best: best.map(|(best, _)| best), bound, stopped_by, paused, algorithm, stats }
+        SearchReport { best: best.map(|(best, _)| best), bound, stopped_by, algorithm, stats }
     }
 
     /// Checks the limits, and promises some more expansions.
@@ -240,11 +232,6 @@ impl<'a> SearchRun<'a> {
         let batch = self.pace.batch;
         let limit = self.settings.node_limit.unwrap_or(u64::MAX);
         if self.takes_any.load(Relaxed) && self.is_content() {
-            return Err(StopReason::Nodes);
-        }
-        let work = || self.published.iter().map(|count| count.load(Relaxed)).sum::<u64>();
-        if self.settings.work_limit.is_some_and(|most| work() >= most) && self.claimed.load(Relaxed) < limit {
-            self.paused.store(true, Relaxed);
             return Err(StopReason::Nodes);
         }
         let more = |claimed: u64| (claimed < limit).then(|| limit.min(claimed + batch));
@@ -257,9 +244,4 @@ impl<'a> SearchRun<'a> {
         }
         Ok(batch.min(limit - before))
     }
-}
-
-pub(super) fn add_counts(totals: &mut Vec<u64>, counts: &[u64]) {
-    totals.resize(totals.len().max(counts.len()), 0);
-    totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
 }

@@ -4,10 +4,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::meter::Meter;
-use super::run::{GaveUp, SearchRun, add_counts, ending, in_parallel};
+use super::run::{GaveUp, SearchRun, ending, in_parallel};
 use super::{Counts, SearchFailure, Settings};
 use crate::model::threads::lock;
-use crate::model::{Nodes, Outcome, Problem, Purpose, Request, Stop};
+use crate::model::{Nodes, Outcome, Problem, Purpose, Request, Stop, add_counts};
 
 /// Threads share out the sequences of this length.
 const SHARED_LENGTH: usize = 2;

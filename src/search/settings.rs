@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use super::SearchProgress;
 use crate::diagnostic::{Error, ErrorKind};
-use crate::model::{Cost, UNBOUNDED};
 
 /// A way to search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -111,15 +110,8 @@ pub(crate) struct Settings<'a> {
     pub memory: usize,
     /// The most nodes to expand.
     pub node_limit: Option<u64>,
-    /// Pauses the search soon after this much work, which is states expanded plus moves tried. Until then it changes
-    /// nothing.
-    pub work_limit: Option<u64>,
     /// The first solution will do.
     pub any: bool,
-    /// The cost of a solution that the caller has. Only better ones are sought and reported.
-    pub known_cost: Option<Cost>,
-    /// No solution costs less.
-    pub known_bound: Cost,
     /// Whether iterative deepening uses a transposition table.
     pub table: bool,
     /// The most that the table may grow to, within `memory`.
@@ -137,10 +129,7 @@ impl Default for Settings<'_> {
             threads: 1,
             memory: 1 << 30,
             node_limit: None,
-            work_limit: None,
             any: false,
-            known_cost: None,
-            known_bound: UNBOUNDED,
             table: true,
             table_bytes: None,
             replacement: Replacement::default(),

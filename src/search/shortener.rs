@@ -65,7 +65,6 @@ impl<'a> Shortener<'a> {
         result
     }
 
-    /// Empty if the run knows only the cost of its best solution.
     fn best_line(&self, expander: &mut Expander) -> Result<Vec<PlayedMove>, GaveUp> {
         let mut line: Vec<PlayedMove> = Vec::new();
         for state in self.run.best_states() {

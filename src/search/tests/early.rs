@@ -2,7 +2,7 @@
 
 use super::graph::ToyGraph;
 use super::tiles::ToyTiles;
-use crate::model::{Cost, Stop, StopReason};
+use crate::model::{Cost, Stop};
 use crate::search::run::SearchRun;
 use crate::search::shortener::Shortener;
 use crate::search::{FoundPath, SearchReport, Settings, solve};
@@ -46,13 +46,4 @@ fn an_errand_that_nothing_needs_is_left_out() {
 fn a_detour_is_bridged() {
     let edges = (0..9).map(|from| (from, from + 1, 1)).chain([(1, 10, 1), (10, 7, 1)]);
     assert_eq!(shortened(&ToyGraph::new(&edges.collect::<Vec<_>>(), &[9]), 0..=9, 1000), [0, 1, 10, 7, 8, 9]);
-}
-
-#[test]
-fn a_work_limit_only_pauses_and_is_not_the_node_limit() {
-    let paused = vast(Settings { work_limit: Some(50_000), ..Settings::default() });
-    assert!(paused.paused && (50_000..52_000).contains(&(paused.stats.expanded + paused.stats.generated)));
-    let stopped = vast(Settings { node_limit: Some(paused.stats.expanded), ..Settings::default() });
-    assert_eq!((stopped.paused, stopped.stopped_by), (false, Some(StopReason::Nodes)));
-    assert_eq!((stopped.best, stopped.bound, stopped.stats), (paused.best, paused.bound, paused.stats));
 }

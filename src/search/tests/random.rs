@@ -212,27 +212,6 @@ fn any_solution_is_a_real_one_and_none_is_missed() {
 }
 
 #[test]
-fn a_paused_search_can_be_taken_up_from_its_cost_and_bound() {
-    let mut pauses = 0;
-    for seed in seeds(600) {
-        let mut random = Rng::with_seed(seed);
-        let graph = random_graph(&mut random, seed % 4 == 0, seed % 4 < 2);
-        let algorithm = Algorithm::ALL[random.usize(..5)];
-        let mut settings = Settings { algorithm, work_limit: Some(4), ..Settings::default() };
-        while settings.known_bound < settings.known_cost.unwrap_or(UNREACHABLE) {
-            let report = solve_finely(&graph, &settings).unwrap();
-            assert_eq!(report.paused, report.stopped_by.is_some());
-            report.best.iter().for_each(|best| graph.assert_solves(best));
-            settings.known_cost = report.best.map(|best| best.cost).or(settings.known_cost);
-            (settings.known_bound, settings.work_limit) = (report.bound, settings.work_limit.map(|work| 2 * work));
-            pauses += u32::from(report.paused);
-        }
-        assert_eq!(settings.known_cost.unwrap_or(UNREACHABLE), graph.values()[0], "seed {seed}, {algorithm}");
-    }
-    assert!(pauses > 600);
-}
-
-#[test]
 fn a_maximising_search_shows_only_real_cycles() {
     let mut cycles = 0;
     for seed in seeds(300) {
