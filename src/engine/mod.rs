@@ -61,9 +61,9 @@ impl Engine {
         &self.shape.hints
     }
 
-    /// The cell permutations that these hints generate, as far as they apply on this level.
-    pub fn transforms(&self, hints: &[HintId]) -> Vec<(HintId, Vec<Cell>)> {
-        symmetry::transforms(&self.game, &self.shape.layout, hints)
+    /// Permutations of the cells that generate those of a symmetry, as far as it applies on this level.
+    pub fn permutations(&self, hint: HintId) -> Vec<Vec<Cell>> {
+        symmetry::permutations(&self.game, &self.shape.layout, hint)
     }
 
     /// `state` must be one that the level can reach, or an image of one under a symmetry.

@@ -27,7 +27,16 @@ pub(crate) enum HintBody {
     Geometric(Vec<Transform>),
     /// The colours of this tile may be exchanged for each other.
     Interchange(TileId),
+    /// These whole columns or rows may be exchanged for each other.
+    Lines(Box<LineRange>),
     Shortcut(Box<Shortcut>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct LineRange {
+    pub are_columns: bool,
+    /// The numbers of the first and the last, which read no state.
+    pub ends: [Expr; 2],
 }
 
 /// Names the first choices of a rule.
@@ -112,7 +121,7 @@ impl Hint {
             HintBody::Order(..) => HintKind::Order,
             HintBody::Restrict(..) => HintKind::Restrict,
             HintBody::Commute(..) => HintKind::Commute,
-            HintBody::Geometric(_) | HintBody::Interchange(_) => HintKind::Symmetry,
+            HintBody::Geometric(_) | HintBody::Interchange(_) | HintBody::Lines(_) => HintKind::Symmetry,
             HintBody::Shortcut(_) => HintKind::Shortcut,
         }
     }
@@ -125,7 +134,7 @@ impl Hint {
             | HintBody::Order(_, expr)
             | HintBody::Restrict(_, expr)
             | HintBody::Commute(_, _, expr) => Some(expr),
-            HintBody::Geometric(_) | HintBody::Interchange(_) | HintBody::Shortcut(_) => None,
+            HintBody::Geometric(_) | HintBody::Interchange(_) | HintBody::Lines(_) | HintBody::Shortcut(_) => None,
         }
     }
 
@@ -205,6 +214,7 @@ impl<'a> Hints<'a> {
         commutes: Commute(first: MovePattern, second: MovePattern, condition: Expr);
         geometric: Geometric(transforms: Vec<Transform>);
         interchanges: Interchange(tile: TileId);
+        lines: Lines(range: Box<LineRange>);
         shortcuts: Shortcut(shortcut: Box<Shortcut>);
     }
 

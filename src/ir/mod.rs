@@ -11,7 +11,7 @@ mod walk;
 
 pub(crate) use check::compile;
 pub(crate) use code::*;
-pub(crate) use hints::{Hint, HintBody, HintKind, Hints, MovePattern, Transform};
+pub(crate) use hints::{Hint, HintBody, HintKind, Hints, LineRange, MovePattern, Transform};
 pub(crate) use mentions::matched_tiles;
 pub(crate) use mentions::{applies_find, unused_tiles};
 pub(crate) use variants::{Abstraction, Shortcut, Variant};

@@ -1,6 +1,6 @@
 //! Which of a script's symmetries hold on a level, and what they do to a state.
 
-use super::{Cell, Game, State, Value};
+use super::{Allowance, Cell, Game, State, Value};
 use crate::ir::{ColourId, Constant, DirectionId, HintId, TileId, Transform, Type};
 
 /// A symmetry of the square, as the matrix that takes a step down and right to its image.
@@ -154,6 +154,32 @@ impl Game {
             applies.then_some((hint, id))
         });
         applying.collect()
+    }
+
+    /// For each such hint that this level allows, the cells of its columns or rows, of which there are at least two.
+    pub fn interchangeable_lines(&self, hints: &[HintId]) -> Vec<(HintId, Vec<Vec<Cell>>)> {
+        let applying = self.script.select(hints).lines().filter_map(|(hint, range)| {
+            let end = |end| Some(self.evaluate_ahead(end, &self.start, &[], &mut Allowance::default())?.int());
+            let numbers = end(&range.ends[0])?.max(1)..=end(&range.ends[1])?.min(self.area() as i64);
+            let number =
+                |&cell: &Cell| 1 + if range.are_columns { cell % self.columns } else { cell / self.columns } as i64;
+            let lines =
+                numbers.map(|wanted| (0..self.area()).filter(|cell| number(cell) == wanted).collect::<Vec<_>>());
+            let lines: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            let is_allowed = self.line_swaps(&lines).iter().all(|images| self.allows(Motion::IDENTITY, images));
+            (lines.len() > 1 && is_allowed).then_some((hint, lines))
+        });
+        applying.collect()
+    }
+
+    /// The permutations that exchange each line with the next, and so between them make every order.
+    pub fn line_swaps(&self, lines: &[Vec<Cell>]) -> Vec<Vec<Cell>> {
+        let swap = |pair: &[Vec<Cell>]| {
+            let mut images: Vec<_> = (0..self.area()).collect();
+            pair[0].iter().zip(&pair[1]).for_each(|(&a, &b)| images.swap(a, b));
+            images
+        };
+        lines.windows(2).map(swap).collect()
     }
 
     /// The state with the first colour of each pair replaced, all at once, by the second.

@@ -162,7 +162,7 @@ impl TreeBuilder {
                 Claim::Commute(self.move_pattern(parts), self.move_pattern(parts), self.next_expression(parts)?)
             }
             _ => match self.name_after(Rule::word_interchange, parts) {
-                Some(tile) => Claim::Interchange(tile),
+                Some(tile) => Claim::Interchange(tile, self.last_expression(parts)?),
                 None => Claim::Geometric(self.names(rest)),
             },
         };

@@ -157,7 +157,8 @@ pub(crate) enum Claim {
     Restrict(WrittenMove, WrittenExpr),
     Commute(WrittenMove, WrittenMove, WrittenExpr),
     Geometric(Vec<Word>),
-    Interchange(Word),
+    /// A tile, or `columns` or `rows` with perhaps a range.
+    Interchange(Word, Option<WrittenExpr>),
     Shortcut {
         rules: Vec<WrittenRule>,
         normalise: Option<WrittenFunction>,

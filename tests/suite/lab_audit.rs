@@ -327,3 +327,36 @@ fn a_search_says_so_when_its_shortcut_cannot_be_played() {
     let run = piped(&["solve", "sokoban", "-", "--without", "by_pushes", "--add", hint], CRATES);
     run.exits(2).complains("the shortcut `planted` cannot be played");
 }
+
+const TUBES: &str = r#"
+tile water = "A".."C"
+var last: cell = nowhere
+function top(tube: int) = first(column_cells(tube) & water)
+move pour(a in 1..columns, b in 1..columns where a != b) {
+    require none(top(b)) or at(top(b)) == at(top(a))
+    last = last(column_cells(b) & empty)
+    exchange top(a), last
+}
+goal all(c in colours(water): c == columns_of(first(c)))
+level
+    |AB..
+    |BA..
+    |AB..
+"#;
+
+#[test]
+fn interchangeable_columns_save_work_and_false_ones_are_caught() {
+    let folder = Folder::with(&[("tubes.puzzle", TUBES)]);
+    let run = |command, hint| folder.gridply(&[command, "tubes.puzzle", "--json", "--add", hint]);
+    let solve =
+        |hint| folder.gridply(&["solve", "tubes.puzzle", "--algorithm", "bfs", "--json", "--add", hint]).exits(0).row();
+    let plain = solve("prune never = false");
+    for (hint, saving) in [("symmetry s = interchange columns", 3), ("symmetry s = interchange columns 3..columns", 1)]
+    {
+        let solved = solve(hint);
+        assert_eq!(solved["value"], plain["value"]);
+        assert!(solved["stats"]["expanded"].as_u64().map(|count| count * saving) < plain["stats"]["expanded"].as_u64());
+        assert_eq!(run("audit", hint).exits(0).rows()[0]["verdict"], "passed");
+    }
+    assert!(caught(run("audit", "symmetry planted = interchange rows"))["image"].is_array());
+}

@@ -1,9 +1,9 @@
 //! Hints.
 
-use super::Checker;
 use super::names::duplicate;
-use crate::ir::{Hint, HintBody, MovePattern, Part, Transform, Type};
-use crate::syntax::tree::{Claim, Word, WrittenMove};
+use super::{Checker, build};
+use crate::ir::{Builtin, Hint, HintBody, LineRange, MovePattern, Part, Transform, Type};
+use crate::syntax::tree::{Claim, ExprForm, Operator, Word, WrittenExpr, WrittenMove};
 use crate::syntax::{Checked, Mistake, one_of};
 
 const TRANSFORMS: [(&str, Transform); 5] = [
@@ -19,7 +19,7 @@ pub(super) fn transform(name: &Word) -> Checked<Transform> {
     TRANSFORMS.iter().find(|(other, _)| *other == name.text).map(|&(_, transform)| transform).ok_or_else(|| {
         Mistake::new(name.span, format!("unknown symmetry `{}`", name.text))
             .suggest(&name.text, names)
-            .help(format!("a symmetry is {}, or else `interchange TILE`", one_of(names)))
+            .help(format!("a symmetry is {}, or else `interchange` and a tile, `columns` or `rows`", one_of(names)))
     })
 }
 
@@ -68,7 +68,13 @@ impl<'a> Checker<'a> {
             }
             Claim::Shortcut { rules, normalise } => self.shortcut(name, rules, normalise.as_ref())?,
             Claim::Geometric(names) => HintBody::Geometric(names.iter().map(transform).collect::<Checked<_>>()?),
-            Claim::Interchange(name) => {
+            Claim::Interchange(name, range)
+                if range.is_some()
+                    || self.meaning(&name.text).is_none() && matches!(&*name.text, "columns" | "rows") =>
+            {
+                HintBody::Lines(Box::new(self.line_range(name, range.as_ref())?))
+            }
+            Claim::Interchange(name, _) => {
                 let id = self.tile_named(&name.text, name.span)?;
                 if self.script.tiles[id.index()].colours.iter().any(|colour| self.script.colours[colour.index()].fixed)
                 {
@@ -77,6 +83,26 @@ impl<'a> Checker<'a> {
                 HintBody::Interchange(id)
             }
         })
+    }
+
+    fn line_range(&mut self, name: &Word, range: Option<&'a WrittenExpr>) -> Checked<LineRange> {
+        let (are_columns, span) = (name.text == "columns", range.map_or(name.span, |range| range.span));
+        let misshapen =
+            || Mistake::new(span, "only `columns` and `rows` take a range, as in `interchange columns 2..5`");
+        let ends = match range.map(|range| &range.kind) {
+            None => {
+                let count = if are_columns { Builtin::Columns } else { Builtin::Rows };
+                [build::int(1, span), build::builtin(count, [], Type::Int, span)]
+            }
+            Some(ExprForm::Binary(Operator::Range, ends)) if are_columns || name.text == "rows" => {
+                [self.check(&ends[0], &Type::Int)?, self.check(&ends[1], &Type::Int)?]
+            }
+            Some(_) => return Err(misshapen()),
+        };
+        match ends.iter().find_map(|end| self.state_read(Part::Expr(end))) {
+            Some(span) => Err(Mistake::new(span, "the range of a symmetry cannot read the state")),
+            None => Ok(LineRange { are_columns, ends }),
+        }
     }
 
     fn move_pattern(&mut self, pattern: &'a WrittenMove) -> Checked<MovePattern> {

@@ -41,7 +41,7 @@ pub(super) fn test(lab: &Lab, hint: HintId, inquiry: &mut Inquiry, lists: &mut O
         HintBody::Commute(first, second, condition) => {
             commute::test(inquiry, MoveLists::of(trial, lists)?, [first, second], condition)
         }
-        HintBody::Geometric(_) | HintBody::Interchange(_) => symmetry::test(inquiry, hint)?,
+        HintBody::Geometric(_) | HintBody::Interchange(_) | HintBody::Lines(_) => symmetry::test(inquiry, hint)?,
     }
     Ok(())
 }

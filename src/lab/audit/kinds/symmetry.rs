@@ -17,7 +17,7 @@ type Reordering = fn(&mut [ColourId], &[ColourId]);
 pub(in crate::lab::audit) fn maps(engine: &Engine, hint: HintId) -> Vec<StateMap<'_>> {
     let game = engine.game();
     let mut maps: Vec<StateMap> = Vec::new();
-    for (_, images) in engine.transforms(&[hint]) {
+    for images in engine.permutations(hint) {
         maps.push(Box::new(move |state| game.transformed(state, &images)));
     }
     for (_, tile) in game.interchangeable(&[hint]) {

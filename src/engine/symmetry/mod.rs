@@ -1,9 +1,12 @@
 //! Choosing one state, the least, from those that the `symmetry` hints make equal.
 
+mod lines;
+
 use super::layout::{Field, Layout, Storage};
 use crate::bits::{low_bits, set_bits};
 use crate::ir::{HintId, LayerId, Type};
 use crate::reference::{Cell, Game};
+use lines::LineSorter;
 
 /// Up to this many words, a state is transformed a byte at a time through a table that fits the cache.
 const TABULATED_WORDS: usize = 2;
@@ -14,6 +17,7 @@ pub(super) struct Symmetries {
     by_byte: Vec<u64>,
     cells: Vec<CellField>,
     interchanges: Vec<Interchange>,
+    sorters: Vec<LineSorter>,
 }
 
 struct BitPermutation {
@@ -36,14 +40,39 @@ struct Interchange {
     codes: Vec<usize>,
 }
 
-/// Those of [`Game::transforms`] that can be applied to a state's words. A layer that no move changes is not among
-/// the words, whether or not its tiles are declared fixed, so it has to be its own image.
-pub(super) fn transforms(game: &Game, layout: &Layout, hints: &[HintId]) -> Vec<(HintId, Vec<Cell>)> {
-    let mut transforms = game.transforms(hints);
-    for still in layout.layers.iter().map(|layer| &layer.palette.still) {
-        transforms.retain(|(_, images)| images.iter().zip(still).all(|(&image, &colour)| still[image] == colour));
+impl CellField {
+    fn replace(&self, state: &mut [u64], image: impl FnOnce(u64) -> u64) {
+        if self.within.is_none_or(|(length, index)| index < length.get(state)) {
+            self.field.set(state, image(self.field.get(state)));
+        }
     }
-    transforms
+}
+
+/// Where among a state's bits a set has this one of its own.
+fn place(fields: &[Field], bit: usize) -> usize {
+    fields[bit / 64].word * 64 + fields[bit / 64].shift + bit % 64
+}
+
+/// A layer that no move changes is not among a state's words, whether or not its tiles are declared fixed, so it has to
+/// be its own image.
+fn keeps_still_tiles(layout: &Layout, images: &[Cell]) -> bool {
+    let mut stills = layout.layers.iter().map(|layer| &layer.palette.still);
+    stills.all(|still| images.iter().zip(still).all(|(&image, &colour)| still[image] == colour))
+}
+
+fn transforms(game: &Game, layout: &Layout, hints: &[HintId]) -> Vec<(HintId, Vec<Cell>)> {
+    game.transforms(hints).into_iter().filter(|(_, images)| keeps_still_tiles(layout, images)).collect()
+}
+
+fn lines(game: &Game, layout: &Layout, hints: &[HintId]) -> Vec<(HintId, Vec<Vec<Cell>>)> {
+    let applies = |lines: &[Vec<Cell>]| game.line_swaps(lines).iter().all(|images| keeps_still_tiles(layout, images));
+    game.interchangeable_lines(hints).into_iter().filter(|(_, lines)| applies(lines)).collect()
+}
+
+/// Permutations of the cells that generate all that a hint allows on this level.
+pub(super) fn permutations(game: &Game, layout: &Layout, hint: HintId) -> Vec<Vec<Cell>> {
+    let swaps = lines(game, layout, &[hint]).into_iter().flat_map(|(_, lines)| game.line_swaps(&lines));
+    transforms(game, layout, &[hint]).into_iter().map(|(_, images)| images).chain(swaps).collect()
 }
 
 impl Symmetries {
@@ -75,23 +104,36 @@ impl Symmetries {
             let codes = (1..=palette.moving).filter(|&code| tile.colours.contains(&palette.colours[code])).collect();
             Interchange { hint, layer: tile.layer, codes }
         });
-        Self { by_byte: tabulate(layout, &transforms), transforms, cells, interchanges: interchanges.collect() }
+        let sorters = lines(game, layout, hints)
+            .iter()
+            .map(|(hint, lines)| LineSorter::new(layout, &sets, *hint, lines))
+            .collect();
+        Self {
+            sorters,
+            by_byte: tabulate(layout, &transforms),
+            transforms,
+            cells,
+            interchanges: interchanges.collect(),
+        }
     }
 
     pub fn applies(&self, hint: HintId) -> bool {
         self.transforms.iter().any(|transform| transform.hint == hint)
             || self.interchanges.iter().any(|interchange| interchange.hint == hint)
+            || self.sorters.iter().any(|sorter| sorter.hint == hint)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.transforms.is_empty() && self.interchanges.is_empty()
+        self.transforms.is_empty() && self.interchanges.is_empty() && self.sorters.is_empty()
     }
 
     /// Replaces `state` by the least of its images, and names the hint that changed it, if one did.
     pub fn reduce(&self, layout: &Layout, state: &mut [u64], images: &mut Vec<u64>) -> Option<HintId> {
         let words = state.len();
         images.clear();
-        images.resize(self.transforms.len() * words, 0);
+        let scratch_words = self.sorters.iter().map(LineSorter::scratch_words).max().unwrap_or(0);
+        images.resize(scratch_words + self.transforms.len() * words, 0);
+        let (scratch, images) = images.split_at_mut(scratch_words);
         if self.by_byte.is_empty() {
             for (transform, image) in self.transforms.iter().zip(images.chunks_exact_mut(words)) {
                 set_bits(state)
@@ -110,14 +152,10 @@ impl Symmetries {
                 }
             }
         }
-        let mut changed_by = self.relabel(layout, state);
+        let mut changed_by = self.relabel(layout, state, scratch);
         for (transform, image) in self.transforms.iter().zip(images.chunks_exact_mut(words)) {
-            for cell in &self.cells {
-                if cell.within.is_none_or(|(length, index)| index < length.get(image)) {
-                    cell.field.set(image, transform.cells[cell.field.get(image) as usize]);
-                }
-            }
-            self.relabel(layout, image);
+            self.cells.iter().for_each(|cell| cell.replace(image, |bit| transform.cells[bit as usize]));
+            self.relabel(layout, image, scratch);
             if image.iter().lt(state.iter()) {
                 state.iter_mut().zip(image).for_each(|(word, least)| *word = *least);
                 changed_by = Some(transform.hint);
@@ -126,11 +164,18 @@ impl Symmetries {
         changed_by
     }
 
+    /// With both lines and colours to interchange, equal states may still come out as different images.
     #[inline]
-    fn relabel(&self, layout: &Layout, state: &mut [u64]) -> Option<HintId> {
-        self.interchanges.iter().fold(None, |changed_by, interchange| {
+    fn relabel(&self, layout: &Layout, state: &mut [u64], scratch: &mut [u64]) -> Option<HintId> {
+        let mut sort = |state: &mut [u64]| {
+            let changed = self.sorters.iter().filter(|sorter| sorter.apply(&self.cells, state, scratch));
+            changed.fold(None, |_, sorter| Some(sorter.hint))
+        };
+        let sorted_by = sort(state);
+        let recoloured_by = self.interchanges.iter().fold(None, |changed_by, interchange| {
             interchange.apply(layout, state).then_some(interchange.hint).or(changed_by)
-        })
+        });
+        recoloured_by.and_then(|_| sort(state)).or(recoloured_by).or(sorted_by)
     }
 }
 
@@ -142,8 +187,7 @@ impl BitPermutation {
             .collect();
         let mut bits: Vec<u32> = (0..layout.state_words() as u32 * 64).collect();
         for fields in sets {
-            let place = |bit: usize| fields[bit / 64].word * 64 + fields[bit / 64].shift + bit % 64;
-            (0..geometry.span()).for_each(|bit| bits[place(bit)] = place(cells[bit] as usize) as u32);
+            (0..geometry.span()).for_each(|bit| bits[place(fields, bit)] = place(fields, cells[bit] as usize) as u32);
         }
         Self { hint, bits, cells }
     }
