@@ -59,27 +59,30 @@ impl<'a> Grower<'a> {
         Ok(true)
     }
 
-    /// The same for the states that some roots lead to, one root after the other.
+    /// Expands the states that some roots lead to, nearest first, until it has added so many moves. Each group of
+    /// roots waits until the one before leads to nothing more.
     pub fn grow_from(
         &mut self,
         graph: &mut StateGraph,
-        roots: impl IntoIterator<Item = StateId>,
-        room: usize,
-    ) -> Result<bool, Halt> {
+        roots: impl IntoIterator<Item = Vec<StateId>>,
+        mut moves: usize,
+    ) -> Result<(), Halt> {
         let (mut roots, mut waiting, mut is_seen) = (roots.into_iter(), VecDeque::new(), Vec::new());
-        while let Some(id) = waiting.pop_front().or_else(|| roots.next()) {
+        while moves > 0 {
+            if waiting.is_empty() {
+                waiting.extend(roots.next().into_iter().flatten());
+            }
+            let Some(id) = waiting.pop_front() else { break };
             is_seen.resize(graph.len(), false);
             if std::mem::replace(&mut is_seen[id.index()], true) {
                 continue;
             } else if graph.phase(id) == Phase::Frontier {
-                if graph.len() > room {
-                    return Ok(false);
-                }
                 self.expand(graph, id, UNREACHABLE)?;
+                moves = moves.saturating_sub(graph.links(id).len());
             }
             waiting.extend(graph.links(id).iter().map(|link| link.to));
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Plays at random from a state, as long as the game goes on, and gives up to `most` states of that game. They are

@@ -199,15 +199,15 @@ fn scrambled_tiles() -> (String, String) {
 }
 
 fn plant_in_sample(puzzle: &str, hint: &str, level: &str) -> Run {
-    piped(&["audit", puzzle, "-", "--node-limit", "8000", "--add", hint, "--json"], level)
+    piped(&["audit", puzzle, "-", "--node-limit", "3000", "--add", hint, "--json"], level)
 }
 
 #[test]
 fn a_claim_that_is_false_only_in_the_middle_is_refuted_by_a_solution_that_replays() {
-    let pegs = "  ooo\n  ooo\nooooooo\nooo.ooo\nooooooo\n  ooo\n  ooo\n";
+    let pegs = "ooooo\noo.oo\nooooo\nooooo\n";
     for (puzzle, hint, level) in [
         ("sliding-tiles", "bound planted = if away() > 18 then away() * 2 else 0", &*scrambled_tiles().0),
-        ("peg-solitaire", "prune planted = size(peg) == 19", pegs),
+        ("peg-solitaire", "prune planted = size(peg) == 11", pegs),
         ("former", "bound planted = if size(shape) in 25..35 then 14 else 0", &random_board(1, 7, 7, 4)),
         ("samegame", "bound planted = if size(ball) in 40..70 then 30 else 100000", &random_board(2, 10, 10, 3)),
     ] {
@@ -270,7 +270,7 @@ fn a_known_solution_refutes_what_no_search_can() {
     caught(audit(&["--solutions", "a.moves"]));
     caught(audit(&["--solutions", "a.json"]));
     audit(&["--solutions", "short.moves"]).exits(2).complains("short.moves:3");
-    audit(&["--solutions", "cut.json"]).exits(2).complains("cut.json:1");
+    audit(&["--solutions", "cut.json"]).exits(2).complains("is not what `solve --json` writes");
 
     let puzzle = Puzzle::bundled("sliding-tiles").unwrap();
     let (lab, level) = (Lab::new(&puzzle), puzzle.read_levels("a.txt", level.as_bytes()).next().unwrap().unwrap());

@@ -50,8 +50,8 @@ impl KnownSolutions {
                 (serde_json::Deserializer::from_str(text).into_iter::<SolvedLevel>(), 1, 0);
             while let Some(row) = rows.next() {
                 let row = row.map_err(|error| {
-                    let message = format!("this is not what `solve --json` writes: {error}");
-                    Error::new(ErrorKind::Input, message).in_file(name, Some(error.line()))
+                    let refusal = Error::new(ErrorKind::Input, "this is not what `solve --json` writes");
+                    refusal.in_file(name, Some(error.line())).with_note(error.to_string())
                 })?;
                 line += text[std::mem::replace(&mut read, rows.byte_offset())..read].matches('\n').count();
                 let solutions = row.value.map(|_| row.moves).into_iter().chain(row.solutions);

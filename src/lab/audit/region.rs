@@ -14,6 +14,8 @@ use crate::space::{Grower, Interval, Phase, StateGraph, StateId};
 /// A sample has this many games played at random, each of at most so many moves.
 const WALKS: usize = 8;
 const LONGEST_WALK: usize = 400;
+/// In moves.
+const LEAST_ENDGAME: usize = 100;
 
 pub(super) struct Region {
     pub graph: StateGraph,
@@ -109,16 +111,17 @@ impl Region {
             walks.push(grower.wander(graph, turn_off.copied().unwrap_or(StateId::START), LONGEST_WALK, random)?);
             self.on_lines = graph.len();
         }
-        // Where a move can be undone, the state beside a solution has one too.
-        grower.grow(graph, graph.len() + room / 2)?;
+        // Where a move can be undone, the state beside a solution has one too. Room is counted in moves here, since
+        // the reference evaluator may have to make each again.
+        let on_lines = graph.ids().collect();
+        grower.grow_from(graph, [on_lines], room / 4 * 3)?;
         let lines = self.solutions.iter().take(WALKS).chain(&walks);
-        for (line, share) in lines.zip([4].into_iter().chain(std::iter::repeat(64))) {
-            let most = graph.len() + (room / share).max(100);
+        for (line, share) in lines.zip([2].into_iter().chain(std::iter::repeat(32))) {
             // Each state reaches all that the next one does. Where moves can be undone no endgame is closed, but values
             // are exact near the goal all the same.
-            grower.grow_from(graph, line.iter().rev().copied(), most)?;
+            grower.grow_from(graph, line.iter().rev().map(|&id| vec![id]), (room / share).max(LEAST_ENDGAME))?;
         }
-        grower.grow_from(graph, [StateId::START], graph.len() + room / 4)
+        grower.grow_from(graph, [vec![StateId::START]], room / 4).map(|()| false)
     }
 
     /// The states of the best solution known from a state, itself first.
