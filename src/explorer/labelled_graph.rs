@@ -100,7 +100,7 @@ impl LabelledGraph {
 
     fn show_new_states(&mut self, session: &Session) -> Result<(), Halt> {
         let Session { game, engine, stop, .. } = session;
-        for id in self.states.ids().skip(self.shown.len()) {
+        for id in (self.shown.len()..self.states.len()).map(StateId::new) {
             let (state, is_open) = (session.state(&self.states, id), self.states.phase(id) == Phase::Frontier);
             let pruned_by = if is_open { pruned_by(game, engine.hints(), &state, stop)? } else { None };
             if pruned_by.is_some() {
