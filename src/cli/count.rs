@@ -6,9 +6,9 @@ use super::args::{EngineArgs, HintArgs, InputArgs, LimitArgs, OutputArgs, WorkAr
 use super::exit::{Abort, Exit};
 use super::job::Job;
 use super::output::json_line;
-use super::pack::{self, Layout, Report};
+use super::pack::{self, PackLayout, Report};
 use super::style::{Colouring, Style, Tone, duration};
-use super::summary::{Row, Summary};
+use super::summary::{Summary, SummaryRow};
 use crate::solve::{self, Counting, grouped, limit_name, plural};
 
 const EXAMPLES: &str = "\
@@ -54,7 +54,8 @@ impl CountCommand {
             (false, false) => (Counting::States, "state", "states"),
         };
         let summary = Some(Summary::new(vec![nouns, "depth", "time"], "total"));
-        let layout = if job.json { Layout::default() } else { Layout { separator: "\n", placeholder: "", summary } };
+        let layout =
+            if job.json { PackLayout::default() } else { PackLayout { separator: "\n", placeholder: "", summary } };
         pack::run(&job, levels, output, layout, |level, options| {
             let count = job.puzzle.count(level, what, depth, options)?;
             let no_symmetry = symmetry && count.hints.is_empty() && !count.by_depth.is_empty();
@@ -82,13 +83,13 @@ fn for_people(style: &Style, count: &solve::Count, noun: &str, nouns: &str) -> S
     parts.extend((!count.hints.is_empty()).then(|| format!("up to symmetry ({})", count.hints.join(", "))));
     parts.push(format!("in {}", duration(count.seconds)));
     let stopped = count.stopped_by.map(|reason| format!("; stopped by {}", limit_name(reason))).unwrap_or_default();
-    let Row { verdict, tone, .. } = row(count);
+    let SummaryRow { verdict, tone, .. } = row(count);
     let heading = style.heading(count.level, count.title.as_deref());
     format!("{heading}{}{}: {}{stopped}\n", lines.collect::<String>(), style.tone(tone, verdict), parts.join(", "))
 }
 
-fn row(count: &solve::Count) -> Row {
+fn row(count: &solve::Count) -> SummaryRow {
     let (verdict, tone) = if count.complete { ("complete", Tone::Good) } else { ("incomplete", Tone::Doubtful) };
     let cells = vec![grouped(count.total), count.by_depth.len().saturating_sub(1).to_string(), duration(count.seconds)];
-    Row { verdict, tone, value: i64::try_from(count.total).ok(), cells }
+    SummaryRow { verdict, tone, value: i64::try_from(count.total).ok(), cells }
 }

@@ -6,7 +6,7 @@ use super::exit::{Abort, Exit};
 use super::job::{Job, Levels};
 use super::output::{Output, error_row, json_line};
 use super::progress::StatusLine;
-use super::summary::{Row, Summary};
+use super::summary::{Summary, SummaryRow};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::level::{BadLevel, Level};
 use crate::model::StopReason;
@@ -26,12 +26,12 @@ pub(crate) struct Report {
     pub stopped_by: Option<StopReason>,
     /// A check, an audit or a replay failed.
     pub failed: bool,
-    pub row: Option<Row>,
+    pub row: Option<SummaryRow>,
 }
 
 /// How a command's reports are put together.
 #[derive(Default)]
-pub(crate) struct Layout {
+pub(crate) struct PackLayout {
     /// Printed between two reports.
     pub separator: &'static str,
     /// Printed for a bad level, where readers count on a line for each. JSON gets an object instead.
@@ -52,7 +52,7 @@ impl LevelResult for Report {
 
 struct Printer {
     output: Output,
-    layout: Layout,
+    layout: PackLayout,
     printed: usize,
     has_result: bool,
     exit: Exit,
@@ -62,7 +62,7 @@ pub(crate) fn run(
     job: &Job,
     mut levels: Levels,
     output: Output,
-    layout: Layout,
+    layout: PackLayout,
     work: impl Fn(&Level, &Options) -> Result<Report, Error> + Sync,
 ) -> Result<Exit, Abort> {
     let mut options = job.options.clone();
@@ -118,7 +118,7 @@ impl Printer {
                 } else if job.is_pack {
                     self.output.write(self.layout.placeholder)?;
                 }
-                Some(Row::error())
+                Some(SummaryRow::error())
             }
         };
         if let (Some(summary), Some(row)) = (&mut self.layout.summary, row) {

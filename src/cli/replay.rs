@@ -11,7 +11,7 @@ use super::board::{Panel, strip};
 use super::exit::{Abort, Exit};
 use super::job::{Job, open_output};
 use super::output::json_line;
-use super::pack::{self, Layout, Report};
+use super::pack::{self, PackLayout, Report};
 use super::style::{Colouring, Style, Tone};
 use super::values;
 use crate::diagnostic::{Error, ErrorKind};
@@ -49,7 +49,7 @@ impl ReplayCommand {
         let limits = LimitArgs { time_limit: self.time_limit, threads: Some(1), ..LimitArgs::default() };
         let work = WorkArgs { limits, ..WorkArgs::default() };
         let (job, levels, output) = Job::open(&self.input, &work, &self.output, colouring)?;
-        let layout = Layout { separator: if job.json { "" } else { "\n" }, ..Layout::default() };
+        let layout = PackLayout { separator: if job.json { "" } else { "\n" }, ..PackLayout::default() };
         if self.svg.is_some() && job.is_pack {
             return Err(Error::new(ErrorKind::Usage, "`--svg` draws one level")
                 .with_help("choose it with `--level`")

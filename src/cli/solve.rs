@@ -7,9 +7,9 @@ use super::board::{Panel, strip};
 use super::exit::{Abort, Exit};
 use super::job::Job;
 use super::output::json_line;
-use super::pack::{self, Layout, Report};
+use super::pack::{self, PackLayout, Report};
 use super::style::{Colouring, Style, Tone, duration};
-use super::summary::{Row, Summary};
+use super::summary::{Summary, SummaryRow};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::{HintKind, Objective};
 use crate::level::Level;
@@ -67,7 +67,7 @@ impl SolveCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
         let (job, levels, output) = Job::open(&self.input, &self.work, &self.output, colouring)?;
         let layout = if job.json || self.brief {
-            Layout { placeholder: "error\n", ..Layout::default() }
+            PackLayout { placeholder: "error\n", ..PackLayout::default() }
         } else {
             let (value, total) = match job.puzzle.script.objective {
                 Objective::FewestMoves => ("moves", "total moves"),
@@ -76,7 +76,7 @@ impl SolveCommand {
             };
             let headings =
                 [value, "bound"].into_iter().chain(self.all.then_some("solutions")).chain(["states", "time"]);
-            Layout { separator: "\n", placeholder: "", summary: Some(Summary::new(headings.collect(), total)) }
+            PackLayout { separator: "\n", placeholder: "", summary: Some(Summary::new(headings.collect(), total)) }
         };
         pack::run(&job, levels, output, layout, |level, options| self.report(&job, level, options))
     }
@@ -166,13 +166,13 @@ impl SolveCommand {
         format!("what may help: {}", remedies.join("; "))
     }
 
-    fn row(&self, all: &AllSolutions) -> Row {
+    fn row(&self, all: &AllSolutions) -> SummaryRow {
         let Solution { status, value, bound, stats, .. } = &all.solution;
         let number = |number: &Option<i64>| number.map_or("-".into(), |number| number.to_string());
         let count = self.all.then(|| format!("{}{}", grouped(&all.count), if all.count_exact { "" } else { "+" }));
         let cells = [number(value), number(bound)].into_iter().chain(count);
         let cells = cells.chain([grouped(stats.expanded), duration(stats.seconds)]).collect();
-        Row { verdict: status.name(), tone: tone(*status), value: *value, cells }
+        SummaryRow { verdict: status.name(), tone: tone(*status), value: *value, cells }
     }
 }
 

@@ -10,7 +10,7 @@ const MOST_ROWS: usize = 1000;
 const TITLE_WIDTH: usize = 32;
 
 /// A level's line in the table.
-pub(crate) struct Row {
+pub(crate) struct SummaryRow {
     pub verdict: &'static str,
     pub tone: Tone,
     /// Added up in the last line.
@@ -23,13 +23,13 @@ pub(crate) struct Summary {
     headings: Vec<&'static str>,
     /// What the sum of the values is called.
     total_name: &'static str,
-    rows: Vec<(usize, Option<String>, Row)>,
+    rows: Vec<(usize, Option<String>, SummaryRow)>,
     verdicts: Vec<(&'static str, usize)>,
     total: i128,
     began: Instant,
 }
 
-impl Row {
+impl SummaryRow {
     pub fn error() -> Self {
         Self { verdict: "error", tone: Tone::Bad, value: None, cells: Vec::new() }
     }
@@ -40,7 +40,7 @@ impl Summary {
         Self { headings, total_name, rows: Vec::new(), verdicts: Vec::new(), total: 0, began: Instant::now() }
     }
 
-    pub fn add(&mut self, position: usize, title: Option<&str>, row: Row) {
+    pub fn add(&mut self, position: usize, title: Option<&str>, row: SummaryRow) {
         match self.verdicts.iter_mut().find(|(verdict, _)| *verdict == row.verdict) {
             Some((_, count)) => *count += 1,
             None => self.verdicts.push((row.verdict, 1)),
@@ -58,7 +58,7 @@ impl Summary {
         if levels <= MOST_ROWS {
             let titled = self.rows.iter().any(|(_, title, _)| title.is_some());
             let words: Vec<&str> = ["level"].into_iter().chain(titled.then_some("title")).chain(["status"]).collect();
-            let line = |(position, title, row): (usize, Option<String>, Row)| {
+            let line = |(position, title, row): (usize, Option<String>, SummaryRow)| {
                 let title = titled.then(|| title.unwrap_or_default());
                 let words =
                     [format!("{position:>5}")].into_iter().chain(title).chain([style.tone(row.tone, row.verdict)]);

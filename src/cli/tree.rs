@@ -8,7 +8,7 @@ use super::args::{InputArgs, OutputArgs, WorkArgs, one_of};
 use super::exit::{Abort, Exit};
 use super::job::{Job, open_input, open_output};
 use super::output::Output;
-use super::pack::{self, Layout, Report};
+use super::pack::{self, PackLayout, Report};
 use super::stream::stream;
 use super::style::{Colouring, Style, Tone};
 use crate::diagnostic::{Error, ErrorKind};
@@ -62,7 +62,7 @@ impl TreeCommand {
         // A file of trees holds nothing else, so that it can be read back.
         let job = Job { json: false, ..job };
         let shape = TreeOptions { view: self.view, depth: self.depth, max_nodes: self.max_nodes };
-        let layout = Layout { separator: self.separator(), ..Layout::default() };
+        let layout = PackLayout { separator: self.separator(), ..PackLayout::default() };
         pack::run(&job, levels, output, layout, |level, options| {
             let tree = job.puzzle.tree(level, &shape, options)?;
             let remark = cut_short(&tree).filter(|_| self.format != TreeFormat::Text);

@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 use super::interpreter::{Fence, Interpreter, region};
 use super::lower::RESTRICTION_SHIFT;
 use super::native::{EntryPoint, MachineCode};
-use super::program::{Exit, Program, frame};
+use super::program::{Program, RunEnd, frame};
 use super::reference_model::ReferenceModel;
 use super::{Engine, Evaluator, Tuning};
 use crate::model::threads::lock;
@@ -98,7 +98,7 @@ impl<'a> CompiledModel<'a> {
 
     /// Runs the program, and returns how it ended and the number of children that it wrote.
     #[inline(always)]
-    fn run(&mut self, nodes: &mut Nodes, request: Request) -> (Exit, usize) {
+    fn run(&mut self, nodes: &mut Nodes, request: Request) -> (RunEnd, usize) {
         let (count, bytes) = (nodes.len(), nodes.stride() * 8);
         let parent = request.parent.unwrap_or(request.node);
         assert!(request.node < count && parent < count && nodes.stride() == self.stride);
@@ -122,7 +122,7 @@ impl<'a> CompiledModel<'a> {
     }
 
     #[inline(never)]
-    fn interpret(&mut self, nodes: Range<usize>) -> Exit {
+    fn interpret(&mut self, nodes: Range<usize>) -> RunEnd {
         let fence = Fence { writable: [region(&self.frame), nodes], tables: &self.routine.program.tables };
         // SAFETY: the frame and the registers are this routine's, and `run` has put a valid request in the frame.
         let (exit, steps) =
@@ -136,8 +136,8 @@ impl<'a> CompiledModel<'a> {
     }
 
     #[cold]
-    fn recover(&mut self, nodes: &mut Nodes, request: Request, exit: Exit) -> Result<Expansion, Halt> {
-        if exit == Exit::Stopped {
+    fn recover(&mut self, nodes: &mut Nodes, request: Request, exit: RunEnd) -> Result<Expansion, Halt> {
+        if exit == RunEnd::Stopped {
             return Err(self.stop.check().err().unwrap_or(StopReason::Interrupt).into());
         }
         // The unfinished run has counted some cuts. Running it again shows how many, so that none counts twice.
@@ -145,7 +145,7 @@ impl<'a> CompiledModel<'a> {
         let once = self.frame[counters.clone()].to_vec();
         let (_, children) = self.run(nodes, request);
         self.frame[counters].iter_mut().zip(once).for_each(|(twice, once)| *twice = once - (*twice - once));
-        if exit == Exit::Full {
+        if exit == RunEnd::Full {
             self.stop.check_room(2 * children * self.stride * size_of::<u64>())?;
             nodes.grow();
             return self.expand(nodes, request);
@@ -161,12 +161,12 @@ impl<'a> CompiledModel<'a> {
         self.frame[frame::WANTED] = wanted;
         loop {
             match self.run(nodes, Request::all(node)) {
-                (Exit::Done, records) => break nodes.commit(records),
-                (Exit::Full, records) => {
+                (RunEnd::Done, records) => break nodes.commit(records),
+                (RunEnd::Full, records) => {
                     self.stop.check_room(2 * records * self.stride * size_of::<u64>())?;
                     nodes.grow();
                 }
-                (Exit::Declined | Exit::Stopped, _) => return Ok(self.stop.check().map(|()| false)?),
+                (RunEnd::Declined | RunEnd::Stopped, _) => return Ok(self.stop.check().map(|()| false)?),
             }
         }
         Ok(true)
@@ -189,7 +189,7 @@ impl Model for CompiledModel<'_> {
 
     fn expand(&mut self, nodes: &mut Nodes, request: Request) -> Result<Expansion, Halt> {
         let (exit, children) = self.run(nodes, request);
-        if exit != Exit::Done {
+        if exit != RunEnd::Done {
             return self.recover(nodes, request, exit);
         }
         nodes.commit(children);

@@ -7,17 +7,17 @@ use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, Part, StatementKind
 
 /// `columns_stay` says that tiles move only up or down.
 pub(super) fn is_invariant(analysis: Analysis<'_>, expr: &Expr, columns_stay: bool) -> bool {
-    Check { analysis, columns_stay, rearranged: HashSet::new() }.is_invariant(Part::Expr(expr))
+    InvarianceCheck { analysis, columns_stay, rearranged: HashSet::new() }.is_invariant(Part::Expr(expr))
 }
 
-struct Check<'a> {
+struct InvarianceCheck<'a> {
     analysis: Analysis<'a>,
     columns_stay: bool,
     /// Parameters that have been given the cells of some colours.
     rearranged: HashSet<LocalId>,
 }
 
-impl<'a> Check<'a> {
+impl<'a> InvarianceCheck<'a> {
     fn is_invariant(&mut self, part: Part<'a>) -> bool {
         match part {
             Part::Generator(Generator::Colours(_)) => return true,

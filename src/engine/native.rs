@@ -10,11 +10,11 @@ use cranelift_codegen::isa::CallConv;
 use cranelift_codegen::settings::{self, Configurable};
 use memmap2::{Mmap, MmapMut};
 
-use super::program::{Binary, End, Exit, Op, Program, Value};
+use super::program::{Binary, End, Op, Program, RunEnd, Value};
 use crate::bits::Cpu;
 
 /// Takes the frame.
-pub(super) type EntryPoint = unsafe extern "C" fn(*mut u64) -> Exit;
+pub(super) type EntryPoint = unsafe extern "C" fn(*mut u64) -> RunEnd;
 
 /// Larger programs take so long to compile that a time limit would be overrun.
 const MOST_VALUES: usize = 40_000;
@@ -69,7 +69,7 @@ fn translate(program: &Program) -> ir::Function {
     for id in &program.order {
         let (block, source) = (function.dfg.make_block(), &program.blocks[id.index()]);
         function.layout.append_block(block);
-        if matches!(source.end, End::Return(exit) if exit != Exit::Done) && id.0 != 0 {
+        if matches!(source.end, End::Return(exit) if exit != RunEnd::Done) && id.0 != 0 {
             function.layout.set_cold(block);
         }
         blocks[id.index()] = Some(block);

@@ -1,9 +1,9 @@
 //! Stands in for the native back end in builds and on platforms that have none.
 
-use super::program::{Exit, Program};
+use super::program::{Program, RunEnd};
 use crate::bits::Cpu;
 
-pub(super) type EntryPoint = unsafe extern "C" fn(*mut u64) -> Exit;
+pub(super) type EntryPoint = unsafe extern "C" fn(*mut u64) -> RunEnd;
 
 pub(super) enum MachineCode {}
 

@@ -11,7 +11,7 @@ use crate::diagnostic::{Error, ErrorKind};
 
 /// The text of a whole file, with `\n` after every line.
 pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
-    let mut text = Text::new(bytes, usize::MAX);
+    let mut text = TextLines::new(bytes, usize::MAX);
     let lines = std::iter::from_fn(|| text.pop()).map(|(_, line)| line + "\n").collect();
     text.take_failure().map_or(Ok(lines), |error| Err(named(error, name)))
 }
@@ -42,7 +42,7 @@ impl<R: Read> Read for Marked<R> {
 pub(super) type Decoded<R> = BufReader<DecodeReaderBytes<Marked<R>, Vec<u8>>>;
 
 /// Numbered lines. It never waits for input beyond the end of the line that is asked for.
-pub(super) struct Text<B: ?Sized> {
+pub(super) struct TextLines<B: ?Sized> {
     longest: usize,
     ahead: VecDeque<String>,
     taken: usize,
@@ -53,7 +53,7 @@ pub(super) struct Text<B: ?Sized> {
     input: B,
 }
 
-impl<R: Read> Text<Decoded<R>> {
+impl<R: Read> TextLines<Decoded<R>> {
     /// A line of more than `longest` bytes is a failure.
     pub fn new(input: R, longest: usize) -> Self {
         let marked = Marked { input: Cursor::default().chain(input), is_checked: false };
@@ -63,7 +63,7 @@ impl<R: Read> Text<Decoded<R>> {
     }
 }
 
-impl<B: BufRead + ?Sized> Text<B> {
+impl<B: BufRead + ?Sized> TextLines<B> {
     pub fn peek(&mut self, index: usize) -> Option<&str> {
         while self.ahead.len() <= index && !self.ended {
             match self.read_line() {

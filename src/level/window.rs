@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::alphabet::{Alphabet, Row};
 use super::board::REACH;
 use super::format::{Dialect, Format};
-use super::forms::{self, Source};
+use super::forms::{self, FormInput};
 use super::grid::glyph_list;
 use super::line::{Kind, Line, marker};
 use super::prose::is_capitalised;
-use super::text::{Decoded, Text};
+use super::text::{Decoded, TextLines};
 use super::words::fault;
 use crate::diagnostic::Error;
 
@@ -24,7 +24,7 @@ const MOST_DOUBTS: usize = 256;
 pub(super) struct Window<R> {
     pub format: Arc<Format>,
     pub alphabet: Alphabet,
-    text: Text<Decoded<R>>,
+    text: TextLines<Decoded<R>>,
     pub lines: VecDeque<Line>,
     /// How many of the lines last taken were a spreadsheet's blank rows.
     pub blank_rows_above: usize,
@@ -34,7 +34,7 @@ pub(super) struct Window<R> {
 
 impl<R: Read> Window<R> {
     pub fn new(format: Arc<Format>, input: R) -> Self {
-        let (alphabet, text) = (Alphabet::new(&format), Text::new(input, LONGEST_LINE));
+        let (alphabet, text) = (Alphabet::new(&format), TextLines::new(input, LONGEST_LINE));
         Self { format, alphabet, text, lines: VecDeque::new(), blank_rows_above: 0, doubts: Vec::new() }
     }
 
@@ -44,7 +44,7 @@ impl<R: Read> Window<R> {
             let Self { format, alphabet, text: below, doubts, .. } = self;
             doubts.truncate(MOST_DOUBTS);
             let marker = marker(format, alphabet, &text);
-            match forms::read(&mut Source {
+            match forms::read(&mut FormInput {
                 format,
                 alphabet,
                 line,

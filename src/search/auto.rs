@@ -4,7 +4,7 @@
 use web_time::Instant;
 
 use super::Algorithm;
-use super::best_first::{BestFirst, Ranking};
+use super::best_first::{BestFirst, Priority};
 use super::ida::{Ida, PassProfile};
 use super::improver::Improver;
 use super::run::{GaveUp, SearchRun};
@@ -88,7 +88,7 @@ impl Auto<'_> {
             let blind = !run.settings.table || run.settings.table_bytes.is_some() && ida.lacks_table();
             if blind && next_trial.is_some_and(|least| quota >= least) {
                 next_trial = Some(4 * quota);
-                match self.prove(Algorithm::AStar, |_| BestFirst::new(run, Ranking::A_STAR)?.advance(quota)) {
+                match self.prove(Algorithm::AStar, |_| BestFirst::new(run, Priority::A_STAR)?.advance(quota)) {
                     Err(GaveUp::Stopped(StopReason::Memory)) => next_trial = None,
                     result => drop(result?),
                 }
@@ -104,7 +104,7 @@ impl Auto<'_> {
         if self.run.is_settled() {
             return Ok(());
         }
-        let mut search = BestFirst::new(self.run, Ranking::A_STAR)?;
+        let mut search = BestFirst::new(self.run, Priority::A_STAR)?;
         while !self.run.is_settled() {
             let work = self.prove(Algorithm::AStar, |quota| search.advance(quota))?;
             self.improve(work, false)?;
@@ -181,7 +181,7 @@ impl Auto<'_> {
             self.shortener.advance(quota)
         } else {
             run.set_at_work(Algorithm::AStar);
-            let greedy = self.greedy.take().map_or_else(|| BestFirst::new(run, Ranking::GREEDY), Ok);
+            let greedy = self.greedy.take().map_or_else(|| BestFirst::new(run, Priority::GREEDY), Ok);
             let greedy = greedy.and_then(|mut greedy| greedy.advance(quota).map(|()| greedy));
             // The proof must not be the one to run out of memory.
             let result = greedy

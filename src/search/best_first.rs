@@ -22,12 +22,12 @@ const GREEDY_STRIDE: usize = 256;
 
 /// The weights, in a state's priority, of the cost so far and of the rest.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Ranking {
+pub(super) struct Priority {
     spent: Cost,
     rest: Cost,
 }
 
-impl Ranking {
+impl Priority {
     pub const UNIFORM: Self = Self { spent: 1, rest: 0 };
     pub const A_STAR: Self = Self { spent: 1, rest: 1 };
     /// Ranks by the estimate, or else the bound. It keeps no costs, so it serves only until there is a solution.
@@ -36,7 +36,7 @@ impl Ranking {
 
 pub(super) struct BestFirst<'a> {
     run: &'a SearchRun<'a>,
-    ranking: Ranking,
+    ranking: Priority,
     reached: Reached<'a>,
     open: Queue,
     /// For each child being dealt with: its number, its hash, and what is taken to be left to pay.
@@ -44,7 +44,7 @@ pub(super) struct BestFirst<'a> {
 }
 
 impl<'a> BestFirst<'a> {
-    pub fn new(run: &'a SearchRun<'a>, ranking: Ranking) -> Result<Self, GaveUp> {
+    pub fn new(run: &'a SearchRun<'a>, ranking: Priority) -> Result<Self, GaveUp> {
         let (reached, open) = (Reached::new(run, 2), Queue::new(&run.budget));
         let mut search = Self { run, ranking, reached, open, children: Vec::new() };
         let mut expander = Expander::new(run, Purpose::Proof);

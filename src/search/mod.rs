@@ -28,7 +28,7 @@ pub(crate) use settings::Settings;
 pub use settings::{Algorithm, Replacement};
 
 use crate::model::{Nodes, Outcome, Problem, Purpose, Stop, StopReason, Traits, UNREACHABLE};
-use best_first::{BestFirst, Ranking};
+use best_first::{BestFirst, Priority};
 use ida::Ida;
 use improver::Improver;
 use run::{GaveUp, SearchRun, ending};
@@ -79,10 +79,10 @@ fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
             if maximising {
                 path::play_greedily(run)?;
             }
-            BestFirst::new(run, Ranking::A_STAR)?.advance(u64::MAX)
+            BestFirst::new(run, Priority::A_STAR)?.advance(u64::MAX)
         }
         Algorithm::AStar | Algorithm::Bfs if maximising => exhaustive::search(run),
-        Algorithm::AStar | Algorithm::Bfs => BestFirst::new(run, Ranking::UNIFORM)?.advance(u64::MAX),
+        Algorithm::AStar | Algorithm::Bfs => BestFirst::new(run, Priority::UNIFORM)?.advance(u64::MAX),
         Algorithm::Beam => Improver::new(run).beams_alone(),
         Algorithm::Nrpa => Improver::new(run).rollouts_alone(),
     }

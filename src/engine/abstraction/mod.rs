@@ -46,9 +46,9 @@ struct Need {
 
 /// Takes note of what is asked, and answers 0.
 #[derive(Debug, Default)]
-struct Needs(Mutex<Vec<Need>>);
+struct NeedRecorder(Mutex<Vec<Need>>);
 
-impl Answers for Needs {
+impl Answers for NeedRecorder {
     fn value(&self, abstraction: AbstractionId, arguments: &[Value], simplified: &State) -> Option<i64> {
         let (needs, seed) = (&mut *lock(&self.0), State { moves_left: None, ..simplified.clone() });
         match needs.iter_mut().find(|need| need.abstraction == abstraction && need.arguments == arguments) {
@@ -157,7 +157,7 @@ impl Engine {
 
     /// What a hint asks at the start, whichever way its conditions go where that can be told.
     fn needs(&self, id: HintId, stop: &Stop) -> Result<Vec<Need>, Halt> {
-        let (needs, analysis) = (Arc::new(Needs::default()), self.shape.analysis());
+        let (needs, analysis) = (Arc::new(NeedRecorder::default()), self.shape.analysis());
         let (game, hint) = (self.game.with_answers(needs.clone()), &self.game.script.hints[id.index()]);
         let calls = hint.questions(&game.script);
         for expr in

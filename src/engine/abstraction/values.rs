@@ -36,7 +36,7 @@ pub(super) struct BuildLimits<'a> {
 
 /// The moves of consecutive states, each state's up to its end.
 #[derive(Default)]
-struct MoveLists {
+struct Adjacency {
     ends: Vec<u32>,
     others: Vec<u32>,
     /// Those past its end are 1.
@@ -45,8 +45,8 @@ struct MoveLists {
 
 /// What a thread has made of some states.
 #[derive(Default)]
-struct Batch {
-    moves: MoveLists,
+struct Expanded {
+    moves: Adjacency,
     /// The children that were not yet known, whose moves lead to [`NEW`].
     fresh: Vec<(u64, Outcome)>,
     fresh_words: Vec<u64>,
@@ -54,7 +54,7 @@ struct Batch {
     stuck: Vec<u32>,
 }
 
-impl MoveLists {
+impl Adjacency {
     fn of(&self, state: usize) -> impl Iterator<Item = (u32, u32)> {
         let moves = state.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[state] as usize;
         moves.map(|index| (self.others[index], self.costs.get(index).copied().unwrap_or(1)))
@@ -89,7 +89,7 @@ pub(super) fn value_all(
     for (seed, outcome) in seeds {
         outcomes.extend(states.insert(seed).map_err(no_room)?.1.then_some(*outcome));
     }
-    let (mut moves, mut room) = (MoveLists::default(), budget.empty_lease());
+    let (mut moves, mut room) = (Adjacency::default(), budget.empty_lease());
     let batch = BATCH.min(1 + (limits.work / 16) as usize).min(1 + budget.limit() / (width << 14));
     while moves.ends.len() < states.len() {
         let done = moves.ends.len();
@@ -132,9 +132,9 @@ fn expand(
     outcomes: &[Outcome],
     share: Range<usize>,
     BuildLimits { budget, stop, .. }: &BuildLimits,
-) -> Result<Batch, Halt> {
+) -> Result<Expanded, Halt> {
     let (mut model, mut nodes) = (problem.model(Purpose::Plain, stop), Nodes::new(problem.traits()));
-    let (mut batch, mut room, mut hashes) = (Batch::default(), budget.empty_lease(), Vec::new());
+    let (mut batch, mut room, mut hashes) = (Expanded::default(), budget.empty_lease(), Vec::new());
     let mut waiting = Vec::new();
     for state in share.clone() {
         let node = nodes.len();
@@ -167,10 +167,10 @@ fn expand(
     Ok(batch)
 }
 
-impl Batch {
+impl Expanded {
     fn add_to(
         mut self,
-        moves: &mut MoveLists,
+        moves: &mut Adjacency,
         states: &mut StateSet,
         outcomes: &mut Vec<Outcome>,
         stop: &Stop,
@@ -198,19 +198,19 @@ impl Batch {
 }
 
 /// A state's value, given those of its children.
-fn best_move(values: &[u32], moves: &MoveLists, outcomes: &[Outcome], state: usize) -> u32 {
+fn best_move(values: &[u32], moves: &Adjacency, outcomes: &[Outcome], state: usize) -> u32 {
     let through = |(target, cost): (u32, u32)| values[target as usize].saturating_add(cost);
     if outcomes[state] == Outcome::Goal { 0 } else { moves.of(state).map(through).min().unwrap_or(NO_SOLUTION) }
 }
 
 /// For each state, the moves that lead to it.
-fn turned_round(moves: &MoveLists, stop: &Stop) -> Result<MoveLists, StopReason> {
+fn turned_round(moves: &Adjacency, stop: &Stop) -> Result<Adjacency, StopReason> {
     let mut ends = vec![0; moves.ends.len()];
     moves.others.iter().for_each(|&target| ends[target as usize] += 1);
     // Each count becomes the start of its state's moves, and then steps up to their end.
     let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start)) as usize;
     let costs = vec![0; if moves.costs.is_empty() { 0 } else { total }];
-    let mut arrivals = MoveLists { ends, others: vec![0; total], costs };
+    let mut arrivals = Adjacency { ends, others: vec![0; total], costs };
     for source in 0..moves.ends.len() {
         if source.is_multiple_of(1 << 14) {
             stop.check()?;
@@ -226,7 +226,7 @@ fn turned_round(moves: &MoveLists, stop: &Stop) -> Result<MoveLists, StopReason>
 }
 
 /// Dijkstra's algorithm, with a bucket for each value.
-fn back_from_goals(arrivals: &MoveLists, outcomes: &[Outcome], stop: &Stop) -> Result<Vec<u32>, StopReason> {
+fn back_from_goals(arrivals: &Adjacency, outcomes: &[Outcome], stop: &Stop) -> Result<Vec<u32>, StopReason> {
     let mut values: Vec<_> =
         outcomes.iter().map(|&outcome| if outcome == Outcome::Goal { 0 } else { NO_SOLUTION }).collect();
     let goals = (0..values.len() as u32).filter(|&state| values[state as usize] == 0);

@@ -32,13 +32,13 @@ mod tests {
     use crate::bits::Cpu;
     use crate::engine::Tuning;
     use crate::engine::interpreter::Interpreter;
-    use crate::engine::program::{Builder, Exit, Known};
+    use crate::engine::program::{Builder, Known, RunEnd};
 
     /// Copies an entry of a table of two into a slot of a frame of two.
     fn copy(entry: usize, slot: usize) -> [u64; 2] {
         let code = Builder::new(2, &Tuning::default());
         code.store(code.frame(), slot, code.read(code.table(vec![7, 8]), entry, Known::ANY));
-        code.exit(Exit::Done);
+        code.exit(RunEnd::Done);
         let (program, mut frame) = (code.finish(0), [0; 2]);
         let interpreter = Interpreter::new(&program, Cpu::PORTABLE);
         let fence = Fence { writable: [region(&frame), 0..0], tables: &program.tables };

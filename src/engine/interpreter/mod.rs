@@ -7,7 +7,7 @@ pub(super) use fence::{Fence, region};
 
 use std::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
 
-use super::program::{Binary, Exit};
+use super::program::{Binary, RunEnd};
 use crate::bits::{Cpu, Geometry, Kernel};
 
 const VECTOR: usize = Geometry::VECTOR_WORDS;
@@ -54,7 +54,7 @@ enum Code {
     Jump,
     JumpIf,
     JumpUnless,
-    Return(Exit),
+    Return(RunEnd),
 }
 
 /// `to`, `a` and `b` are registers, or 0. `extra` is a third register, an offset or a place in the list.
@@ -90,14 +90,14 @@ impl Interpreter {
     /// # Safety
     /// `registers` must come from [`registers`](Self::registers), the program must still be alive, and `frame` must
     /// be a frame for it that holds a valid request.
-    pub unsafe fn run(&self, registers: &mut [u64], frame: *mut u64, fence: &Fence) -> (Exit, u64) {
+    pub unsafe fn run(&self, registers: &mut [u64], frame: *mut u64, fence: &Fence) -> (RunEnd, u64) {
         #[cfg(test)]
         super::tests::INTERPRETED.set(true);
         registers[0] = frame.expose_provenance() as u64;
         #[cfg(target_arch = "x86_64")]
         if self.cpu.is_tuned() {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            unsafe fn tuned(interpreter: &Interpreter, registers: *mut u64, fence: &Fence) -> (Exit, u64) {
+            unsafe fn tuned(interpreter: &Interpreter, registers: *mut u64, fence: &Fence) -> (RunEnd, u64) {
                 // SAFETY: as for `run`.
                 unsafe { interpreter.execute(registers, fence) }
             }
@@ -109,7 +109,7 @@ impl Interpreter {
     }
 
     #[inline(always)]
-    unsafe fn execute(&self, registers: *mut u64, fence: &Fence) -> (Exit, u64) {
+    unsafe fn execute(&self, registers: *mut u64, fence: &Fence) -> (RunEnd, u64) {
         let (start, words) = (self.instructions.as_ptr(), self.wide_words);
         let (mut next, mut steps) = (start, 0);
         // SAFETY: the assembler made every register and jump lie within its list, every path ends in a return, and

@@ -6,7 +6,7 @@ use super::Lowerer;
 use super::lists::LONGEST_LIST;
 use super::symbol::Symbol;
 use crate::engine::analysis::written_layer;
-use crate::engine::program::{BlockId, End, Exit, Known, Value, frame};
+use crate::engine::program::{BlockId, End, Known, RunEnd, Value, frame};
 use crate::ir::{LayerId, LocalId, Part, StatementKind, Type, VariableId};
 use crate::model::Stop;
 
@@ -72,7 +72,7 @@ impl<'a> Lowerer<'a> {
 
     /// Hands the state to the reference evaluator, which reports the error or does the rare thing.
     pub(super) fn decline_if(&self, condition: Value) {
-        self.code.exit_if(condition, Exit::Declined);
+        self.code.exit_if(condition, RunEnd::Declined);
     }
 
     pub(super) fn decline(&self, ty: &Type) -> Symbol {
@@ -235,7 +235,7 @@ impl<'a> Lowerer<'a> {
             code.store(code.frame(), frame::FUEL, fuel);
             self.when(code.less(fuel, 0), |_| {
                 code.store(code.frame(), frame::FUEL, code.value(FUEL));
-                code.exit_if(code.call(is_stopped, (), frame::STOP, Known::TRUTH), Exit::Stopped);
+                code.exit_if(code.call(is_stopped, (), frame::STOP, Known::TRUTH), RunEnd::Stopped);
             });
         }
         let mut passed = Vec::new();

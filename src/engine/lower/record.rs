@@ -7,7 +7,7 @@ use super::sets::Set;
 use super::symbol::{List, Symbol};
 use crate::bits::low_bits;
 use crate::engine::layout::{Field, Storage};
-use crate::engine::program::{Exit, Known, Value, frame};
+use crate::engine::program::{Known, RunEnd, Value, frame};
 use crate::ir::{LayerId, Type, VariableId};
 use crate::model::Head;
 
@@ -116,7 +116,7 @@ impl Lowerer<'_> {
     pub(super) fn next_record(&self) -> Value {
         let code = self.code;
         let address = code.load(code.frame(), frame::CURSOR, Known::ANY);
-        code.exit_if(code.less(code.load(code.frame(), frame::LIMIT, Known::ANY), address), Exit::Full);
+        code.exit_if(code.less(code.load(code.frame(), frame::LIMIT, Known::ANY), address), RunEnd::Full);
         address
     }
 

@@ -8,7 +8,7 @@ use super::symbol::Symbol;
 use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
 use crate::engine::invariance::is_invariant;
-use crate::engine::program::{Exit, Known, Value, frame};
+use crate::engine::program::{Known, RunEnd, Value, frame};
 use crate::ir::{DirectionId, Expr, ExprKind, Generator, Objective, Part, RuleId, Statement, StatementKind};
 use crate::model::{Purpose, UNREACHABLE};
 
@@ -44,7 +44,7 @@ impl<'a> Lowerer<'a> {
         let state = self.read_state(record);
         self.env = state.clone();
         if let Some(field) = layout.ended {
-            code.exit_if(code.is_nonzero(self.read_number(record, field, 0, 2)), Exit::Done);
+            code.exit_if(code.is_nonzero(self.read_number(record, field, 0, 2)), RunEnd::Done);
         }
         let done = self.label();
         let moves_left = layout.moves_left.map(|field| {
@@ -69,7 +69,7 @@ impl<'a> Lowerer<'a> {
                 code.store(code.frame(), frame::FINISH, cost);
             });
         }
-        code.exit(Exit::Done);
+        code.exit(RunEnd::Done);
     }
 
     /// Resets those words of the report that this program can change.
@@ -246,6 +246,6 @@ impl<'a> Lowerer<'a> {
         let address = self.write_record([cost, bound, marks, guides], origin.moves_left.unwrap_or(code.value(0)));
         self.write_context(address, rule, &choices);
         self.keep_record(address);
-        code.exit_if(code.value(self.purpose == Purpose::Rollout), Exit::Done);
+        code.exit_if(code.value(self.purpose == Purpose::Rollout), RunEnd::Done);
     }
 }

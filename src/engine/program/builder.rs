@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-use super::{Binary, Block, BlockId, Definition, End, Exit, Known, Op, Program, Value, cleanup};
+use super::{Binary, Block, BlockId, Definition, End, Known, Op, Program, RunEnd, Value, cleanup};
 use crate::bits::Kernel;
 use crate::engine::interpreter::region;
 use crate::engine::{Optimisation, Tuning};
@@ -249,7 +249,7 @@ impl Builder {
         block
     }
 
-    pub fn exit(&self, exit: Exit) {
+    pub fn exit(&self, exit: RunEnd) {
         self.end(self.leave(), End::Return(exit));
     }
 
@@ -275,7 +275,7 @@ impl Builder {
         Some(sides[usize::from(!negated)])
     }
 
-    pub fn exit_if(&self, condition: Value, exit: Exit) {
+    pub fn exit_if(&self, condition: Value, exit: RunEnd) {
         if let Some(block) = self.fork(condition) {
             self.end(block, End::Return(exit));
         }

@@ -135,19 +135,19 @@ pub(super) enum End {
     Jump(BlockId, Vec<Value>),
     /// To the first block unless the value is zero. Neither takes parameters.
     Branch(Value, BlockId, BlockId),
-    Return(Exit),
+    Return(RunEnd),
 }
 
 impl Default for End {
     fn default() -> Self {
-        Self::Return(Exit::Declined)
+        Self::Return(RunEnd::Declined)
     }
 }
 
 /// How a run of a program ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u64)]
-pub(super) enum Exit {
+pub(super) enum RunEnd {
     Done,
     /// There was no room for another child.
     Full,

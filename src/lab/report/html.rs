@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::plot::{self, Effort};
+use super::plot::{self, EffortAxis};
 use super::totals::HEADINGS;
 use super::{Comparison, bytes};
 use crate::lab::Run;
@@ -37,7 +37,7 @@ impl Comparison {
         let remark = format!("{over}. The ratio is of moves generated, to those of {baseline}.");
         body += &section("Work", &remark, &card(table("", &HEADINGS, &totals.work_rows())));
 
-        let cacti = [Effort::Generated, Effort::Seconds].map(|measure| card(self.cactus(measure, ""))).concat();
+        let cacti = [EffortAxis::Generated, EffortAxis::Seconds].map(|measure| card(self.cactus(measure, ""))).concat();
         let remark = "A lower curve does less work; a longer one proves more levels within the limits.";
         body += &section("Proofs by cost", remark, &format!("<div class=\"wide\">\n{cacti}</div>\n"));
         let others = (0..self.configs.len()).filter(|&place| self.configs[place].0 != baseline);

@@ -10,12 +10,12 @@ pub(super) const STYLE: &str = include_str!("plot.css");
 
 /// What a plot measures.
 #[derive(Clone, Copy)]
-pub(super) enum Effort {
+pub(super) enum EffortAxis {
     Generated,
     Seconds,
 }
 
-impl Effort {
+impl EffortAxis {
     /// At least the least step, so that it has a logarithm.
     fn of(self, run: &Run) -> f64 {
         match self {
@@ -62,7 +62,7 @@ impl Axis {
         self.from + (self.to - self.from) * (value.log10() - low) / (high - low)
     }
 
-    fn ticks(self, measure: Effort) -> impl Iterator<Item = (f64, String)> {
+    fn ticks(self, measure: EffortAxis) -> impl Iterator<Item = (f64, String)> {
         let step = (self.powers.1 - self.powers.0) as usize / 7 + 1;
         (self.powers.0..=self.powers.1)
             .step_by(step)
@@ -106,13 +106,13 @@ impl Comparison {
     /// The cactus plot of moves generated: how many levels each configuration proves within some amount of work.
     pub fn to_svg(&self) -> String {
         self.cactus(
-            Effort::Generated,
+            EffortAxis::Generated,
             &format!("<style>\n{STYLE}</style>\n<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n"),
         )
     }
 
     /// For each configuration, its proofs from the cheapest to the dearest. `prelude` is drawn first.
-    pub(super) fn cactus(&self, measure: Effort, prelude: &str) -> String {
+    pub(super) fn cactus(&self, measure: EffortAxis, prelude: &str) -> String {
         let (left, right, top, bottom) = (62.0, 560.0, 40.0, 330.0);
         let proved = || self.runs().filter(|run| run.status.is_proved());
         let (axis, levels) = (Axis::over(proved().map(|run| measure.of(run)), bottom, top), self.levels().len().max(1));
@@ -154,7 +154,7 @@ impl Comparison {
 
     /// A dot for each level: the moves that a configuration generated, against those of the baseline.
     pub(super) fn scatter(&self, place: usize, baseline: &str) -> String {
-        let (left, right, top, bottom, measure) = (48.0, 288.0, 34.0, 274.0, Effort::Generated);
+        let (left, right, top, bottom, measure) = (48.0, 288.0, 34.0, 274.0, EffortAxis::Generated);
         let (config, baseline) = (&self.configs[place].0, baseline);
         let up = Axis::over(self.runs().map(|run| measure.of(run)), bottom, top);
         let across = Axis { from: left, to: right, ..up };

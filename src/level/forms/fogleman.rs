@@ -1,6 +1,6 @@
 //! Michael Fogleman's Rush Hour lines: `MOVES BOARD STATES`, perhaps with the states at each distance, or the board alone.
 
-use super::source::Source;
+use super::source::FormInput;
 use crate::level::board::Board;
 use crate::level::format::Dialect;
 use crate::level::grid::square;
@@ -10,7 +10,7 @@ use crate::level::words::{fault, is_number};
 /// A word this long is a whole board, not a row.
 pub(in crate::level) const SHORTEST: usize = 25;
 
-pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
+pub(super) fn read(source: &mut FormInput) -> Option<Vec<Line>> {
     let (alphabet, line, text) = (source.alphabet, source.line, source.text_in(Dialect::Fogleman)?);
     let words: Vec<&str> = alphabet.words(text).map(|word| word.trim_matches('"')).collect();
     let is_board = |word: &str| {

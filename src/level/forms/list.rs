@@ -1,7 +1,7 @@
 //! Boards as a program prints them: lists in JSON, Python, NumPy or C.
 
 use super::literal::{Item, Parser, is_opener};
-use super::source::Source;
+use super::source::FormInput;
 use crate::level::alphabet::{Cell, Row};
 use crate::level::line::{Kind, Line, pair};
 use crate::level::words::{excerpt, fault};
@@ -9,7 +9,7 @@ use crate::level::words::{excerpt, fault};
 /// The keys under which an object may hold its board.
 const BOARD_KEYS: [&str; 6] = ["board", "grid", "rows", "start", "level", "levels"];
 
-pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
+pub(super) fn read(source: &mut FormInput) -> Option<Vec<Line>> {
     let body = source.text.trim();
     if !body.contains(is_opener)
         || matches!(source.marker, Some(Kind::Setting { name, .. }) if !source.format.is_grid(name))
@@ -64,7 +64,7 @@ pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
 }
 
 /// Adds the lines that a plain file would have for a list.
-fn lay_out(source: &mut Source, line: usize, items: &[Item], lines: &mut Vec<Line>) {
+fn lay_out(source: &mut FormInput, line: usize, items: &[Item], lines: &mut Vec<Line>) {
     if items.iter().any(|item| matches!(item, Item::Key(_))) {
         return lay_out_object(source, line, items, lines);
     }
@@ -92,7 +92,7 @@ fn lay_out(source: &mut Source, line: usize, items: &[Item], lines: &mut Vec<Lin
 }
 
 /// An object gives a board, and may give its title and its settings.
-fn lay_out_object(source: &mut Source, line: usize, items: &[Item], lines: &mut Vec<Line>) {
+fn lay_out_object(source: &mut FormInput, line: usize, items: &[Item], lines: &mut Vec<Line>) {
     let entries =
         || items.windows(2).filter_map(|pair| if let Item::Key(key) = &pair[0] { Some((key, &pair[1])) } else { None });
     let board = entries().find_map(|(key, value)| match value {
@@ -125,7 +125,7 @@ fn lay_out_object(source: &mut Source, line: usize, items: &[Item], lines: &mut 
     }
 }
 
-fn cell(source: &Source, text: &str) -> Result<Cell, String> {
+fn cell(source: &FormInput, text: &str) -> Result<Cell, String> {
     source.alphabet.field(text).or_else(|flaw| match text {
         "null" | "None" => source.alphabet.field(""),
         "true" | "True" => source.alphabet.word("1"),

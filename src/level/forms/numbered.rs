@@ -1,6 +1,6 @@
 //! Lines with their numbers before them, as a listing or a book prints a board.
 
-use super::source::Source;
+use super::source::FormInput;
 use crate::level::board::REACH;
 use crate::level::format::Dialect;
 use crate::level::line::Line;
@@ -26,7 +26,7 @@ fn split(text: &str) -> Option<Numbered> {
     Some(Numbered { number, margin, tail: rest.to_owned(), rest: row.map(str::to_owned) })
 }
 
-pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
+pub(super) fn read(source: &mut FormInput) -> Option<Vec<Line>> {
     let starts_with_digit = source.text.trim_start().starts_with(|letter: char| letter.is_ascii_digit());
     if !starts_with_digit || source.alphabet.row(source.text).is_ok() {
         return None;

@@ -5,11 +5,11 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::source::Source;
+use super::source::FormInput;
 use crate::level::board::REACH;
 use crate::level::format::Dialect;
 use crate::level::line::{Kind, Line};
-use crate::level::text::Text;
+use crate::level::text::TextLines;
 use crate::level::words::fault;
 
 /// The most bytes from the end of one level to the end of the next.
@@ -18,7 +18,7 @@ const LONGEST: u64 = 1 << 20;
 const STARTS: [&str; 6] = ["<?xml", "<!", "<SokobanLevels", "</SokobanLevels", "<Level", "</Level"];
 
 /// Reads as far as the next line that ends a level, so that a pack takes constant memory.
-pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
+pub(super) fn read(source: &mut FormInput) -> Option<Vec<Line>> {
     source.text_in(Dialect::Xsb).filter(|text| STARTS.iter().any(|start| text.starts_with(start)))?;
     let first = Cursor::new(format!("{}\n", source.text));
     let input = LineByLine { line: first, number: source.line, below: &mut *source.below };
@@ -110,7 +110,7 @@ fn id(tag: &BytesStart) -> Result<Option<String>, quick_xml::Error> {
 struct LineByLine<'a, B: ?Sized> {
     line: Cursor<String>,
     number: usize,
-    below: &'a mut Text<B>,
+    below: &'a mut TextLines<B>,
 }
 
 impl<B: ?Sized> LineByLine<'_, B> {

@@ -8,21 +8,21 @@ use crate::level::board::Board;
 use crate::level::format::{Dialect, Format};
 use crate::level::grid::glyph_list;
 use crate::level::line::{Kind, Line, marker};
-use crate::level::text::Text;
+use crate::level::text::TextLines;
 use crate::level::words::fault;
 
-pub(in crate::level) struct Source<'a> {
+pub(in crate::level) struct FormInput<'a> {
     pub format: &'a Format,
     pub alphabet: &'a Alphabet,
     pub line: usize,
     pub text: &'a str,
     /// What the line is if it is blank, or names a setting.
     pub marker: Option<&'a Kind>,
-    pub below: &'a mut Text<dyn BufRead + 'a>,
+    pub below: &'a mut TextLines<dyn BufRead + 'a>,
     pub doubts: &'a mut Vec<Error>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> FormInput<'a> {
     /// The line without its margins, if the script asks for this dialect.
     pub(super) fn text_in(&self, dialect: Dialect) -> Option<&'a str> {
         (self.format.has(dialect) && self.marker.is_none()).then(|| self.alphabet.trim(self.text))

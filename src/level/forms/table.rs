@@ -1,6 +1,6 @@
 //! Rows with bars: a Markdown table, a table drawn in text, or rows copied from a script.
 
-use super::source::Source;
+use super::source::FormInput;
 use crate::level::alphabet::Row;
 use crate::level::format::Dialect;
 use crate::level::line::{Kind, Line};
@@ -8,7 +8,7 @@ use crate::level::words::fault;
 
 const BARS: [char; 2] = ['|', '│'];
 
-pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
+pub(super) fn read(source: &mut FormInput) -> Option<Vec<Line>> {
     let (alphabet, line, body) = (source.alphabet, source.line, source.text.trim());
     if !(body.contains(BARS) || is_rule(body)) || source.marker.is_some() || alphabet.letter('|').is_some() {
         return None;

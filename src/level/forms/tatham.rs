@@ -1,6 +1,6 @@
 //! Game IDs from Simon Tatham's Portable Puzzle Collection: `WxH`, options, `:`, and the cells in reading order.
 
-use super::source::Source;
+use super::source::FormInput;
 use crate::diagnostic::Error;
 use crate::level::alphabet::Cell;
 use crate::level::board::{Board, Setting};
@@ -12,8 +12,8 @@ use crate::level::words::{excerpt, fault, is_number, leading_number};
 const GAMES: [Dialect; 4] =
     [Dialect::TathamSameGame, Dialect::TathamFlood, Dialect::TathamFifteen, Dialect::TathamPegs];
 
-pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
-    let Source { format, line, .. } = *source;
+pub(super) fn read(source: &mut FormInput) -> Option<Vec<Line>> {
+    let FormInput { format, line, .. } = *source;
     let game = *format.dialects.iter().find(|dialect| GAMES.contains(dialect))?;
     let (columns, rest) = leading_number(source.text_in(game)?);
     let (rows, rest) = leading_number(rest.strip_prefix('x')?);
@@ -32,8 +32,8 @@ pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
     }
 }
 
-fn board(source: &Source, game: Dialect, size: (usize, usize), options: &str, text: &str) -> Result<Board, Error> {
-    let Source { format, line, .. } = *source;
+fn board(source: &FormInput, game: Dialect, size: (usize, usize), options: &str, text: &str) -> Result<Board, Error> {
+    let FormInput { format, line, .. } = *source;
     check_size(line, size.0, size.1)?;
     let numbered = |index: usize| format.numbered.get(index).copied().map(Cell::Glyph);
     let glyph = |index: usize| (index < format.glyphs.len()).then_some(Cell::Glyph(GlyphId(index as u16)));

@@ -1,6 +1,6 @@
 //! The lines of a Vexed pack: `NUMBER;TITLE;BOARD;SOLUTION`, or the board alone.
 
-use super::source::Source;
+use super::source::FormInput;
 use crate::diagnostic::Error;
 use crate::level::alphabet::{Alphabet, Cell, Row};
 use crate::level::board::{Board, Picture, REACH};
@@ -9,7 +9,7 @@ use crate::level::grid::{assemble, check_size};
 use crate::level::line::Line;
 use crate::level::words::{fault, is_number, leading_number, unquoted};
 
-pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
+pub(super) fn read(source: &mut FormInput) -> Option<Vec<Line>> {
     let (alphabet, line, text) = (source.alphabet, source.line, source.text_in(Dialect::Vexed)?);
     let fields: Vec<&str> = text.split(';').map(|field| unquoted(field.trim())).collect();
     let slashes = |field: &str| field.matches('/').count();

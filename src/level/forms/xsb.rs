@@ -1,6 +1,6 @@
 //! What XSB and SOK files add to ragged grids: run lengths and blocks of comment.
 
-use super::source::Source;
+use super::source::FormInput;
 use crate::level::alphabet::{Alphabet, Cell};
 use crate::level::board::{MAX_SIDE, REACH};
 use crate::level::format::Dialect;
@@ -10,13 +10,13 @@ use crate::level::words::{expand_run_lengths, fault};
 /// The longest text of a board within the limits, with a `|` after each row.
 const LONGEST: usize = MAX_SIDE * (MAX_SIDE + 1);
 
-pub(super) fn read(source: &mut Source) -> Option<Vec<Line>> {
+pub(super) fn read(source: &mut FormInput) -> Option<Vec<Line>> {
     source.text_in(Dialect::Xsb)?;
     comment_block(source).or_else(|| packed_rows(source))
 }
 
 /// Takes the lines from `Comment:` to `Comment-End:`.
-fn comment_block(source: &mut Source) -> Option<Vec<Line>> {
+fn comment_block(source: &mut FormInput) -> Option<Vec<Line>> {
     let says = |line: &str, words: &[&str]| words.iter().any(|word| line.trim().eq_ignore_ascii_case(word));
     // An unclosed block must not swallow the boards up to the end of the next one.
     let marks = ["comment:", "comment-end:", "comment_end:"];
@@ -45,7 +45,7 @@ fn has_several_rows(text: &str) -> bool {
 }
 
 /// Takes lines with run lengths up to the end of their board, which the next may follow with no blank line.
-fn packed_rows(source: &mut Source) -> Option<Vec<Line>> {
+fn packed_rows(source: &mut FormInput) -> Option<Vec<Line>> {
     let alphabet = source.alphabet;
     let mut next = is_packed(alphabet, source.text).then(|| (source.line, source.text.to_owned()));
     let mut lines = Vec::new();
@@ -64,7 +64,7 @@ fn packed_rows(source: &mut Source) -> Option<Vec<Line>> {
     Some(lines).filter(|lines| !lines.is_empty())
 }
 
-fn unpack(source: &Source, line: usize, text: &str) -> Vec<Line> {
+fn unpack(source: &FormInput, line: usize, text: &str) -> Vec<Line> {
     let too_large = || format!("the run lengths make a board past the limit of {MAX_SIDE}x{MAX_SIDE}");
     match expand_run_lengths(text.trim_end(), LONGEST)
         .map_err(str::to_owned)
@@ -79,7 +79,7 @@ fn unpack(source: &Source, line: usize, text: &str) -> Vec<Line> {
 }
 
 /// Whether the packed lines below hold only walls, floor and boxes on targets, and so are no board of their own.
-fn is_ornament_next(source: &mut Source) -> bool {
+fn is_ornament_next(source: &mut FormInput) -> bool {
     let alphabet = source.alphabet;
     let is_piece = |letter| alphabet.letter(letter).is_some_and(|cell| !is_edge(alphabet, cell));
     let mut has_piece =
