@@ -56,7 +56,8 @@ mod tree;
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "explorer")]
+// The handlers must go on compiling for a browser.
+#[cfg(any(feature = "explorer", target_family = "wasm"))]
 mod explorer;
 #[cfg(feature = "explorer")]
 mod server;
