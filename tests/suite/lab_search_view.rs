@@ -44,7 +44,7 @@ fn the_view_shows_each_expansion_and_each_cut_that_the_search_counts() {
 
 #[test]
 fn table_hits_are_told_from_repeats() {
-    let options = ["--level", "1", "--algorithm", "ida", "--threads", "1", "--json"];
+    let options = ["--level", "1", "--algorithm", "ida", "--threads", "1", "--without", "by_pushes", "--json"];
     let run = |command: &[&str]| gridply(&[command, &options].concat()).exits(0).row();
     let tree = run(&["tree", "sokoban", "--view", "search"]);
     let count = |tree: &Value, fate: &str| visits(tree).filter(|visit| visit["fate"] == fate).count() as u64;
