@@ -24,12 +24,15 @@ pub(super) fn normalised(cost: Cost) -> Cost {
 #[derive(Clone, Debug)]
 pub(super) enum GaveUp {
     Stopped(StopReason),
+    /// The moves of one state do not fit the memory. Its expansion is lost, so no strategy may make room and go on.
+    Flooded,
     Failure(SearchFailure),
 }
 
 impl From<Halt> for GaveUp {
     fn from(halt: Halt) -> Self {
         match halt {
+            Halt::Stopped(StopReason::Memory) => Self::Flooded,
             Halt::Stopped(reason) => Self::Stopped(reason),
             Halt::Failed(error) => Self::Failure(SearchFailure::Failed(error)),
         }
@@ -53,6 +56,7 @@ pub(super) fn ending(result: Result<(), GaveUp>) -> Result<Option<StopReason>, S
     match result {
         Ok(()) => Ok(None),
         Err(GaveUp::Stopped(reason)) => Ok(Some(reason)),
+        Err(GaveUp::Flooded) => Ok(Some(StopReason::Memory)),
         Err(GaveUp::Failure(failure)) => Err(failure),
     }
 }

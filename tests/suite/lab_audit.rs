@@ -155,7 +155,17 @@ fn a_large_level_is_sampled_and_said_to_be() {
 
     // Moves can be undone here, so no part of the space is closed.
     let tiles = "1 2 3 7\n4 5 6 11\n8 9 10 15\n12 13 14 0\n";
-    let audit = ["audit", "sliding-tiles", "-", "--node-limit", "1000", "--json", "--add"];
+    let audit = [
+        "audit",
+        "sliding-tiles",
+        "-",
+        "--node-limit",
+        "1000",
+        "--without",
+        "patterns,transposed_patterns",
+        "--json",
+        "--add",
+    ];
     let run = piped(&[&audit[..], &["bound planted = away() + 1"]].concat(), tiles);
     assert!(run.rows().iter().all(|verdict| verdict["exhaustive"] == false && verdict["states"] != 0));
     caught(run);
@@ -290,7 +300,7 @@ fn a_false_abstraction_is_caught() {
     // Alone, an atom has nothing to stop against.
     let hint = "abstraction alone { keep colour(\"A\"); goal cell(1, 2) in atom }\nbound planted = alone()";
     let found = caught(plant("atomix", hint, "A..\nB.#\nmolecule:\nBA\n"));
-    assert_eq!(found["claimed"], 100_000);
+    assert_eq!((&found["claimed"], &found["value"]), (&json!(4), &json!(1)));
 }
 
 #[test]

@@ -120,3 +120,15 @@ mod signals {
         }
     }
 }
+
+#[test]
+fn moves_that_do_not_fit_the_memory_prove_nothing() {
+    let script =
+        "tile a = \"1\"\nmove take(i in 1..900, j in 1..900) { remove first(a) }\ngoal size(a) == 1\nlevel\n    |11\n";
+    let folder = Folder::with(&[("flood.puzzle", script)]);
+    for algorithm in ["auto", "ida", "astar", "bfs", "beam", "nrpa"] {
+        let row =
+            folder.gridply(&["solve", "flood.puzzle", "--memory", "1M", "--algorithm", algorithm, "--json"]).row();
+        assert!(row["value"] == 1 || row["status"] == "unknown" && row["stopped_by"] == "memory", "{row}");
+    }
+}

@@ -110,7 +110,8 @@ fn text_keeps_rows_apart_and_shows_variables() {
 #[test]
 fn a_flood_of_moves_meets_the_memory_limit() {
     for choices in ["i in 1..1000000, j in 1..1000000", "i in 1..9000, j in 1..9000, k in 1..9000"] {
-        let script = format!("tile a = \"1\"\nmove take({choices}) {{ remove first(a) }}\ngoal size(a) == 1\nlevel\n    |11\n");
+        let script =
+            format!("tile a = \"1\"\nmove take({choices}) {{ remove first(a) }}\ngoal size(a) == 1\nlevel\n    |11\n");
         let folder = Folder::with(&[("flood.puzzle", &script)]);
         for view in ["all", "best", "search"] {
             let tree = folder.gridply(&["tree", "flood.puzzle", "--view", view, "--memory", "1M"]).exits(3).row();
