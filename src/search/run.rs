@@ -183,8 +183,13 @@ impl<'a> SearchRun<'a> {
         }
     }
 
-    pub fn best_states(&self) -> Vec<Vec<u64>> {
-        lock(&self.findings).best.as_ref().map_or(Vec::new(), |(best, _)| best.states.clone())
+    /// The states of the best solution, to be improved in the name of the algorithm that found it.
+    pub fn take_up_best(&self) -> Vec<Vec<u64>> {
+        let Findings { best: Some((best, finder)), at_work, .. } = &mut *lock(&self.findings) else {
+            return Vec::new();
+        };
+        *at_work = *finder;
+        best.states.clone()
     }
 
     /// Whether any solution would do, and there is one.

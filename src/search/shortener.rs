@@ -50,8 +50,9 @@ impl<'a> Shortener<'a> {
     /// Works on the run's best solution for about `quota` work, and offers what comes of it.
     pub fn advance(&mut self, quota: u64) -> Result<(), GaveUp> {
         let mut expander = Expander::new(self.run, Purpose::Guided);
+        let best = self.run.take_up_best();
         if self.line.is_empty() || total(&self.line) > self.run.ceiling() + 1 {
-            *self = Self { line: self.best_line(&mut expander)?, ..Self::new(self.run) };
+            *self = Self { line: Self::line_through(best, &mut expander)?, ..Self::new(self.run) };
             self.place = self.line.len().saturating_sub(1);
         }
         let result = self.work(&mut expander, quota);
@@ -65,9 +66,9 @@ impl<'a> Shortener<'a> {
         result
     }
 
-    fn best_line(&self, expander: &mut Expander) -> Result<Vec<PlayedMove>, GaveUp> {
+    fn line_through(states: Vec<Vec<u64>>, expander: &mut Expander) -> Result<Vec<PlayedMove>, GaveUp> {
         let mut line: Vec<PlayedMove> = Vec::new();
-        for state in self.run.best_states() {
+        for state in states {
             let Some(last) = line.last() else {
                 line.push(PlayedMove { state, cost: 0, tag: 0 });
                 continue;
