@@ -8,6 +8,7 @@ fn main() -> Result<(), Error> {
     let (puzzle, options) = (Puzzle::bundled("sokoban")?, Options::default());
     let level = puzzle.levels().next().expect("every bundled script has levels");
     let mut state = puzzle.start(level, &options)?;
+    #[allow(clippy::mutable_key_type, reason = "a state hashes by its contents, which never change")]
     let mut seen = HashSet::new();
 
     while !state.is_solved()? {

@@ -107,7 +107,6 @@ impl Options {
             replacement: self.replacement,
             seed: self.seed,
             progress: self.watcher.is_some().then_some(progress),
-            ..Settings::default()
         }
     }
 

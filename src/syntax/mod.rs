@@ -73,7 +73,7 @@ impl Mistake {
 
 /// Parses a source whose spans start at `offset`.
 pub(crate) fn parse(text: &str, offset: u32) -> Result<Vec<Declaration>, Vec<Mistake>> {
-    parse_piece(text, offset, "script").map_err(|first| recovery::mistakes(text, offset, first))
+    parse_piece(text, offset, "script").map_err(|first| recovery::mistakes(text, offset, *first))
 }
 
 /// `ending` names what ends with the text.

@@ -4,7 +4,7 @@ use super::expected::DECLARATIONS;
 use super::{MAX_MISTAKES, Mistake, parse_piece};
 
 /// `first` is the mistake at which the whole text failed.
-pub(super) fn mistakes(text: &str, offset: u32, first: Box<Mistake>) -> Vec<Mistake> {
+pub(super) fn mistakes(text: &str, offset: u32, first: Mistake) -> Vec<Mistake> {
     let starts = declaration_starts(text);
     let failures = starts.iter().enumerate().filter_map(|(place, &start)| {
         let end = starts.get(place + 1).copied().unwrap_or(text.len());
@@ -12,7 +12,7 @@ pub(super) fn mistakes(text: &str, offset: u32, first: Box<Mistake>) -> Vec<Mist
         parse_piece(&text[start..end], offset + start as u32, ending).err()
     });
     let found: Vec<Mistake> = failures.map(|mistake| *mistake).take(MAX_MISTAKES).collect();
-    if found.len() > 1 { found } else { vec![*first] }
+    if found.len() > 1 { found } else { vec![first] }
 }
 
 /// The lines that start with a declaration's keyword, with no indent. Brackets cannot tell, since they may be at fault.

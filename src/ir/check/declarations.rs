@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
             if !seen.insert(what) {
                 self.damage.objective |= what == "objective";
                 let what = if what == "objective" { what.to_owned() } else { format!("`{what}`") };
-                self.report(Mistake::new(keyword.span, format!("a script has only one {what}")).help(help));
+                self.report(*Mistake::new(keyword.span, format!("a script has only one {what}")).help(help));
             }
         }
     }
@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
             (self.moves.values().all(|rule| matches!(rule, Some((_, Some(_))))), declarations.last())
         {
             let mistake = Mistake::new(last.keyword.span, "the script ends without a move");
-            self.report(mistake.help("declare one, as in `move take(c in cells(board)) { remove c }`"));
+            self.report(*mistake.help("declare one, as in `move take(c in cells(board)) { remove c }`"));
         }
         self.script.ends_when_stuck = self.script.goal.is_none() && !self.body.summary.can_win;
         self.attempt(Self::finish_format);

@@ -24,13 +24,13 @@ impl<'a> Checker<'a> {
     /// Checks one unit, and keeps its mistake.
     pub(super) fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Option<T> {
         let result = if self.damage.errors.len() < MAX_MISTAKES { check(self) } else { Err(Mistake::follow_on()) };
-        result.map_err(|mistake| self.report(mistake)).ok()
+        result.map_err(|mistake| self.report(*mistake)).ok()
     }
 
-    pub(super) fn report(&mut self, mistake: Box<Mistake>) {
+    pub(super) fn report(&mut self, mistake: Mistake) {
         self.damage.dropped += 1;
         if self.damage.errors.len() < MAX_MISTAKES {
-            self.damage.errors.extend(super::place(self.script, *mistake));
+            self.damage.errors.extend(super::place(self.script, mistake));
         }
     }
 

@@ -190,7 +190,7 @@ impl<'a> Checker<'a> {
             }
             if waiting.len() == count {
                 let Word { text, span } = waiting[0].1;
-                self.report(Mistake::new(*span, format!("the parts of `{text}` lead round in a circle")));
+                self.report(*Mistake::new(*span, format!("the parts of `{text}` lead round in a circle")));
                 self.globals.extend(waiting.drain(..).map(|(_, name, _)| (name.text.as_str(), Meaning::Broken)));
             }
         }
