@@ -58,6 +58,7 @@ mod tree;
 mod cli;
 // The handlers must go on compiling for a browser.
 #[cfg(any(feature = "explorer", target_family = "wasm"))]
+#[cfg_attr(not(feature = "explorer"), allow(dead_code, unused_imports))]
 mod explorer;
 #[cfg(feature = "explorer")]
 mod server;

@@ -11,7 +11,7 @@ use crate::table::Budget;
 const LEAST_BYTES: usize = 1 << 18;
 
 impl Session {
-    /// A graph with no state yet, under this session's deadline.
+    /// A graph with no state yet, under the session's deadline.
     pub fn empty_graph(&self, bytes: usize) -> StateGraph {
         StateGraph::new(self.engine.traits(), Budget::new(bytes.max(LEAST_BYTES)), self.stop.clone())
     }

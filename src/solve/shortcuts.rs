@@ -71,7 +71,7 @@ impl Session {
         PlayedGame::verified(&self.game, &real, total, stop)
     }
 
-    /// The game's own states along some of this session's, each of which it passes through, as far as it can.
+    /// The game's own states along some of the session's, each of which it passes through, as far as it can.
     pub fn real_states(&self, states: &[State]) -> Vec<State> {
         let (Some(real), stop) = (&self.real, &Stop::default()) else { return states.to_vec() };
         let legs = states.windows(2).map_while(|pair| {
