@@ -33,6 +33,8 @@
 //! - `explorer` adds its browser explorer.
 
 #![warn(missing_docs)]
+// Some of the core serves only a front end. The default build is the one that looks for dead code.
+#![cfg_attr(not(feature = "explorer"), allow(dead_code, unused_imports))]
 
 mod bits;
 mod diagnostic;
@@ -58,7 +60,6 @@ mod tree;
 mod cli;
 // The handlers must go on compiling for a browser.
 #[cfg(any(feature = "explorer", target_family = "wasm"))]
-#[cfg_attr(not(feature = "explorer"), allow(dead_code, unused_imports))]
 mod explorer;
 #[cfg(feature = "explorer")]
 mod server;
