@@ -3,6 +3,7 @@
 mod abstraction;
 mod analysis;
 mod cell_sum;
+mod cliff;
 mod codec;
 mod compiled;
 mod interpreter;
@@ -44,6 +45,10 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
+    fn new(game: Arc<Game>, shape: Arc<LevelShape>) -> Self {
+        Self { start: game.start.clone(), game, shape }
+    }
+
     pub fn game(&self) -> &Arc<Game> {
         &self.game
     }
@@ -88,9 +93,9 @@ impl Problem for Engine {
 
     fn model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a> {
         let make = move |purpose| -> Box<dyn Model + 'a> {
-            match self.shape.routine(purpose) {
-                Some(routine) => Box::new(CompiledModel::new(self, routine, purpose, stop)),
-                None => Box::new(ReferenceModel::new(self, purpose, stop)),
+            match (self.shape.tuning.evaluator != Evaluator::Reference).then(|| self.shape.routine(purpose)) {
+                Some(Ok(routine)) => Box::new(CompiledModel::new(self, routine, purpose, stop)),
+                Some(Err(_)) | None => Box::new(ReferenceModel::new(self, purpose, stop)),
             }
         };
         if purpose == Purpose::Proof && !self.shape.restricts.is_empty() && self.shape.traits.may_circle_freely() {

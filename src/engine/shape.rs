@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::abstraction::{Shelf, TableSet};
 use super::analysis::{Analysis, Usage};
+use super::cliff::CliffSite;
 use super::compiled::Routine;
 use super::layout::Layout;
 use super::palette::Contents;
 use super::symmetry::Symmetries;
-use super::{Engine, Evaluator, Tuning, lower};
+use super::{Engine, Tuning, lower};
 use crate::ir::{ColourId, DirectionId, HintId, HintKind, LayerId, Objective, Script};
 use crate::model::threads::lock;
 use crate::model::{Purpose, Traits};
@@ -74,7 +75,7 @@ pub(super) struct LevelShape {
     pub restricts: Vec<HintId>,
     pub traits: Traits,
     /// By purpose.
-    routines: [OnceLock<Option<Routine>>; 4],
+    routines: [OnceLock<Result<Routine, CliffSite>>; 4],
 }
 
 impl FixedBoard {
@@ -133,7 +134,7 @@ impl Compiler {
         let entry = shapes.entry(key).or_default().clone();
         drop(scripts);
         let shape = entry.get_or_init(|| Arc::new(LevelShape::new(&game, usage, board, hints, tables, tuning))).clone();
-        Engine { start: game.start.clone(), game, shape }
+        Engine::new(game, shape)
     }
 
     /// The tables of a pack whose levels all differ must not fill the memory either.
@@ -156,7 +157,7 @@ impl Engine {
     pub(super) fn simpler(&self, game: Game) -> Self {
         let (game, LevelShape { usage, board, tuning, .. }) = (Arc::new(game), &*self.shape);
         let shape = LevelShape::new(&game, usage.clone(), board.clone(), Vec::new(), Arc::default(), tuning);
-        Self { start: game.start.clone(), game, shape: Arc::new(shape) }
+        Self::new(game, Arc::new(shape))
     }
 }
 
@@ -222,11 +223,9 @@ impl LevelShape {
         })
     }
 
-    /// `None` where the reference evaluator is to do all the work.
-    pub fn routine(&self, purpose: Purpose) -> Option<&Routine> {
+    /// Fails where the reference evaluator is to do all the work.
+    pub fn routine(&self, purpose: Purpose) -> Result<&Routine, &CliffSite> {
         let lower = || lower::lower(self, purpose).map(|program| Routine::new(program, &self.tuning));
-        self.routines[purpose as usize]
-            .get_or_init(|| (self.tuning.evaluator != Evaluator::Reference).then(lower)?)
-            .as_ref()
+        self.routines[purpose as usize].get_or_init(lower).as_ref()
     }
 }

@@ -8,6 +8,7 @@ use super::symbol::{List, Symbol};
 use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
 use crate::engine::abstraction::{Digits, Ranking, ValueTable};
+use crate::engine::cliff::Cliff;
 use crate::engine::layout::{Layout, Storage};
 use crate::engine::program::{Known, Value};
 use crate::ir::{AbstractionId, Expr, FAR, LayerId, LocalId, MAX_INT, Part, TileId, Transform, Type, VariableId};
@@ -84,7 +85,7 @@ impl<'a> Lowerer<'a> {
         self.env = real.clone();
         self.jump(answered);
         self.bind(declined);
-        self.decline_if(code.value(true));
+        code.decline_for(Cliff::UnansweredAbstraction, code.value(true));
         self.bind(answered);
         (self.env, self.exits, self.is_before_move) = (real, outer, was_before_move);
         value

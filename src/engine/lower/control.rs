@@ -6,6 +6,7 @@ use super::Lowerer;
 use super::lists::LONGEST_LIST;
 use super::symbol::Symbol;
 use crate::engine::analysis::written_layer;
+use crate::engine::cliff::Cliff;
 use crate::engine::program::{BlockId, End, Known, RunEnd, Value, frame};
 use crate::ir::{LayerId, LocalId, Part, StatementKind, Type, VariableId};
 use crate::model::Stop;
@@ -70,7 +71,7 @@ impl<'a> Lowerer<'a> {
         self.jump_if(self.code.value(true), label);
     }
 
-    /// Hands the state to the reference evaluator, which reports the error or does the rare thing.
+    /// Hands the state to the reference evaluator, which reports the error.
     pub(super) fn decline_if(&self, condition: Value) {
         self.code.exit_if(condition, RunEnd::Declined);
     }
@@ -241,7 +242,7 @@ impl<'a> Lowerer<'a> {
         let mut passed = Vec::new();
         for (slot, capacity) in ring.carried {
             if let Symbol::List(list) = &self.env[&slot] {
-                self.decline_if(code.less(capacity, list.length));
+                code.decline_for(Cliff::LongList, code.less(capacity, list.length));
             }
             passed.extend(self.flatten(&self.env[&slot], capacity));
         }
@@ -264,7 +265,7 @@ impl<'a> Lowerer<'a> {
         let (ring, done) = (self.open_loop(&[slots, &[rounds]].concat()), self.label());
         round(self, done);
         let so_far = self.env[&rounds].word();
-        self.decline_if(code.equal(so_far, MOST_ROUNDS));
+        code.decline_for(Cliff::LongLoop, code.equal(so_far, MOST_ROUNDS));
         self.set_word(rounds, code.add(so_far, 1));
         self.close_loop(ring, true);
         self.bind(done);

@@ -4,6 +4,7 @@ use super::control::{Label, Slot};
 use super::symbol::Symbol;
 use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
+use crate::engine::cliff::Cliff;
 use crate::engine::program::Value;
 use crate::ir::{Builtin, Expr, ExprKind, Function, FunctionId, LocalId, Part, StatementKind, Type};
 
@@ -13,13 +14,17 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn expr(&mut self, expr: &'a Expr) -> Symbol {
-        let code = self.code;
+        let (code, _site) = (self.code, self.code.at(expr.span));
         match &expr.kind {
             _ if expr.ty == Type::Text => Symbol::Unused,
             ExprKind::Text(_) | ExprKind::Join(_) => Symbol::Unused,
             ExprKind::Constant(id) => self.known_symbol(&self.game.constants[id.index()], &expr.ty),
             ExprKind::Local(id) => self.env[&Slot::Local(*id)].clone(),
-            _ if expr.ty == Type::Grid || !code.is_reachable() || self.is_huge() => self.decline(&expr.ty),
+            _ if !code.is_reachable() || self.is_huge() => self.decline(&expr.ty),
+            _ if expr.ty == Type::Grid => {
+                code.decline_for(Cliff::VaryingGrid, code.value(true));
+                self.blank(&expr.ty)
+            }
             ExprKind::Int(number) => Symbol::Word(code.value(*number)),
             ExprKind::Bool(truth) => Symbol::Word(code.value(*truth)),
             ExprKind::Colour(colour) => self.known_symbol(&crate::reference::Value::Colour(*colour), &expr.ty),
@@ -90,6 +95,7 @@ impl<'a> Lowerer<'a> {
 
     /// Goes on only where the condition holds.
     pub(super) fn test(&mut self, condition: &'a Expr, otherwise: Label) {
+        let _site = self.code.at(condition.span);
         if let ExprKind::If(parts) = &condition.kind
             && let [first, second, Expr { kind: ExprKind::Bool(false), .. }] = &**parts
         {

@@ -52,12 +52,14 @@ impl<'a> Lowerer<'a> {
         let code = self.code;
         for (id, claim) in self.hints.prunes() {
             if is_due(self, claim) {
+                let _site = code.at(claim.span);
                 let hopeless = self.claim(claim);
                 self.drop_if(hopeless, id);
             }
         }
         for (id, claim) in self.hints.bounds() {
             if is_due(self, claim) {
+                let _site = code.at(claim.span);
                 let claimed = self.claim(claim);
                 let bound = self.as_cost(claimed);
                 if let Some(left) = origin.moves_left.filter(|_| self.script.objective == Objective::FewestMoves) {

@@ -2,6 +2,7 @@
 
 use super::Lowerer;
 use super::symbol::{List, Symbol};
+use crate::engine::cliff::Cliff;
 use crate::engine::program::Value;
 use crate::ir::Type;
 
@@ -40,7 +41,7 @@ impl Lowerer<'_> {
     /// The list one longer, with these items.
     fn longer(&self, list: &List, items: impl Iterator<Item = Symbol>) -> List {
         let length = self.code.add(list.length, 1);
-        self.decline_if(self.code.less(LONGEST_LIST, length));
+        self.code.decline_for(Cliff::LongList, self.code.less(LONGEST_LIST, length));
         self.shortened(&List { length, items: items.collect(), item: list.item.clone() }, LONGEST_LIST)
     }
 

@@ -3,6 +3,7 @@
 use super::Lowerer;
 use super::generators::Items;
 use crate::bits::Assignment;
+use crate::engine::cliff::Cliff;
 use crate::engine::program::{Known, Value};
 use crate::ir::{MAX_INT, Matching, Traversal};
 
@@ -38,7 +39,8 @@ impl<'a> Lowerer<'a> {
         self.each(items, binding.item, &[count], &mut |this, _| {
             let skip = this.label();
             binding.filter.iter().for_each(|filter| this.test(filter, skip));
-            let number = this.within(this.env[&count].word(), 0, most as i64 - 1);
+            code.decline_for(Cliff::LargeMatching, code.is_outside(this.env[&count].word(), 0, most as i64 - 1));
+            let number = code.assume(this.env[&count].word(), 0, most as i64 - 1);
             body(this, number);
             this.set_word(count, code.add(number, 1));
             this.bind(skip);

@@ -4,6 +4,7 @@
 use super::Lowerer;
 use super::symbol::Symbol;
 use crate::engine::Optimisation;
+use crate::engine::cliff::Cliff;
 use crate::engine::program::{Known, Value};
 use crate::ir::{LocalId, Type};
 use crate::reference;
@@ -53,7 +54,13 @@ impl Lowerer<'_> {
         work: impl FnOnce(&mut Self) -> Symbol,
     ) -> Symbol {
         let is_word = matches!(self.blank(ty), Symbol::Word(_)) && self.tuning.allows(Optimisation::Memos);
-        let Some(entry) = is_word.then(|| self.memo_entry(identity, inputs, 1)).flatten() else { return work(self) };
+        if !is_word {
+            return work(self);
+        }
+        let Some(entry) = self.memo_entry(identity, inputs, 1) else {
+            self.code.note(Cliff::NoMemo);
+            return work(self);
+        };
         let (code, address, (least, most)) = (self.code, self.frame_address(entry), self.layout.range(ty));
         self.when(code.equal(code.load(address, 0, Known::ANY), 0), |this| {
             code.store(address, 0, code.add(work(this).word(), FILLED));

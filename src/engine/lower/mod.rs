@@ -35,6 +35,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::analysis::Analysis;
+use super::cliff::{Cliff, CliffSite, Penalty};
 use super::layout::{Layout, Storage};
 use super::program::{BlockId, Builder, Program, Value, frame};
 use super::{LevelShape, Tuning};
@@ -50,15 +51,14 @@ const LARGE_PROGRAM: usize = 20_000;
 /// Past this many, lowering gives up, since it heeds no time limit. Carrying a slot to a label counts as a tenth.
 const HUGE_PROGRAM: usize = 100_000;
 
-/// `None` where the whole job is better left to the reference evaluator.
-pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Option<Program> {
+/// Fails where the whole job is better left to the reference evaluator.
+pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Result<Program, CliffSite> {
     let (script, layout) = (&*shape.game.script, &*shape.layout);
-    if layout
-        .variables
-        .iter()
-        .any(|storage| matches!(storage, Storage::List { items, .. } if items.len() > lists::LONGEST_LIST))
-    {
-        return None;
+    let give_up = |cliff, span| Err(CliffSite { cliff, penalty: Penalty::Declines, span });
+    let is_long =
+        |storage: &Storage| matches!(storage, Storage::List { items, .. } if items.len() > lists::LONGEST_LIST);
+    if let Some(index) = layout.variables.iter().position(is_long) {
+        return give_up(Cliff::LongListVariable, script.variables[index].span);
     }
     let code = Builder::new(frame::CUTS + script.hints.len(), &shape.tuning);
     let hints = shape.hints_for(purpose);
@@ -90,8 +90,7 @@ pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Option<Program> {
     };
     lowerer.expand();
     let wide_words = if layout.geometry.is_wide() { layout.geometry.words } else { 0 };
-    let is_whole = !lowerer.is_huge();
-    is_whole.then(|| code.finish(wide_words))
+    if lowerer.is_huge() { give_up(Cliff::HugeProgram, code.busiest_span()) } else { Ok(code.finish(wide_words)) }
 }
 
 struct Lowerer<'a> {

@@ -6,6 +6,7 @@ use super::layers::Tiles;
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::bits::Gravity;
+use crate::engine::cliff::Cliff;
 use crate::engine::program::{Known, Value};
 use crate::ir::{DirectionId, LayerId, TileId, Type};
 
@@ -77,6 +78,7 @@ impl Lowerer<'_> {
             if id == DirectionId::DOWN && this.has_gravity(tile) {
                 this.gravity(layer, false);
             } else {
+                this.code.note(Cliff::StepwiseFall);
                 this.drift(layer, direction, |this, tiles| {
                     this.sets.and(this.moving_cells(tile), this.back(this.vacant(tiles), direction))
                 });
@@ -88,6 +90,7 @@ impl Lowerer<'_> {
     pub(super) fn pack(&mut self, side: DirectionId) {
         self.decline_if(self.code.value(!self.is_clear(LayerId::MAIN)));
         let direction = self.code.value(side.index());
+        self.code.note(Cliff::StepwisePack);
         self.drift(LayerId::MAIN, direction, |this, tiles| {
             let (sets, occupied) = (this.sets, this.occupied(tiles));
             let full = if matches!(side, DirectionId::LEFT | DirectionId::RIGHT) {

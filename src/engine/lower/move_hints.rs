@@ -109,6 +109,7 @@ impl<'a> Lowerer<'a> {
         let earlier_rank = code.select(code.is_nonzero(read(code.frame(), frame::COMMUTE)), earlier_rank, 0);
         let comes_first = code.less(self.rank(rule, choices), earlier_rank);
         for (id, first, second, condition) in self.hints.commutes() {
+            let _site = code.at(condition.span);
             let either_way =
                 [(first, second), (second, first)].into_iter().take(if first.rule == second.rule { 1 } else { 2 });
             for (earlier, later) in either_way.filter(|(_, later)| later.rule == rule) {

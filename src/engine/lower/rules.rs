@@ -7,6 +7,7 @@ use super::record::RESTRICTION_SHIFT;
 use super::symbol::Symbol;
 use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
+use crate::engine::cliff::Cliff;
 use crate::engine::invariance::is_invariant;
 use crate::engine::program::{Known, RunEnd, Value, frame};
 use crate::ir::{DirectionId, Expr, ExprKind, Generator, Objective, Part, RuleId, Statement, StatementKind};
@@ -55,7 +56,7 @@ impl<'a> Lowerer<'a> {
         let origin =
             Origin { record, state, budget: request(frame::BUDGET), moves_left, parent: request(frame::PARENT) };
         for (index, rule) in self.script.rules.iter().enumerate() {
-            let refused = self.label();
+            let (refused, _site) = (self.label(), code.at(rule.span));
             self.exits = Exits { refused: Some(refused), ..Exits::default() };
             self.set_word(Slot::Gain, code.value(0));
             self.set_word(Slot::Ended, code.value(0));
@@ -99,7 +100,7 @@ impl<'a> Lowerer<'a> {
         self.exits = Exits { ended: Some(unfinished), returned: Some((unfinished, None)), ..self.exits };
         self.statements(&rest[..place]);
         let StatementKind::Choose(item, generator) = &rest[place].kind else { unreachable!("found above") };
-        let rest = &rest[place + 1..];
+        let (_site, rest) = (self.code.at(rest[place].span), &rest[place + 1..]);
         let condition = rest.iter().find(|statement| !matches!(statement.kind, StatementKind::Notation(_)));
         let condition = condition.and_then(|first| {
             if let StatementKind::Require(condition, _) = &first.kind { Some(condition) } else { None }
@@ -123,7 +124,7 @@ impl<'a> Lowerer<'a> {
         }
         self.jump(self.refused());
         self.bind(unfinished);
-        self.decline_if(self.code.value(true));
+        self.code.decline_for(Cliff::EndBeforeChoice, self.code.value(true));
     }
 
     fn judges_by_matching(&self) -> bool {
@@ -175,6 +176,7 @@ impl<'a> Lowerer<'a> {
     /// Lowers a rule's statements after its last choice, and emits the child.
     fn candidate(&mut self, origin: &Origin, rule: RuleId, body: &'a [Statement]) {
         let (code, script) = (self.code, self.script);
+        let _site = code.at(script.rules[rule.index()].span);
         let choices: Vec<Symbol> =
             script.rules[rule.index()].choices.iter().map(|&local| self.env[&Slot::Local(local)].clone()).collect();
         // Where being stuck ends the game, only a move known to be legal may be skipped.

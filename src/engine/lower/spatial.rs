@@ -6,6 +6,7 @@ use super::steps::Shifts;
 use super::symbol::{List, Symbol};
 use crate::bits::{self, Geometry, Groups, Kernel};
 use crate::engine::Optimisation;
+use crate::engine::cliff::Cliff;
 use crate::engine::program::{Known, Value};
 use crate::ir::{ColourId, DirectionId, FAR, LayerId, TileId, Type};
 use crate::reference::Grid;
@@ -119,14 +120,15 @@ impl Lowerer<'_> {
         let ids =
             directions.items.iter().take(length.unwrap_or(0) as usize).map(|item| self.code.constant(item.word()));
         let ids: Option<Vec<_>> = ids.map(|id| id.map(|id| DirectionId(id as u16))).collect();
-        self.decline_if(self.code.value(length.is_none() || ids.is_none()));
+        self.code.decline_for(Cliff::VaryingDirections, self.code.value(length.is_none() || ids.is_none()));
         ids.unwrap_or_default()
     }
 
     pub(super) fn runs(&mut self, tile: TileId, length: Value, directions: &List) -> Set {
         let (sets, cells, planes) = (self.sets, self.tile_cells(tile), self.telling_planes(tile));
         let Some(length) = self.code.constant(length).filter(|&length| length <= 256) else {
-            return self.decline(&Type::Set).set();
+            self.code.decline_for(Cliff::VaryingLength, self.code.value(true));
+            return sets.nothing();
         };
         let directions = self.constant_directions(directions);
         let in_line = |direction| {

@@ -5,6 +5,7 @@ use super::control::{Label, Slot};
 use super::generators::Needs;
 use super::symbol::{List, Symbol};
 use crate::engine::analysis::is_down;
+use crate::engine::cliff::Cliff;
 use crate::engine::program::Value;
 use crate::ir::{
     DirectionId, Expr, ExprKind, Generator, LayerId, LocalId, MAX_INT, Objective, Part, Statement, StatementKind, Type,
@@ -21,6 +22,7 @@ impl<'a> Lowerer<'a> {
                 && self.has_gravity(*tile)
                 && statements.next_if(|next| matches!(next.kind, StatementKind::Pack(DirectionId::LEFT))).is_some()
             {
+                let _site = self.code.at(statement.span);
                 self.gravity(LayerId::MAIN, true);
             } else {
                 self.statement(statement);
@@ -39,9 +41,11 @@ impl<'a> Lowerer<'a> {
     }
 
     fn statement(&mut self, statement: &'a Statement) {
-        let code = self.code;
+        let (code, _site) = (self.code, self.code.at(statement.span));
         match &statement.kind {
-            StatementKind::Assign(_, value) if value.ty == Type::Grid => self.decline_if(code.value(true)),
+            StatementKind::Assign(_, value) if value.ty == Type::Grid => {
+                code.decline_for(Cliff::VaryingGrid, code.value(true))
+            }
             StatementKind::Let(local, value) | StatementKind::Assign(local, value) => {
                 let symbol = self.expr(value);
                 self.env.insert(Slot::Local(*local), symbol);

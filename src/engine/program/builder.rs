@@ -6,14 +6,18 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-use super::{Binary, Block, BlockId, Definition, End, Known, Op, Program, RunEnd, Value, cleanup};
+use super::provenance::SiteGuard;
+use super::{Binary, Block, BlockId, Definition, End, Known, Op, Program, Provenance, RunEnd, Value, cleanup};
 use crate::bits::Kernel;
+use crate::diagnostic::Span;
+use crate::engine::cliff::{Cliff, CliffSite, Penalty};
 use crate::engine::interpreter::region;
 use crate::engine::{Optimisation, Tuning};
 
 /// Its methods take `&self`, so that calls nest like the expressions they build.
 pub(in crate::engine) struct Builder {
     draft: RefCell<Draft>,
+    provenance: RefCell<Provenance>,
     sharing: bool,
     hoisting: bool,
 }
@@ -101,15 +105,51 @@ impl Builder {
             ..Draft::default()
         };
         let (sharing, hoisting) = (tuning.allows(Optimisation::Sharing), tuning.allows(Optimisation::Hoisting));
-        Self { draft: RefCell::new(draft), sharing, hoisting }
+        Self { draft: RefCell::new(draft), provenance: RefCell::default(), sharing, hoisting }
     }
 
     pub fn finish(self, wide_words: usize) -> Program {
         let Draft { values, blocks, frame_words, regions: mut tables, owned, .. } = self.draft.into_inner();
         tables.sort_by_key(|table| table.start);
-        let mut program = Program { values, blocks, order: Vec::new(), frame_words, wide_words, tables, _owned: owned };
+        let provenance = self.provenance.into_inner();
+        let mut program =
+            Program { values, blocks, order: Vec::new(), frame_words, wide_words, tables, provenance, _owned: owned };
         cleanup::run(&mut program);
         program
+    }
+
+    /// Attributes what is built from now on to this part of the script, until the guard is dropped.
+    pub fn at(&self, span: Span) -> SiteGuard<'_> {
+        SiteGuard::new(&self.provenance, span)
+    }
+
+    /// Records that the part being lowered takes a slow way.
+    pub fn note(&self, cliff: Cliff) {
+        self.record(cliff, Penalty::Slower, self.current());
+    }
+
+    /// Declines the state where the condition holds, for a reason that is no error.
+    pub fn decline_for(&self, cliff: Cliff, condition: Value) {
+        if let Some(block) = self.fork(condition) {
+            self.end(block, End::Return(RunEnd::Declined));
+            self.record(cliff, if self.is_reachable() { Penalty::MayDecline } else { Penalty::Declines }, block);
+        }
+    }
+
+    fn record(&self, cliff: Cliff, penalty: Penalty, block: BlockId) {
+        let mut provenance = self.provenance.borrow_mut();
+        let span = provenance.span();
+        provenance.cliffs.push((CliffSite { cliff, penalty, span }, block));
+    }
+
+    /// The part of the script that has made the most values.
+    pub fn busiest_span(&self) -> Span {
+        let (draft, provenance) = (self.draft.borrow(), self.provenance.borrow());
+        let mut counts = HashMap::<Span, usize>::new();
+        for span in draft.values.iter().filter_map(|definition| provenance.spans(definition.site).next()) {
+            *counts.entry(span).or_default() += 1;
+        }
+        counts.into_iter().max_by_key(|&(span, count)| (count, span.start, span.end)).unwrap_or_default().0
     }
 
     pub fn size(&self) -> usize {
@@ -142,7 +182,8 @@ impl Builder {
             _ if self.hoisting => draft.hoisted(operands),
             _ => draft.current(),
         };
-        let value = draft.define(Definition { op: key.0.clone(), operands: key.1.clone(), wide }, known, home);
+        let site = self.provenance.borrow().current;
+        let value = draft.define(Definition { op: key.0.clone(), operands: key.1.clone(), wide, site }, known, home);
         draft.numbered.insert(key, value);
         value
     }
@@ -159,8 +200,8 @@ impl Builder {
     /// An operation that keeps its place among the others of its kind.
     pub fn ordered(&self, op: Op, operands: &[Value], known: Known, wide: bool) -> Value {
         let mut draft = self.draft.borrow_mut();
-        let home = draft.current();
-        draft.define(Definition { op, operands: operands.to_vec(), wide }, known, home)
+        let (home, site) = (draft.current(), self.provenance.borrow().current);
+        draft.define(Definition { op, operands: operands.to_vec(), wide, site }, known, home)
     }
 
     pub fn frame(&self) -> Value {

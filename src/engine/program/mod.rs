@@ -6,9 +6,11 @@
 mod arithmetic;
 mod builder;
 mod cleanup;
+mod provenance;
 
 pub(super) use arithmetic::Known;
 pub(super) use builder::Builder;
+pub(super) use provenance::{Provenance, SiteId};
 
 use std::any::Any;
 use std::ops::Range;
@@ -121,6 +123,7 @@ pub(super) struct Definition {
     pub op: Op,
     pub operands: Vec<Value>,
     pub wide: bool,
+    pub site: SiteId,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -156,6 +159,7 @@ pub(super) enum RunEnd {
     Stopped,
 }
 
+#[derive(Clone)]
 pub(super) struct Program {
     pub values: Vec<Definition>,
     pub blocks: Vec<Block>,
@@ -166,6 +170,7 @@ pub(super) struct Program {
     pub wide_words: usize,
     /// Where its tables lie, in order.
     pub tables: Vec<Range<usize>>,
+    pub provenance: Provenance,
     /// Tables and jobs whose addresses the program holds.
     _owned: Vec<Arc<dyn Any + Send + Sync>>,
 }

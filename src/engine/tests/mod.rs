@@ -139,7 +139,7 @@ fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usiz
     let commuting: Vec<_> = commuting.map(|tuning| Compiler::default().load(game.clone(), &commutes, tuning)).collect();
     let (mut parent, mut state) = (game.start.clone(), game.start.clone());
     for _ in 0..moves {
-        for engine in commuting.iter().filter(|engine| engine.shape.routine(Purpose::Proof).is_some()) {
+        for engine in commuting.iter().filter(|engine| engine.shape.routine(Purpose::Proof).is_ok()) {
             compared.skipped += commuting::assert_skips_as_claimed(engine, &state, rng).unwrap_or(0);
         }
         let mut budget = UNREACHABLE;
@@ -151,7 +151,7 @@ fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usiz
                 let (declined, _) = (DECLINED.get(), INTERPRETED.take());
                 let got = observe(engine, purpose, [&parent, &state], budget);
                 if wanted.is_some() {
-                    let is_declined = DECLINED.get() > declined || engine.shape.routine(purpose).is_none();
+                    let is_declined = DECLINED.get() > declined || engine.shape.routine(purpose).is_err();
                     let is_native = !is_declined && !INTERPRETED.get();
                     let may_be_native = HAS_NATIVE_CODE && tuning.evaluator == Evaluator::Native;
                     assert!(is_declined || is_native == (may_be_native && !engine.shape.layout.geometry.is_wide()));

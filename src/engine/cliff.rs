@@ -1,0 +1,98 @@
+//! The ways in which a script leaves the fast path, and what its author can do about each.
+
+use crate::diagnostic::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Cliff {
+    HugeProgram,
+    LongListVariable,
+    LongList,
+    LongLoop,
+    LargeMatching,
+    EndBeforeChoice,
+    VaryingDirections,
+    VaryingLength,
+    VaryingGrid,
+    UnansweredAbstraction,
+    StepwiseFall,
+    StepwisePack,
+    NoMemo,
+}
+
+/// What a cliff costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Penalty {
+    /// The engine does the work, in a slower way.
+    Slower,
+    /// The reference evaluator takes over in some states.
+    MayDecline,
+    /// It does wherever the line runs.
+    Declines,
+}
+
+/// A cliff at its place in a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CliffSite {
+    pub cliff: Cliff,
+    pub penalty: Penalty,
+    pub span: Span,
+}
+
+impl Cliff {
+    /// Why the line is off the fast path, and what to write instead.
+    pub fn wording(self) -> (&'static str, &'static str) {
+        match self {
+            Self::HugeProgram => (
+                "with its calls written out in place, the script is too large to compile",
+                "call this from fewer places: keep its result with `let`, or make the calls in one loop",
+            ),
+            Self::LongListVariable => (
+                "this list can hold more than 64 items",
+                "lower its `up to`, or keep the cells in a set or as tiles on a layer",
+            ),
+            Self::LongList => (
+                "a list grows past 64 items here",
+                "use a set for cells, or fold the items with `sum`, `min`, `max` or `union` without listing them",
+            ),
+            Self::LongLoop => (
+                "this loop runs for more than 16,384 rounds",
+                "work on whole sets, as `flood`, `ray` and `fall` do, or compute the result without a loop",
+            ),
+            Self::LargeMatching => (
+                "this matching has more than 64 items on a side",
+                "add up smaller matchings, such as one for each colour",
+            ),
+            Self::EndBeforeChoice => (
+                "the move can end with `win`, `lose` or `return` before this choice",
+                "make every choice first, or give the early ending a `move` of its own",
+            ),
+            Self::VaryingDirections => (
+                "these directions depend on the state",
+                "use `if` to pick between calls that each have a fixed list of directions",
+            ),
+            Self::VaryingLength => (
+                "the length of these runs depends on the state, or is over 256",
+                "use `if` to pick between calls that each have a fixed length",
+            ),
+            Self::VaryingGrid => {
+                ("this grid is picked while the move runs", "use `if` to pick between calls that each name one grid")
+            }
+            Self::UnansweredAbstraction => (
+                "this asks an abstraction about a state that its table lacks",
+                "ask abstractions in a `bound` or a `prune`, which make no claim about such a state",
+            ),
+            Self::StepwiseFall => (
+                "these tiles fall one step at a time",
+                "a fall takes one step in all where every tile of the layer falls, on a rectangle with no fixed tiles",
+            ),
+            Self::StepwisePack => (
+                "these lines close one step at a time",
+                "a `pack` is nearly free straight after a `fall` of every tile, across the direction of that fall",
+            ),
+            Self::NoMemo => (
+                "this function is worked out afresh at each call, as its arguments have too many values to remember",
+                "pass it a few cells, colours or small numbers, and no set or list",
+            ),
+        }
+    }
+}
