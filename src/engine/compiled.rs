@@ -20,7 +20,7 @@ const COMPILING_COST: u64 = 2000;
 pub(super) struct Routine {
     program: Program,
     interpreter: Interpreter,
-    native: OnceLock<Option<MachineCode>>,
+    native: OnceLock<Result<MachineCode, String>>,
     /// Instructions interpreted so far, by all threads on all levels.
     steps: AtomicU64,
     /// The steps after which native code is made.
@@ -51,7 +51,7 @@ impl Routine {
     fn after(&self, steps: u64, tuning: &Tuning) -> Option<EntryPoint> {
         let is_due = self.steps.fetch_add(steps, Ordering::Relaxed) + steps >= self.threshold;
         is_due
-            .then(|| self.native.get_or_init(|| MachineCode::compile(&self.program, tuning.cpu())).as_ref())?
+            .then(|| self.native.get_or_init(|| MachineCode::compile(&self.program, tuning.cpu())).as_ref().ok())?
             .map(MachineCode::entry)
     }
 }

@@ -10,7 +10,6 @@ mod interpreter;
 mod invariance;
 mod layout;
 mod lower;
-#[cfg_attr(not(all(feature = "native", target_arch = "x86_64", unix)), path = "no_native.rs")]
 mod native;
 mod palette;
 mod program;

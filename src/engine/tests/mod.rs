@@ -23,7 +23,7 @@ thread_local! {
     pub(super) static INTERPRETED: Cell<bool> = const { Cell::new(false) };
 }
 
-const HAS_NATIVE_CODE: bool = cfg!(all(feature = "native", target_arch = "x86_64", unix));
+const HAS_NATIVE_CODE: bool = cfg!(all(feature = "native", any(target_arch = "x86_64", target_arch = "aarch64")));
 
 /// What the comparisons have really covered.
 #[derive(Debug, Default)]

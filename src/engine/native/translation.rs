@@ -1,68 +1,28 @@
-//! The back end for long searches: the same program, as machine code from Cranelift.
+//! A program as a function in Cranelift's own form.
 
-use cranelift_codegen::Context;
-use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, AbiParam, BlockArg, InstBuilder, MemFlagsData, Signature};
 use cranelift_codegen::isa::CallConv;
-use cranelift_codegen::settings::{self, Configurable};
-use memmap2::{Mmap, MmapMut};
 
-use super::program::{Binary, End, Op, Program, RunEnd, Value};
-use crate::bits::Cpu;
-
-/// Takes the frame.
-pub(super) type EntryPoint = unsafe extern "C" fn(*mut u64) -> RunEnd;
+use crate::engine::program::{Binary, BlockId, End, Op, Program, RunEnd, Value};
 
 /// Larger programs take so long to compile that a time limit would be overrun.
 const MOST_VALUES: usize = 40_000;
 
-pub(super) struct MachineCode(Mmap);
-
-impl MachineCode {
-    /// `None` for a wide board, whose time goes to whole-set loops that the interpreter runs as well, and wherever the
-    /// system will not run generated code.
-    pub fn compile(program: &Program, cpu: Cpu) -> Option<Self> {
-        let size: usize = program.order.iter().map(|block| program.blocks[block.index()].body.len()).sum();
-        if program.wide_words > 0 || size > MOST_VALUES {
-            return None;
-        }
-        let mut flags = settings::builder();
-        flags.set("opt_level", "speed").ok()?;
-        flags.set("enable_verifier", if cfg!(test) { "true" } else { "false" }).ok()?;
-        flags.set("enable_probestack", "true").ok()?;
-        flags.set("probestack_strategy", "inline").ok()?;
-        flags.set("unwind_info", "false").ok()?;
-        let target =
-            cranelift_native::builder_with_options(cpu.is_tuned()).ok()?.finish(settings::Flags::new(flags)).ok()?;
-        let mut context = Context::for_function(translate(program));
-        let compiled = context.compile(&*target, &mut ControlPlane::default());
-        debug_assert!(compiled.is_ok(), "{:?}", compiled.err());
-        // Kernels are called through their addresses, so the code needs no linking.
-        let code = compiled.ok().filter(|code| code.buffer.relocs().is_empty())?.code_buffer();
-        let mut memory = MmapMut::map_anon(code.len()).ok()?;
-        memory.copy_from_slice(code);
-        memory.make_exec().ok().map(Self)
+/// Why the program is better left to the interpreter, if it is.
+pub(super) fn obstacle(program: &Program) -> Option<&'static str> {
+    let size: usize = program.order.iter().map(|block| program.blocks[block.index()].body.len()).sum();
+    if program.wide_words > 0 {
+        return Some("the board takes more than 512 bits");
     }
-
-    /// Valid while `self` lives.
-    pub fn entry(&self) -> EntryPoint {
-        // SAFETY: the mapping starts with a function of this signature.
-        unsafe { std::mem::transmute::<*const u8, EntryPoint>(self.0.as_ptr()) }
-    }
+    (size > MOST_VALUES).then_some("the script would take too long to compile")
 }
 
-fn signature(parameters: usize) -> Signature {
-    Signature {
-        params: vec![AbiParam::new(I64); parameters],
-        returns: vec![AbiParam::new(I64)],
-        call_conv: CallConv::SystemV,
-    }
-}
-
-fn translate(program: &Program) -> ir::Function {
+pub(super) fn translate(program: &Program, call_conv: CallConv) -> ir::Function {
+    let word = AbiParam::new(I64);
+    let signature = |parameters| Signature { params: vec![word; parameters], returns: vec![word], call_conv };
     let mut function = ir::Function::with_name_signature(Default::default(), signature(1));
     let kernel = function.import_signature(signature(2));
     let (mut blocks, mut values) = (vec![None; program.blocks.len()], vec![None; program.values.len()]);
@@ -77,7 +37,7 @@ fn translate(program: &Program) -> ir::Function {
             values[parameter.index()] = Some(function.dfg.append_block_param(block, I64));
         }
     }
-    let block = |id: &super::program::BlockId| blocks[id.index()].expect("only reachable blocks are jumped to");
+    let block = |id: &BlockId| blocks[id.index()].expect("only reachable blocks are jumped to");
     let frame = function.dfg.append_block_param(block(&program.order[0]), I64);
     let mut translator = Translator { cursor: FuncCursor::new(&mut function), program, values, frame, kernel };
     for id in &program.order {
