@@ -2,6 +2,9 @@
 
 use super::{Cpu, Geometry, Kernel, low_bits};
 
+use super::cpu::KernelBody;
+use std::array::from_fn;
+
 /// The work area holds the cells that stay, then each plane, `words` words each. The planes are replaced.
 #[derive(Debug)]
 pub(crate) struct Gravity {
@@ -12,48 +15,74 @@ pub(crate) struct Gravity {
     pub lanes: usize,
     /// The lowest bit of each lane.
     pub bottom: u64,
+    /// By `n`: the bits that lie at least 2^`n` above the bottom of their lane.
+    above: [u64; 6],
     /// Empty columns close to the left.
     pub pack: bool,
 }
 
-/// `pext` and `pdep`, or what stands in for them.
-pub(super) trait Deposit {
-    fn gather(word: u64, mask: u64) -> u64;
-    fn scatter(word: u64, mask: u64) -> u64;
+/// A fall without `pext`, for lanes of up to 2^`STEPS` cells, `WORDS` words at a time so that vectors can do it.
+///
+/// Each tile must drop by the number of holes below it. Step `n` drops by 2^`n` those for which that number has bit
+/// `n` set, in every lane at once: the "compress" of Hacker's Delight, kept within lanes.
+struct Dropping<const STEPS: usize, const WORDS: usize>;
+
+impl<const STEPS: usize, const WORDS: usize> KernelBody for Dropping<STEPS, WORDS> {
+    type Job = Gravity;
+
+    #[inline(always)]
+    unsafe fn run(job: &Gravity, area: *mut u64) -> u64 {
+        // SAFETY: the contract of `Kernel`.
+        let area = unsafe { std::slice::from_raw_parts_mut(area, job.area_words()) };
+        let (chunks, pitch) = (area.as_chunks_mut::<WORDS>().0, job.words / WORDS);
+        for chunk in 0..pitch {
+            let stay = chunks[chunk];
+            let floating = stay.iter().fold(0, |floating, stay| floating | stay & job.above[0] & !(stay << 1));
+            if pitch > 1 && floating == 0 {
+                for plane in 1..=job.planes {
+                    let bits = &mut chunks[plane * pitch + chunk];
+                    *bits = from_fn(|word| bits[word] & stay[word]);
+                }
+                continue;
+            }
+            let movers = Self::movers(job, stay);
+            // The cells that stay fall like any plane, and so become the outline.
+            for plane in 0..=job.planes {
+                let bits = &mut chunks[plane * pitch + chunk];
+                let mut fallen: [u64; WORDS] = from_fn(|word| bits[word] & stay[word]);
+                for (step, movers) in movers.iter().enumerate() {
+                    fallen = from_fn(|word| lowered(fallen[word], movers[word], step));
+                }
+                *bits = fallen;
+            }
+        }
+        job.close_gaps(area);
+        0
+    }
 }
 
-struct Portable;
-
-impl Portable {
-    /// The position and length of each run of ones. After a fall there are about as many as there are columns.
-    fn runs(mut mask: u64) -> impl Iterator<Item = (u32, u32)> {
-        std::iter::from_fn(move || {
-            let start = mask.trailing_zeros();
-            let length = mask.checked_shr(start)?.trailing_ones();
-            mask &= !low_bits((start + length) as usize);
-            Some((start, length))
-        })
+impl<const STEPS: usize, const WORDS: usize> Dropping<STEPS, WORDS> {
+    /// The tiles that each step drops, where they are by then.
+    #[inline(always)]
+    fn movers(job: &Gravity, mut stay: [u64; WORDS]) -> [[u64; WORDS]; STEPS] {
+        let mut over_holes = stay.map(|stay| !stay << 1 & job.above[0]);
+        let mut movers = [[0; WORDS]; STEPS];
+        for (step, movers) in movers.iter_mut().enumerate() {
+            let mut odd = over_holes;
+            for reach in 0..STEPS {
+                odd = from_fn(|word| odd[word] ^ odd[word] << (1 << reach) & job.above[reach]);
+            }
+            *movers = from_fn(|word| odd[word] & stay[word]);
+            stay = from_fn(|word| lowered(stay[word], movers[word], step));
+            over_holes = from_fn(|word| over_holes[word] & !odd[word]);
+        }
+        movers
     }
 }
 
-impl Deposit for Portable {
-    fn gather(word: u64, mask: u64) -> u64 {
-        let (mut result, mut filled) = (0, 0);
-        for (start, length) in Self::runs(mask) {
-            result |= (word >> start & low_bits(length as usize)) << filled;
-            filled += length;
-        }
-        result
-    }
-
-    fn scatter(word: u64, mask: u64) -> u64 {
-        let (mut result, mut used) = (0, 0);
-        for (start, length) in Self::runs(mask) {
-            result |= (word >> used & low_bits(length as usize)) << start;
-            used += length;
-        }
-        result
-    }
+#[inline(always)]
+fn lowered(bits: u64, movers: u64, step: usize) -> u64 {
+    bits & !movers | (bits & movers) >> (1 << step)
 }
 
 impl Gravity {
@@ -61,7 +90,8 @@ impl Gravity {
         assert!(geometry.upright);
         let (stride, lanes) = (geometry.stride, geometry.columns.min(64 / geometry.stride));
         let bottom = (0..lanes).fold(0, |bits, lane| bits | 1 << (lane * stride));
-        Self { words: geometry.words, planes, stride, lanes, bottom, pack }
+        let above = from_fn(|power| bottom * (low_bits(stride) & !low_bits(1 << power)));
+        Self { words: geometry.words, planes, stride, lanes, bottom, above, pack }
     }
 
     pub fn area_words(&self) -> usize {
@@ -69,40 +99,28 @@ impl Gravity {
     }
 
     pub fn kernel(&self, cpu: Cpu) -> Kernel<Self> {
-        unsafe extern "C" fn portable(job: &Gravity, area: *mut u64) -> u64 {
-            // SAFETY: the contract of `Kernel`.
-            job.fall::<Portable>(unsafe { std::slice::from_raw_parts_mut(area, job.area_words()) });
-            0
-        }
-        match cpu.is_tuned() {
+        match (cpu.has_fast_pext(), self.stride) {
             #[cfg(target_arch = "x86_64")]
-            true => super::x86::gravity(self),
-            _ => portable,
+            (true, _) => super::x86::gravity(self),
+            (_, ..=8) => self.dropping::<3>(cpu),
+            (_, 9..=16) => self.dropping::<4>(cpu),
+            (_, 17..=32) => self.dropping::<5>(cpu),
+            _ => self.dropping::<6>(cpu),
         }
     }
 
-    /// The cells that are full once those of `stay` have fallen.
-    #[inline(always)]
-    pub(super) fn outline(&self, stay: u64) -> u64 {
-        let lane = low_bits(self.stride);
-        (0..self.lanes)
-            .map(|index| index * self.stride)
-            .fold(0, |outline, shift| outline | low_bits((stay >> shift & lane).count_ones() as usize) << shift)
+    fn dropping<const STEPS: usize>(&self, cpu: Cpu) -> Kernel<Self> {
+        match self.words % 4 {
+            0 => cpu.kernel::<Dropping<STEPS, 4>>(),
+            2 => cpu.kernel::<Dropping<STEPS, 2>>(),
+            _ => cpu.kernel::<Dropping<STEPS, 1>>(),
+        }
     }
 
+    /// Packs, if the job is to, the planes of an area that starts with their outline.
     #[inline(always)]
-    pub(super) fn fall<D: Deposit>(&self, area: &mut [u64]) {
-        let (stay, planes) = area.split_at_mut(self.words);
-        for (word, stay) in stay.iter_mut().enumerate() {
-            let floating = *stay & !self.bottom & !(*stay << 1);
-            let outline = if floating == 0 { *stay } else { self.outline(*stay) };
-            for plane in 0..self.planes {
-                let bits = &mut planes[plane * self.words + word];
-                *bits = if floating == 0 { *bits & outline } else { D::scatter(D::gather(*bits, *stay), outline) };
-            }
-            *stay = outline;
-        }
-        if self.pack && self.has_gap(stay) {
+    pub(super) fn close_gaps(&self, area: &mut [u64]) {
+        if self.pack && self.has_gap(&area[..self.words]) {
             self.close_columns(area);
         }
     }

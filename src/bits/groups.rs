@@ -1,5 +1,6 @@
 //! Splitting a set into its connected groups, by flooding whole words.
 
+use super::cpu::KernelBody;
 use super::{Cpu, Geometry, Kernel};
 
 const LONE_BATCH: usize = 8;
@@ -200,8 +201,16 @@ impl Groups {
 
 /// `LINKS` and `PITCH` are the job's, or 0 for any.
 fn kernel<const LINKS: usize, const PITCH: usize>(cpu: Cpu) -> Kernel<Groups> {
+    cpu.kernel::<Splitting<LINKS, PITCH>>()
+}
+
+struct Splitting<const LINKS: usize, const PITCH: usize>;
+
+impl<const LINKS: usize, const PITCH: usize> KernelBody for Splitting<LINKS, PITCH> {
+    type Job = Groups;
+
     #[inline(always)]
-    unsafe extern "C" fn portable<const LINKS: usize, const PITCH: usize>(job: &Groups, area: *mut u64) -> u64 {
+    unsafe fn run(job: &Groups, area: *mut u64) -> u64 {
         // SAFETY: the contract of `Kernel`.
         let area = unsafe { std::slice::from_raw_parts_mut(area, job.area_words()) };
         match PITCH {
@@ -209,17 +218,6 @@ fn kernel<const LINKS: usize, const PITCH: usize>(cpu: Cpu) -> Kernel<Groups> {
             1 => job.split_word::<LINKS>(area),
             _ => job.split_near::<LINKS, PITCH>(area),
         }
-    }
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    unsafe extern "C" fn tuned<const LINKS: usize, const PITCH: usize>(job: &Groups, area: *mut u64) -> u64 {
-        // SAFETY: the same contract.
-        unsafe { portable::<LINKS, PITCH>(job, area) }
-    }
-    match cpu.is_tuned() {
-        #[cfg(target_arch = "x86_64")]
-        true => tuned::<LINKS, PITCH>,
-        _ => portable::<LINKS, PITCH>,
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Their area is the whole frame, in which lists of offsets say where the vectors lie. Sums stop at [`Lanes::FULL`].
 
+use super::cpu::KernelBody;
 use super::{Cpu, Kernel};
 
 type Block = [u8; Lanes::BLOCK];
@@ -30,32 +31,27 @@ pub(crate) enum LaneTask {
     },
 }
 
+impl KernelBody for Lanes {
+    type Job = Self;
+
+    #[inline(always)]
+    unsafe fn run(job: &Self, area: *mut u64) -> u64 {
+        // SAFETY: the contract of `Kernel`.
+        job.work(unsafe { std::slice::from_raw_parts_mut(area.cast(), job.frame_words * 8) })
+    }
+}
+
 impl Lanes {
     pub const BLOCK: usize = 32;
     /// Stands for itself and all that is greater.
     pub const FULL: u8 = u8::MAX;
 
     pub fn kernel(cpu: Cpu) -> Kernel<Self> {
-        #[inline(always)]
-        unsafe extern "C" fn portable(job: &Lanes, area: *mut u64) -> u64 {
-            // SAFETY: the contract of `Kernel`.
-            job.run(unsafe { std::slice::from_raw_parts_mut(area.cast(), job.frame_words * 8) })
-        }
-        #[cfg(target_arch = "x86_64")]
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        unsafe extern "C" fn tuned(job: &Lanes, area: *mut u64) -> u64 {
-            // SAFETY: the same contract.
-            unsafe { portable(job, area) }
-        }
-        match cpu.is_tuned() {
-            #[cfg(target_arch = "x86_64")]
-            true => tuned,
-            _ => portable,
-        }
+        cpu.kernel::<Self>()
     }
 
     #[inline(always)]
-    fn run(&self, frame: &mut [u8]) -> u64 {
+    fn work(&self, frame: &mut [u8]) -> u64 {
         let length = word(frame, self.list);
         let listed = |frame: &[u8], index: usize, block: usize| {
             read(frame, word(frame, self.list + 1 + index) * 8 + block * Self::BLOCK)

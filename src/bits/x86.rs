@@ -1,4 +1,5 @@
-//! Falling and packing with BMI2 and AVX2. These kernels are handed out only for a [`Cpu`](super::Cpu) that has those.
+//! Falling and packing with `pext` and AVX2: gather the tiles that stay, and scatter them over the new outline.
+//! These kernels are handed out only for a [`Cpu`](super::Cpu) that has those.
 
 use std::arch::x86_64::{
     __cpuid, __m256i, _mm_cvtsi64_si128, _mm_cvtsi128_si64, _mm_setr_epi8, _mm_shuffle_epi8, _mm256_add_epi8,
@@ -8,36 +9,14 @@ use std::arch::x86_64::{
 };
 use std::slice::from_raw_parts_mut;
 
-use super::gravity::Deposit;
 use super::{Gravity, Kernel, low_bits};
 
-pub(super) fn has_fast_instructions() -> bool {
+pub(super) fn has_fast_pext() -> bool {
     let (vendor, signature) = (__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax);
     let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
     // AMD and Hygon run `pext` in microcode before Zen 3, which is family 0x19.
     let slow_pext = matches!(&vendor, b"Auth" | b"Hygo") && family < 0x19;
-    !slow_pext
-        && is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("lzcnt")
-        && is_x86_feature_detected!("popcnt")
-}
-
-struct Bmi2;
-
-impl Deposit for Bmi2 {
-    #[inline(always)]
-    fn gather(word: u64, mask: u64) -> u64 {
-        // SAFETY: only this module's kernels use `Bmi2`.
-        unsafe { _pext_u64(word, mask) }
-    }
-
-    #[inline(always)]
-    fn scatter(word: u64, mask: u64) -> u64 {
-        // SAFETY: as above.
-        unsafe { _pdep_u64(word, mask) }
-    }
+    !slow_pext && is_x86_feature_detected!("bmi2")
 }
 
 pub(super) fn gravity(job: &Gravity) -> Kernel<Gravity> {
@@ -55,8 +34,28 @@ pub(super) fn gravity(job: &Gravity) -> Kernel<Gravity> {
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 unsafe extern "C" fn fall_any(job: &Gravity, area: *mut u64) -> u64 {
     // SAFETY: the contract of `Kernel`.
-    job.fall::<Bmi2>(unsafe { from_raw_parts_mut(area, job.area_words()) });
+    let area = unsafe { from_raw_parts_mut(area, job.area_words()) };
+    let (stay, planes) = area.split_at_mut(job.words);
+    for (word, stay) in stay.iter_mut().enumerate() {
+        let floating = *stay & !job.bottom & !(*stay << 1);
+        let outline = if floating == 0 { *stay } else { outline(job, *stay) };
+        for plane in 0..job.planes {
+            let bits = &mut planes[plane * job.words + word];
+            *bits = _pdep_u64(_pext_u64(*bits, *stay), outline);
+        }
+        *stay = outline;
+    }
+    job.close_gaps(area);
     0
+}
+
+/// The cells that are full once those of `stay` have fallen.
+#[inline(always)]
+fn outline(job: &Gravity, stay: u64) -> u64 {
+    let lane = low_bits(job.stride);
+    (0..job.lanes)
+        .map(|index| index * job.stride)
+        .fold(0, |outline, shift| outline | low_bits((stay >> shift & lane).count_ones() as usize) << shift)
 }
 
 /// `PLANES` is 0 where the number is the job's.
@@ -72,7 +71,7 @@ unsafe extern "C" fn fall_word<const BYTES: bool, const PLANES: usize>(job: &Gra
         let filled = _mm_setr_epi8(0, 1, 3, 7, 15, 31, 63, 127, -1, 0, 0, 0, 0, 0, 0, 0);
         _mm_cvtsi128_si64(_mm_shuffle_epi8(filled, _mm_cvtsi64_si128(heights as i64))) as u64
     } else {
-        job.outline(stay)
+        outline(job, stay)
     };
     if job.pack {
         let lane = if BYTES { 0xff } else { low_bits(job.stride) };

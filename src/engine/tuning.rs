@@ -58,7 +58,7 @@ named! {
 named! {
     /// An optimisation of the engine that can be switched off.
     "optimisation" Optimisation {
-        /// Kernels that use BMI2 and AVX2.
+        /// Instructions beyond the first x86-64 ones, such as POPCNT and AVX2.
         Simd = "simd",
         /// Computing equal subexpressions once.
         Sharing = "sharing",
@@ -84,6 +84,8 @@ named! {
         Memos = "memos",
         /// Working out a `min` or `max` over constant items for all of them at once.
         Lanes = "lanes",
+        /// Falling by `pext`, where the processor's is fast.
+        Pext = "pext",
     }
 }
 
@@ -99,6 +101,7 @@ impl Tuning {
     }
 
     pub(super) fn cpu(&self) -> Cpu {
-        if self.allows(Optimisation::Simd) { Cpu::detect() } else { Cpu::PORTABLE }
+        let cpu = if self.allows(Optimisation::Simd) { Cpu::detect() } else { Cpu::PORTABLE };
+        if self.allows(Optimisation::Pext) { cpu } else { cpu.without_pext() }
     }
 }
