@@ -12,13 +12,23 @@ pub(crate) fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> + '_ {
     })
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The order in which bits run over a board. The default is reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Orientation {
+    /// The lanes, whose cells have consecutive bits, are the columns and not the rows.
+    pub by_columns: bool,
+    pub from_bottom: bool,
+    pub from_right: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Geometry {
     pub rows: usize,
     pub columns: usize,
-    /// Each column is a lane of `stride` bits within one word, bottom cell lowest, which is what falling needs.
-    /// Otherwise the bits are in reading order, with no gaps.
+    pub orientation: Orientation,
+    /// No lane straddles a word, which is what falling needs. Otherwise there are no gaps between lanes.
     pub upright: bool,
+    /// The bits from one lane to the next.
     pub stride: usize,
     pub words: usize,
 }
@@ -29,17 +39,52 @@ impl Geometry {
     /// The words of one vector.
     pub const VECTOR_WORDS: usize = 4;
 
-    pub fn new(rows: usize, columns: usize, upright: bool) -> Self {
-        let stride = match (upright, rows * columns) {
-            (false, _) => columns,
+    /// Upright, if there is an orientation in which tiles fall to the start of their lane.
+    pub fn new(rows: usize, columns: usize, falling: Option<Orientation>) -> Self {
+        let (upright, orientation) = (falling.is_some(), falling.unwrap_or_default());
+        let (lanes, length) = if orientation.by_columns { (columns, rows) } else { (rows, columns) };
+        let stride = match rows * columns {
+            _ if !upright => length,
             // Byte lanes have the fastest kernel.
-            (true, _) if rows <= 8 && columns <= 8 => 8,
-            (true, ..=64) => rows,
-            (true, _) => rows.next_power_of_two(),
+            _ if rows <= 8 && columns <= 8 => 8,
+            ..=64 => length,
+            _ => length.next_power_of_two(),
         };
-        let words = (stride * if upright { columns } else { rows }).div_ceil(64);
+        let words = (stride * lanes).div_ceil(64);
         let words = if words > Self::NARROW_WORDS { words.next_multiple_of(Self::VECTOR_WORDS) } else { words };
-        Self { rows, columns, upright, stride, words }
+        Self { rows, columns, orientation, upright, stride, words }
+    }
+
+    pub fn is_in_reading_order(&self) -> bool {
+        self.orientation == Orientation::default()
+    }
+
+    pub fn lanes(&self) -> usize {
+        self.across_and_along(self.rows, self.columns).0
+    }
+
+    /// The cells in a lane.
+    pub fn lane_length(&self) -> usize {
+        self.across_and_along(self.rows, self.columns).1
+    }
+
+    /// Sorts what is said of rows and of columns. It is its own inverse.
+    fn across_and_along<T>(&self, rows: T, columns: T) -> (T, T) {
+        if self.orientation.by_columns { (columns, rows) } else { (rows, columns) }
+    }
+
+    /// A row and a column as counted from the corner of bit 0, and back again.
+    fn mirrored(&self, (row, column): (usize, usize)) -> (usize, usize) {
+        (
+            if self.orientation.from_bottom { self.rows - 1 - row } else { row },
+            if self.orientation.from_right { self.columns - 1 - column } else { column },
+        )
+    }
+
+    /// A step down and right, as one across the lanes and along them.
+    pub fn turned(&self, down: i64, right: i64) -> (i64, i64) {
+        let Orientation { from_bottom, from_right, .. } = self.orientation;
+        self.across_and_along(if from_bottom { -down } else { down }, if from_right { -right } else { right })
     }
 
     pub fn is_wide(&self) -> bool {
@@ -57,22 +102,27 @@ impl Geometry {
 
     /// One more than the highest bit in use.
     pub fn span(&self) -> usize {
-        if self.upright { (self.columns - 1) * self.stride + self.rows } else { self.cells() }
+        (self.lanes() - 1) * self.stride + self.lane_length()
     }
 
     /// The bit of a cell, given by its index in reading order.
     pub fn bit(&self, cell: usize) -> usize {
-        if self.upright { cell % self.columns * self.stride + self.rows - 1 - cell / self.columns } else { cell }
+        if !self.upright {
+            return cell;
+        }
+        let (row, column) = self.mirrored((cell / self.columns, cell % self.columns));
+        let (lane, height) = self.across_and_along(row, column);
+        lane * self.stride + height
     }
 
     /// The cell of a bit, if it has one.
     pub fn cell(&self, bit: usize) -> Option<usize> {
-        if self.upright {
-            let (column, height) = (bit / self.stride, bit % self.stride);
-            (column < self.columns && height < self.rows).then(|| (self.rows - 1 - height) * self.columns + column)
-        } else {
-            (bit < self.cells()).then_some(bit)
+        if !self.upright {
+            return (bit < self.cells()).then_some(bit);
         }
+        let (row, column) = self.across_and_along(bit / self.stride, bit % self.stride);
+        let (row, column) = (row < self.rows && column < self.columns).then(|| self.mirrored((row, column)))?;
+        Some(row * self.columns + column)
     }
 
     /// The cell that lies so many rows down and columns right, if it is within the rectangle.

@@ -1,4 +1,5 @@
-//! Falling and column packing: gather the tiles that stay, and scatter them over the new outline.
+//! Falling and packing: gather the tiles that stay, and scatter them over the new outline. The board is turned so that
+//! its lanes are columns, tiles fall toward the low bits, and columns pack toward the low lanes.
 
 use super::{Cpu, Geometry, Kernel, low_bits};
 
@@ -88,7 +89,7 @@ fn lowered(bits: u64, movers: u64, step: usize) -> u64 {
 impl Gravity {
     pub fn new(geometry: &Geometry, planes: usize, pack: bool) -> Self {
         assert!(geometry.upright);
-        let (stride, lanes) = (geometry.stride, geometry.columns.min(64 / geometry.stride));
+        let (stride, lanes) = (geometry.stride, geometry.lanes().min(64 / geometry.stride));
         let bottom = (0..lanes).fold(0, |bits, lane| bits | 1 << (lane * stride));
         let above = from_fn(|power| bottom * (low_bits(stride) & !low_bits(1 << power)));
         Self { words: geometry.words, planes, stride, lanes, bottom, above, pack }

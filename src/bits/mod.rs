@@ -18,7 +18,7 @@ mod x86;
 pub(crate) use cpu::Cpu;
 
 pub(crate) use assignment::Assignment;
-pub(crate) use geometry::{Geometry, Mask, set_bits};
+pub(crate) use geometry::{Geometry, Mask, Orientation, set_bits};
 pub(crate) use gravity::Gravity;
 pub(crate) use groups::Groups;
 pub(crate) use lanes::{LaneTask, Lanes};

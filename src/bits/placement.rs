@@ -11,9 +11,8 @@ unsafe fn work_area<'a>(geometry: &Geometry, area: *mut u64, sets: usize, number
 
 /// Keeps in `result` only the cells to which `set` moves, a row or a column at a time.
 fn keep_moved(geometry: &Geometry, result: &mut [u64], set: &[u64], down: i64, right: i64) {
-    let Geometry { rows, columns, stride, .. } = *geometry;
-    let (lanes, length, across, along) =
-        if geometry.upright { (columns, rows, right, -down) } else { (rows, columns, down, right) };
+    let (lanes, length, stride) = (geometry.lanes(), geometry.lane_length(), geometry.stride);
+    let (across, along) = geometry.turned(down, right);
     for lane in 0..lanes {
         let source = usize::try_from(lane as i64 - across).ok().filter(|&source| source < lanes);
         let bits = source.map_or(0, |source| {

@@ -1,6 +1,6 @@
 //! Kernels as pictures, before and after. The engine's tests compare them with the reference at every width.
 
-use super::{Cpu, Geometry, Gravity, Groups};
+use super::{Cpu, Geometry, Gravity, Groups, Orientation};
 
 fn cells(picture: &str, wanted: impl Fn(char) -> bool) -> impl Iterator<Item = usize> {
     picture
@@ -12,7 +12,8 @@ fn cells(picture: &str, wanted: impl Fn(char) -> bool) -> impl Iterator<Item = u
 }
 
 fn geometry(picture: &str) -> Geometry {
-    Geometry::new(picture.split('/').count(), picture.find('/').unwrap(), true)
+    let falling = Orientation { by_columns: true, from_bottom: true, from_right: false };
+    Geometry::new(picture.split('/').count(), picture.find('/').unwrap(), Some(falling))
 }
 
 /// Two planes, for `a` and `b`; an `x` is a tile that has just been removed.

@@ -13,7 +13,9 @@ pub(super) struct Usage {
     pub layers: Vec<LayerUsage>,
     /// Some move ends in `win` or `lose`.
     pub ends: bool,
-    /// Moves only remove tiles, drop them and pack them to the left, so no state can recur.
+    /// The side toward which the first `pack` closes up.
+    pub pack: Option<DirectionId>,
+    /// Moves only remove tiles, drop them one way and pack them one way across that, so no state can recur.
     pub wears_down: bool,
     /// The colours that a move could name.
     pub named: BTreeSet<ColourId>,
@@ -26,7 +28,8 @@ pub(super) struct LayerUsage {
     pub exchanged: bool,
     /// Changed in some other way.
     pub rewritten: bool,
-    pub falls_down: bool,
+    /// The direction of the first fall that is plainly up, down, left or right.
+    pub fall: Option<DirectionId>,
     /// The colours that are put by name.
     pub put: BTreeSet<ColourId>,
     /// A computed colour is put.
@@ -44,12 +47,15 @@ impl Usage {
         let mut usage = Self {
             layers: vec![LayerUsage::default(); script.layers.len()],
             ends: false,
+            pack: None,
             wears_down: true,
             named: BTreeSet::new(),
             constants: BTreeSet::new(),
         };
         let rules = || script.rules.iter().map(|rule| Part::Block(&rule.body));
         rules().for_each(|rule| usage.note_all(script, rule));
+        let fall_and_pack = usage.layers[LayerId::MAIN.index()].fall.zip(usage.pack);
+        usage.wears_down &= fall_and_pack.is_none_or(|(fall, pack)| is_vertical(fall) != is_vertical(pack));
         let simplifications =
             script.abstractions.iter().map(|abstraction| &script.functions[abstraction.simplify.index()]);
         let simplifications: Vec<_> = simplifications.map(|procedure| Part::Block(&procedure.body)).collect();
@@ -75,8 +81,7 @@ impl Usage {
         code.for_each(|part| self.note_all(script, part));
         self.wears_down = wears_down;
         for (layer, real) in self.layers.iter_mut().zip(real) {
-            (layer.exchanged, layer.rewritten, layer.falls_down) =
-                (layer.is_written(), real.rewritten, real.falls_down);
+            (layer.exchanged, layer.rewritten, layer.fall) = (layer.is_written(), real.rewritten, real.fall);
         }
     }
 
@@ -95,8 +100,11 @@ impl Usage {
         self.ends |= matches!(statement, StatementKind::Win | StatementKind::Lose);
         self.wears_down &= match statement {
             StatementKind::Put { colour, .. } => matches!(colour.kind, ExprKind::Colour(ColourId::EMPTY)),
-            StatementKind::Fall { direction, .. } => is_down(direction),
-            StatementKind::Pack(side) => *side == DirectionId::LEFT,
+            StatementKind::Fall { tile, direction } => {
+                let first = &mut self.layers[script.tiles[tile.index()].layer.index()].fall;
+                orthogonal(direction).is_some_and(|direction| *first.get_or_insert(direction) == direction)
+            }
+            StatementKind::Pack(side) => self.pack.get_or_insert(*side) == side,
             other => written_layer(script, other).is_none() && !matches!(other, StatementKind::Store(..)),
         };
         if let StatementKind::Transform(_) = statement {
@@ -110,7 +118,6 @@ impl Usage {
                 layer.put.insert(*colour);
             }
             StatementKind::Put { .. } => layer.puts_any = true,
-            StatementKind::Fall { direction, .. } => layer.falls_down |= is_down(direction),
             _ => {}
         }
         layer.rewritten = true;
@@ -130,8 +137,16 @@ pub(super) fn constants_read<'a>(script: &'a Script, code: impl Iterator<Item = 
     constants
 }
 
-pub(super) fn is_down(direction: &Expr) -> bool {
-    matches!(direction.kind, ExprKind::Direction(DirectionId::DOWN))
+/// The direction, if it is plainly up, down, left or right.
+pub(super) fn orthogonal(direction: &Expr) -> Option<DirectionId> {
+    match direction.kind {
+        ExprKind::Direction(id) if id.0 <= DirectionId::RIGHT.0 => Some(id),
+        _ => None,
+    }
+}
+
+pub(super) fn is_vertical(direction: DirectionId) -> bool {
+    matches!(direction, DirectionId::UP | DirectionId::DOWN)
 }
 
 pub(super) fn written_layer(script: &Script, statement: &StatementKind) -> Option<LayerId> {

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use super::analysis::Analysis;
 use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, Part, StatementKind};
 
-/// `columns_stay` says that tiles move only up or down.
-pub(super) fn is_invariant(analysis: Analysis<'_>, expr: &Expr, columns_stay: bool) -> bool {
-    InvarianceCheck { analysis, columns_stay, rearranged: HashSet::new() }.is_invariant(Part::Expr(expr))
+/// `lines` is `ColumnsOf` if tiles move only up or down, and `RowsOf` if they move only sideways.
+pub(super) fn is_invariant(analysis: Analysis<'_>, expr: &Expr, lines: Option<Builtin>) -> bool {
+    InvarianceCheck { analysis, lines, rearranged: HashSet::new() }.is_invariant(Part::Expr(expr))
 }
 
 struct InvarianceCheck<'a> {
     analysis: Analysis<'a>,
-    columns_stay: bool,
+    lines: Option<Builtin>,
     /// Parameters that have been given the cells of some colours.
     rearranged: HashSet<LocalId>,
 }
@@ -50,7 +50,7 @@ impl<'a> InvarianceCheck<'a> {
     }
 
     fn ignores_places(&self, builtin: Builtin) -> bool {
-        matches!(builtin, Builtin::Size | Builtin::Any) || builtin == Builtin::ColumnsOf && self.columns_stay
+        matches!(builtin, Builtin::Size | Builtin::Any) || Some(builtin) == self.lines
     }
 
     /// Whether `set` is the cells that hold certain colours, which move but are neither made nor lost.

@@ -2,12 +2,12 @@
 
 use std::hash::Hash;
 
-use super::analysis::Analysis;
+use super::analysis::{Analysis, Usage, is_vertical};
 use super::cell_sum::CellSum;
 use super::palette::{Contents, Palette};
 use super::{Optimisation, Tuning};
-use crate::bits::{Geometry, Mask, low_bits};
-use crate::ir::{ColourId, Expr, ExprKind, HintKind, Hints, LayerId, MAX_INT, Part, Type};
+use crate::bits::{Geometry, Mask, Orientation, low_bits};
+use crate::ir::{ColourId, DirectionId, Expr, ExprKind, HintKind, Hints, LayerId, MAX_INT, Part, Type};
 use crate::reference::{Allowance, Game};
 
 /// Some bits of one word.
@@ -41,6 +41,35 @@ pub(super) enum Storage {
     List { length: Field, items: Vec<Storage> },
 }
 
+/// The directions in which the gravity kernel drops tiles and packs them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Downhill {
+    pub fall: DirectionId,
+    pub pack: DirectionId,
+}
+
+impl Downhill {
+    /// The script's own, if tiles fall through a clear rectangle.
+    fn of(game: &Game, usage: &Usage, contents: &[Contents]) -> Option<Self> {
+        let is_clear =
+            |contents: &Contents| game.board.all() && contents.still.iter().all(|&colour| colour == ColourId::EMPTY);
+        let mut layers = usage.layers.iter().zip(contents);
+        let fall = layers.find_map(|(usage, contents)| usage.fall.filter(|_| is_clear(contents)))?;
+        let pack = usage.pack.filter(|&side| is_vertical(side) != is_vertical(fall));
+        Some(Self { fall, pack: pack.unwrap_or(if is_vertical(fall) { DirectionId::LEFT } else { DirectionId::UP }) })
+    }
+
+    /// Bit 0 lies in the corner where tiles end up.
+    fn orientation(self) -> Orientation {
+        let leads = |side| self.fall == side || self.pack == side;
+        Orientation {
+            by_columns: is_vertical(self.fall),
+            from_bottom: leads(DirectionId::DOWN),
+            from_right: leads(DirectionId::RIGHT),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct LayerLayout {
     pub palette: Palette,
@@ -54,6 +83,8 @@ pub(super) struct LayerLayout {
 #[derive(Debug)]
 pub(super) struct Layout {
     pub geometry: Geometry,
+    /// What the geometry is turned for, if it is upright.
+    pub downhill: Option<Downhill>,
     pub board: Mask,
     pub layers: Vec<LayerLayout>,
     pub variables: Vec<Storage>,
@@ -71,13 +102,11 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(game: &Game, analysis: Analysis<'_>, contents: &[Contents], hints: Hints, tuning: &Tuning) -> Self {
         let script = analysis.script;
-        let is_clear =
-            |contents: &Contents| game.board.all() && contents.still.iter().all(|&colour| colour == ColourId::EMPTY);
-        let falls =
-            analysis.usage.layers.iter().zip(contents).any(|(usage, contents)| usage.falls_down && is_clear(contents));
-        let geometry = Geometry::new(game.rows, game.columns, falls && tuning.allows(Optimisation::Gravity));
+        let downhill = Downhill::of(game, analysis.usage, contents).filter(|_| tuning.allows(Optimisation::Gravity));
+        let geometry = Geometry::new(game.rows, game.columns, downhill.map(Downhill::orientation));
         let mut layout = Self {
             geometry,
+            downhill,
             board: geometry.mask(game.board.iter_ones()),
             layers: Vec::new(),
             variables: Vec::new(),
@@ -115,7 +144,7 @@ impl Layout {
     /// Where the layers and the variables lie. They come first, so that an abstraction has them in the same places.
     pub fn position(&self) -> impl Hash {
         let planes: Vec<_> = self.layers.iter().map(|layer| layer.planes.clone()).collect();
-        (self.geometry.upright, planes, self.variables.clone())
+        (self.geometry, planes, self.variables.clone())
     }
 
     pub fn palette(&self, layer: LayerId) -> &Palette {

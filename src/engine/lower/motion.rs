@@ -6,9 +6,10 @@ use super::layers::Tiles;
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::bits::Gravity;
+use crate::engine::analysis::orthogonal;
 use crate::engine::cliff::Cliff;
 use crate::engine::program::{Known, Value};
-use crate::ir::{DirectionId, LayerId, TileId, Type};
+use crate::ir::{DirectionId, LayerId, Statement, StatementKind, TileId, Type};
 
 impl Lowerer<'_> {
     /// Moves the tiles in `movers` one step, into cells that are free by then.
@@ -37,13 +38,24 @@ impl Lowerer<'_> {
         self.game.board.all() && !self.layout.palette(layer).has_still_tiles()
     }
 
-    /// Whether the kernel can drop this tile: everything on the layer falls, and nothing is in the way.
-    pub(super) fn has_gravity(&self, tile: TileId) -> bool {
+    /// Whether the kernel can drop this tile: the board is turned that way, everything on the layer falls, and nothing
+    /// is in the way.
+    fn has_gravity(&self, tile: TileId, direction: DirectionId) -> bool {
         let tile = &self.script.tiles[tile.index()];
         let palette = self.layout.palette(tile.layer);
-        self.layout.geometry.upright
+        self.layout.downhill.is_some_and(|downhill| downhill.fall == direction)
             && self.is_clear(tile.layer)
             && palette.colours[1..=palette.moving].iter().all(|colour| tile.colours.contains(colour))
+    }
+
+    /// Whether these two statements are a fall and a pack that the kernel does at once.
+    pub(super) fn falls_and_packs(&self, first: &Statement, second: &Statement) -> bool {
+        let (StatementKind::Fall { tile, direction }, StatementKind::Pack(side)) = (&first.kind, &second.kind) else {
+            return false;
+        };
+        self.script.tiles[tile.index()].layer == LayerId::MAIN
+            && orthogonal(direction).is_some_and(|direction| self.has_gravity(*tile, direction))
+            && self.layout.downhill.is_some_and(|downhill| downhill.pack == *side)
     }
 
     pub(super) fn gravity(&mut self, layer: LayerId, pack: bool) {
@@ -58,7 +70,7 @@ impl Lowerer<'_> {
         self.rearrange(&tiles, (1..=planes.len()).map(|index| sets.load(code.frame(), area + index * words)).collect());
     }
 
-    /// DirectionShifts the tiles that `movers` picks until it picks none.
+    /// Shifts the tiles that `movers` picks until it picks none.
     fn drift(&mut self, layer: LayerId, direction: Value, movers: impl FnOnce(&mut Self, &Tiles) -> Set) {
         let before = self.tiles(layer);
         self.repeat(&[Slot::Layer(layer)], |this, done| {
@@ -75,7 +87,7 @@ impl Lowerer<'_> {
         self.by_direction(direction, &Type::Text, |this, id| {
             let (steps, direction) = (this.steps(id), this.code.value(id.index()));
             this.decline_if(this.code.value(steps.merges || steps.rings));
-            if id == DirectionId::DOWN && this.has_gravity(tile) {
+            if this.has_gravity(tile, id) {
                 this.gravity(layer, false);
             } else {
                 this.code.note(Cliff::StepwiseFall);

@@ -7,10 +7,11 @@ use super::record::RESTRICTION_SHIFT;
 use super::symbol::Symbol;
 use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
+use crate::engine::analysis::{is_vertical, orthogonal};
 use crate::engine::cliff::Cliff;
 use crate::engine::invariance::is_invariant;
 use crate::engine::program::{Known, RunEnd, Value, frame};
-use crate::ir::{DirectionId, Expr, ExprKind, Generator, Objective, Part, RuleId, Statement, StatementKind};
+use crate::ir::{Builtin, Expr, ExprKind, Generator, Objective, Part, RuleId, Statement, StatementKind};
 use crate::model::{Purpose, UNREACHABLE};
 
 /// The node that is being expanded.
@@ -26,7 +27,8 @@ pub(super) struct Origin {
 /// The falls and packs that end a rule, which may wait until the move has been judged.
 pub(super) struct Tail<'a> {
     statements: Vec<&'a Statement>,
-    columns_stay: bool,
+    /// `ColumnsOf` or `RowsOf`, if every tile stays in its own.
+    lines: Option<Builtin>,
 }
 
 impl<'a> Lowerer<'a> {
@@ -148,21 +150,19 @@ impl<'a> Lowerer<'a> {
         let length = body.iter().rev().take_while(|statement| settles(statement) || is_aside(statement)).count();
         let (head, end) = body.split_at(body.len() - length);
         let (statements, asides): (Vec<_>, Vec<_>) = end.iter().partition(|statement| settles(statement));
-        let columns_stay = statements.iter().all(|statement| {
-            matches!(
-                statement.kind,
-                StatementKind::Fall {
-                    direction: Expr { kind: ExprKind::Direction(DirectionId::UP | DirectionId::DOWN), .. },
-                    ..
-                }
-            )
-        });
-        (head.iter().chain(asides).collect(), Tail { statements, columns_stay })
+        let all_fall = |vertically| {
+            statements.iter().all(|statement: &&Statement| {
+                matches!(&statement.kind, StatementKind::Fall { direction, .. }
+                    if orthogonal(direction).map(is_vertical) == Some(vertically))
+            })
+        };
+        let lines = all_fall(true).then_some(Builtin::ColumnsOf).or(all_fall(false).then_some(Builtin::RowsOf));
+        (head.iter().chain(asides).collect(), Tail { statements, lines })
     }
 
     /// Whether the value of `expr` can be had before the tail has run.
     pub(super) fn precedes(&self, expr: &Expr, tail: &Tail<'a>) -> bool {
-        tail.statements.is_empty() || is_invariant(self.analysis, expr, tail.columns_stay)
+        tail.statements.is_empty() || is_invariant(self.analysis, expr, tail.lines)
     }
 
     fn skip_if_undoing(&mut self, origin: &Origin, goes_on: Value, cost: Value) {

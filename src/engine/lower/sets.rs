@@ -264,17 +264,17 @@ impl Sets<'_> {
 
     /// The whole lanes that a narrow set touches, on an upright board with no holes.
     pub fn whole_lanes(self, set: Set) -> Set {
-        let (code, Geometry { rows, stride, .. }) = (self.code, self.layout.geometry);
+        let (code, length, stride) = (self.code, self.layout.geometry.lane_length(), self.layout.geometry.stride);
         let lanes = set.limbs().iter().zip(&self.layout.board).map(|(&limb, &all)| {
             let bottom = all & (0..64 / stride).fold(0, |bits, lane| bits | 1 << (lane * stride));
-            if rows < stride {
+            if length < stride {
                 // Any tile carries into the spare bit above its lane.
-                let carries = code.and(code.add(limb, all), bottom << rows);
-                return code.and(code.subtract(carries, code.shift_right(carries, rows)), all);
+                let carries = code.and(code.add(limb, all), bottom << length);
+                return code.and(code.subtract(carries, code.shift_right(carries, length)), all);
             }
-            let (top, below) = (bottom << (rows - 1), bottom * low_bits(rows - 1));
+            let (top, below) = (bottom << (length - 1), bottom * low_bits(length - 1));
             let tops = code.and(code.or(code.add(code.and(limb, below), below), limb), top);
-            code.and(code.or(tops, code.subtract(tops, code.shift_right(tops, rows - 1))), all)
+            code.and(code.or(tops, code.subtract(tops, code.shift_right(tops, length - 1))), all)
         });
         lanes.collect()
     }

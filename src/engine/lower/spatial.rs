@@ -92,17 +92,24 @@ impl Lowerer<'_> {
         sets.and(strides.fold(set, |set, by| sets.union([set, moved(set, by), moved(set, -by)])), sets.board())
     }
 
-    pub(super) fn columns_of(&self, set: Set) -> Set {
+    /// The whole columns that a set touches, or else the whole rows.
+    fn lines_of(&self, set: Set, are_columns: bool) -> Set {
         let geometry = self.layout.geometry;
-        if geometry.upright && !geometry.is_wide() {
+        if geometry.upright && !geometry.is_wide() && geometry.orientation.by_columns == are_columns {
             self.sets.whole_lanes(set)
-        } else {
+        } else if are_columns {
             self.smear(set, (1, 0), geometry.rows)
+        } else {
+            self.smear(set, (0, 1), geometry.columns)
         }
     }
 
+    pub(super) fn columns_of(&self, set: Set) -> Set {
+        self.lines_of(set, true)
+    }
+
     pub(super) fn rows_of(&self, set: Set) -> Set {
-        self.smear(set, (0, 1), self.layout.geometry.columns)
+        self.lines_of(set, false)
     }
 
     /// Those of `cells` whose partner, which `partner` brings onto them, is among them and alike in every plane.
@@ -225,14 +232,14 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn first(&self, set: Set) -> Value {
-        match self.layout.geometry.upright {
+        match !self.layout.geometry.is_in_reading_order() {
             true => self.call_geometric(bits::FIRST, false, &[Symbol::Set(set)]).word(),
             false => self.sets.lowest(set),
         }
     }
 
     pub(super) fn last(&self, set: Set) -> Value {
-        match self.layout.geometry.upright || self.layout.geometry.is_wide() {
+        match !self.layout.geometry.is_in_reading_order() || self.layout.geometry.is_wide() {
             true => self.call_geometric(bits::LAST, false, &[Symbol::Set(set)]).word(),
             false => self.sets.highest(set),
         }

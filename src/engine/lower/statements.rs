@@ -4,11 +4,10 @@ use super::Lowerer;
 use super::control::{Label, Slot};
 use super::generators::Needs;
 use super::symbol::{List, Symbol};
-use crate::engine::analysis::is_down;
 use crate::engine::cliff::Cliff;
 use crate::engine::program::Value;
 use crate::ir::{
-    DirectionId, Expr, ExprKind, Generator, LayerId, LocalId, MAX_INT, Objective, Part, Statement, StatementKind, Type,
+    Expr, ExprKind, Generator, LayerId, LocalId, MAX_INT, Objective, Part, Statement, StatementKind, Type,
     VariableId,
 };
 
@@ -16,12 +15,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn statements(&mut self, statements: impl IntoIterator<Item = &'a Statement>) {
         let mut statements = statements.into_iter().peekable();
         while let Some(statement) = statements.next().filter(|_| self.code.is_reachable()) {
-            if let StatementKind::Fall { tile, direction } = &statement.kind
-                && is_down(direction)
-                && self.script.tiles[tile.index()].layer == LayerId::MAIN
-                && self.has_gravity(*tile)
-                && statements.next_if(|next| matches!(next.kind, StatementKind::Pack(DirectionId::LEFT))).is_some()
-            {
+            if statements.next_if(|next| self.falls_and_packs(statement, next)).is_some() {
                 let _site = self.code.at(statement.span);
                 self.gravity(LayerId::MAIN, true);
             } else {

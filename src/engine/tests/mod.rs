@@ -1,6 +1,7 @@
 //! The engine against the reference evaluator: on both back ends, on both kinds of kernel, and with each
 //! optimisation off in turn.
 
+mod boards;
 mod commuting;
 mod matching;
 mod random_script;
