@@ -44,7 +44,13 @@ impl Layout {
             coded.enumerate().map(|(cell, code)| (self.geometry.bit(cell), code))
         };
         for (index, layer) in self.layers.iter().enumerate() {
-            for (bit, code) in codes(index) {
+            if !layer.pieces.is_empty() {
+                let mut pieces: Vec<_> = codes(index).filter(|&(_, code)| code != 0).collect();
+                pieces.sort_by_key(|&(_, code)| code);
+                debug_assert!(pieces.iter().map(|piece| piece.1).eq(layer.pieces.iter().map(|piece| piece.code)));
+                layer.pieces.iter().zip(pieces).for_each(|(piece, (bit, _))| piece.cell.set(&mut words, bit as u64));
+            }
+            for (bit, code) in codes(index).filter(|&(_, code)| code != 0) {
                 for (plane, fields) in layer.planes.iter().enumerate() {
                     let field = fields[bit / 64];
                     words[field.word] |= (code as u64 >> plane & 1) << (field.shift + bit % 64);
@@ -74,7 +80,8 @@ impl Layout {
                 let bit = self.geometry.bit(cell);
                 let fields = layer.planes.iter().rev().map(|fields| fields[bit / 64]);
                 let code = fields.fold(0, |code, field| code << 1 | words[field.word] >> (field.shift + bit % 64) & 1);
-                layer.palette.colour_at(cell, code as usize)
+                let piece = layer.pieces.iter().find(|piece| piece.cell.get(words) == bit as u64);
+                layer.palette.colour_at(cell, piece.map_or(code as usize, |piece| piece.code))
             };
             (0..self.geometry.cells()).map(colour).collect()
         });

@@ -70,6 +70,13 @@ impl Downhill {
     }
 }
 
+/// A tile that is kept as the bit of its cell.
+#[derive(Debug)]
+pub(super) struct Piece {
+    pub code: usize,
+    pub cell: Field,
+}
+
 #[derive(Debug)]
 pub(super) struct LayerLayout {
     pub palette: Palette,
@@ -78,6 +85,8 @@ pub(super) struct LayerLayout {
     pub planes: Vec<Vec<Field>>,
     /// All the planes, if they lie end to end in one word and are worked on there.
     pub stack: Option<Field>,
+    /// In place of the planes, if there are any. They are in order of code, and like ones in order of cell.
+    pub pieces: Vec<Piece>,
 }
 
 #[derive(Debug)]
@@ -119,7 +128,9 @@ impl Layout {
         for (index, contents) in contents.iter().enumerate() {
             let palette = Palette::new(script, LayerId(index as u16), contents);
             let stackable = !analysis.usage.layers[index].rewritten && tuning.allows(Optimisation::Stacking);
-            layout.add_layer(game, palette, stackable);
+            // The kernel for gravity and the symmetries work on planes.
+            let as_cells = tuning.allows(Optimisation::Pieces) && !geometry.upright && !hints.has(HintKind::Symmetry);
+            layout.add_layer(game, palette, stackable, if as_cells { &contents.pieces } else { &[] });
         }
         for (variable, limits) in script.variables.iter().zip(&game.limits) {
             let storage = layout.add_value(&variable.ty, limits.range, limits.capacity.unwrap_or(0));
@@ -183,17 +194,19 @@ impl Layout {
         (0..geometry.words).map(|word| self.add_field(bits(word))).collect()
     }
 
-    fn add_layer(&mut self, game: &Game, palette: Palette, stackable: bool) {
+    fn add_layer(&mut self, game: &Game, palette: Palette, stackable: bool, pieces: &[ColourId]) {
         let span = self.geometry.span();
+        let piece = |&colour| Piece { code: palette.code(colour), cell: self.add_number(span as i64 - 1) };
+        let pieces: Vec<_> = pieces.iter().map(piece).collect();
         let stack = (stackable && (2..=span).contains(&palette.planes) && span * palette.planes <= 64)
             .then(|| self.add_field(span * palette.planes));
-        let planes = (0..palette.planes).map(|plane| match stack {
+        let planes = (0..if pieces.is_empty() { palette.planes } else { 0 }).map(|plane| match stack {
             Some(Field { word, shift, .. }) => vec![Field { word, shift: shift + plane * span, bits: span }],
             None => self.add_set(),
         });
         let planes = planes.collect();
         let open = self.geometry.mask(game.board.iter_ones().filter(|&cell| palette.still[cell] == ColourId::EMPTY));
-        self.layers.push(LayerLayout { palette, open, planes, stack });
+        self.layers.push(LayerLayout { palette, open, planes, stack, pieces });
     }
 
     fn add_value(&mut self, ty: &Type, range: Option<(i64, i64)>, capacity: usize) -> Storage {

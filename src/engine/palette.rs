@@ -13,6 +13,8 @@ pub(super) struct Contents {
     pub moving: Vec<ColourId>,
     /// By cell, the tile that no move can change, or the empty colour.
     pub still: Vec<ColourId>,
+    /// The colours of the moving tiles in ascending order, if there are few and every state has the same.
+    pub pieces: Vec<ColourId>,
 }
 
 impl Contents {
@@ -31,13 +33,35 @@ impl Contents {
             held.into_iter().for_each(allow);
         }
         let moving = (1..colours.len() as u16).map(ColourId);
+        let pieces = cells.iter().copied().filter(|&colour| colour != ColourId::EMPTY && !is_still(colour));
+        let most = most_pieces(cells.len());
+        let mut pieces: Vec<_> = pieces.take(most + 1).collect();
+        pieces.sort();
+        if pieces.len() > most || !used.put.is_empty() || used.puts_any || !states_come_from_moves(game) {
+            pieces.clear();
+        }
         Self {
+            pieces,
             moving: moving
                 .filter(|&id| possible[id.index()] && colours[id.index()].layer == layer && !is_still(id))
                 .collect(),
             still: cells.iter().map(|&colour| if is_still(colour) { colour } else { ColourId::EMPTY }).collect(),
         }
     }
+}
+
+/// An exchange costs about as much for two pieces as for one word of the planes.
+fn most_pieces(cells: usize) -> usize {
+    if cells <= 64 { 0 } else { (2 * cells.div_ceil(64)).min(12) }
+}
+
+/// Abstractions, shortcuts and interchanged colours make states that may have other numbers of tiles.
+fn states_come_from_moves(game: &Game) -> bool {
+    let script = &game.script;
+    let hints = script.hint_ids();
+    script.abstractions.is_empty()
+        && script.select(&hints).shortcuts().next().is_none()
+        && game.interchangeable(&hints).is_empty()
 }
 
 fn collect_colours(value: &Value, colours: &mut BTreeSet<ColourId>) {

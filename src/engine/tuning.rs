@@ -74,6 +74,8 @@ named! {
         IncrementalSums = "incremental-sums",
         /// Working on all the planes of a small layer in one word.
         Stacking = "stacking",
+        /// Keeping a few pieces on a large board as cells in place of planes.
+        Pieces = "pieces",
         /// Removing, falling and packing in one kernel.
         Gravity = "gravity",
         /// Leaving out groups that a move would refuse as too small.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Lowerer;
+use super::layers::Packing;
 use super::lists::LONGEST_LIST;
 use super::symbol::Symbol;
 use crate::engine::analysis::written_layer;
@@ -217,6 +218,7 @@ impl<'a> Lowerer<'a> {
             let known = |index: usize| match model {
                 Symbol::List(_) if index == 0 => Known::up_to(capacity),
                 Symbol::List(list) if list.item == Type::Set => self.sets.known((index - 1) % limbs),
+                Symbol::Layer(tiles) if matches!(tiles.form, Packing::Pieces(_)) => self.known_piece(),
                 Symbol::Set(_) | Symbol::Layer(_) => self.sets.known(index % limbs),
                 _ => Known::range(least, most),
             };

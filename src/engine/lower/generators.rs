@@ -199,6 +199,9 @@ impl<'a> Lowerer<'a> {
                 }
                 self.bind(done);
             }
+            &Items::Cells { cells, .. } if let Some(members) = sets.members(cells) => {
+                self.each_member(&members, slots, |this, cell, done| visit(this, Symbol::Word(cell), done))
+            }
             &Items::Cells { cells, ordered } => {
                 let rest = self.temporary(Symbol::Set(cells), &Type::Set);
                 self.repeat(&[slots, &[rest]].concat(), |this, done| {

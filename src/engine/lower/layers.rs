@@ -26,6 +26,8 @@ pub(super) enum Packing {
     Masked(Vec<Set>, Set),
     /// The planes end to end in one word.
     Stacked(Value),
+    /// The cell of each of the layout's pieces. Such a layer has this form throughout.
+    Pieces(Vec<Value>),
 }
 
 /// The number of tiles, against that before the move.
@@ -67,6 +69,9 @@ impl Lowerer<'_> {
     pub(super) fn raw_planes(&self, tiles: &Tiles) -> Vec<Set> {
         match &tiles.form {
             Packing::Planes(planes) | Packing::Masked(planes, _) => planes.clone(),
+            Packing::Pieces(cells) => (0..self.layout.palette(tiles.layer).planes)
+                .map(|plane| self.piece_cells(tiles.layer, cells, |code| code >> plane & 1 == 1))
+                .collect(),
             Packing::Stacked(word) => {
                 let (code, layer) = (self.code, &self.layout.layers[tiles.layer.index()]);
                 let plane =
@@ -87,7 +92,11 @@ impl Lowerer<'_> {
 
     /// The cells with moving tiles.
     pub(super) fn occupied(&self, tiles: &Tiles) -> Set {
-        if let Packing::Masked(_, stay) = tiles.form { stay } else { self.sets.union(self.raw_planes(tiles)) }
+        match &tiles.form {
+            Packing::Masked(_, stay) => *stay,
+            Packing::Pieces(cells) => self.piece_cells(tiles.layer, cells, |_| true),
+            _ => self.sets.union(self.raw_planes(tiles)),
+        }
     }
 
     pub(super) fn vacant(&self, tiles: &Tiles) -> Set {
@@ -95,11 +104,14 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn same_tiles(&self, a: &Tiles, b: &Tiles) -> Value {
-        if let (Packing::Stacked(a), Packing::Stacked(b)) = (&a.form, &b.form) {
-            return self.code.equal(*a, *b);
+        let (code, sets) = (self.code, self.sets);
+        match (&a.form, &b.form) {
+            (Packing::Stacked(a), Packing::Stacked(b)) => code.equal(*a, *b),
+            (Packing::Pieces(a), Packing::Pieces(b)) => {
+                code.equal(a.iter().zip(b).fold(code.value(0), |differ, (&a, &b)| code.or(differ, code.xor(a, b))), 0)
+            }
+            _ => sets.none(sets.union(self.planes(a).into_iter().zip(self.planes(b)).map(|(a, b)| sets.xor(a, b)))),
         }
-        let sets = self.sets;
-        sets.none(sets.union(self.planes(a).into_iter().zip(self.planes(b)).map(|(a, b)| sets.xor(a, b))))
     }
 
     fn still_cells(&self, layer: LayerId, wanted: impl Fn(ColourId) -> bool) -> Vec<u64> {
@@ -115,6 +127,9 @@ impl Lowerer<'_> {
         let (planes, known) = (self.raw_planes(tiles), code.known(colour));
         let moving = match known.constant() {
             Some(0) => self.vacant(tiles),
+            Some(only) if let Packing::Pieces(cells) = &tiles.form => {
+                self.piece_cells(tiles.layer, cells, |code| code == only as usize)
+            }
             Some(only) if only as usize <= palette.moving => {
                 let (ones, zeros): (Vec<_>, Vec<_>) = (0..planes.len()).partition(|plane| only >> plane & 1 == 1);
                 let all = ones.iter().fold(planes[ones[0]], |all, &plane| sets.and(all, planes[plane]));
@@ -183,6 +198,9 @@ impl Lowerer<'_> {
     /// The code that the planes hold for a cell.
     pub(super) fn plane_code(&self, tiles: &Tiles, cell: Value) -> Value {
         let (code, span, planes) = (self.code, self.layout.geometry.span(), self.layout.palette(tiles.layer).planes);
+        if let Packing::Pieces(cells) = &tiles.form {
+            return self.piece_at(tiles.layer, cells, cell);
+        }
         let Packing::Stacked(word) = tiles.form else {
             let bits = self
                 .planes(tiles)
@@ -252,6 +270,9 @@ impl Lowerer<'_> {
             let differ =
                 code.and(code.xor(code.shift_right(word, a), code.shift_right(word, b)), self.stack_feet(layer));
             Packing::Stacked(code.xor(word, code.or(code.shift_left(differ, a), code.shift_left(differ, b))))
+        } else if let Packing::Pieces(cells) = &tiles.form {
+            let swap = |cell| code.select(code.equal(cell, a), b, code.select(code.equal(cell, b), a, cell));
+            self.moved_pieces(layer, cells, |_, cell| swap(cell))
         } else {
             let both = sets.and(sets.or(sets.single(a), sets.single(b)), self.open_cells(layer));
             let swap =

@@ -17,11 +17,13 @@ mod matching;
 mod memo;
 mod motion;
 mod move_hints;
+mod pieces;
 mod record;
 mod relabelling;
 mod rollout;
 mod rules;
 mod sets;
+mod sparse;
 mod spatial;
 mod statements;
 mod steps;
@@ -62,9 +64,10 @@ pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Result<Program, Cli
     }
     let code = Builder::new(frame::CUTS + script.hints.len(), &shape.tuning);
     let hints = shape.hints_for(purpose);
+    let formulas = layout.layers.iter().any(|layer| !layer.pieces.is_empty()).then(sparse::Formulas::default);
     let mut lowerer = Lowerer {
         code: &code,
-        sets: Sets { code: &code, layout },
+        sets: Sets { code: &code, layout, formulas: formulas.as_ref() },
         game: &shape.game,
         script,
         layout,

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::control::Slot;
-use super::layers::Tiles;
+use super::layers::{Packing, Tiles};
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::bits::Gravity;
@@ -14,7 +14,13 @@ use crate::ir::{DirectionId, LayerId, Statement, StatementKind, TileId, Type};
 impl Lowerer<'_> {
     /// Moves the tiles in `movers` one step, into cells that are free by then.
     fn carry(&mut self, tiles: &Tiles, movers: Set, direction: Value) {
-        let (sets, planes) = (self.sets, self.planes(tiles));
+        let (code, sets) = (self.code, self.sets);
+        if let Packing::Pieces(cells) = &tiles.form {
+            let to = |this: &mut Self, cell| code.select(sets.has(movers, cell), this.step(cell, direction), cell);
+            let form = self.moved_pieces(tiles.layer, cells, to);
+            return self.set_tiles(Tiles { form, sums: Vec::new(), ..*tiles });
+        }
+        let planes = self.planes(tiles);
         let carry = |plane| sets.or(sets.minus(plane, movers), self.next(sets.and(plane, movers), direction));
         let planes = planes.into_iter().map(carry).collect();
         self.rearrange(tiles, planes);
@@ -27,8 +33,17 @@ impl Lowerer<'_> {
             this.decline_if(this.code.value(merges));
             let movers = sets.and(cells, this.occupied(&tiles));
             let room = sets.or(this.vacant(&tiles), movers);
-            let stuck = sets.minus(movers, this.back(room, direction));
-            this.require(sets.none(sets.or(stuck, sets.minus(cells, this.open_cells(layer)))));
+            let fixed = sets.minus(cells, this.open_cells(layer));
+            if let Some(movers) = sets.possible_cells(movers) {
+                this.require(sets.none(fixed));
+                for (cell, moves) in movers {
+                    let has_room = sets.has(room, this.step(cell, direction));
+                    this.require(this.code.or(this.code.not(moves), has_room));
+                }
+            } else {
+                let stuck = sets.minus(movers, this.back(room, direction));
+                this.require(sets.none(sets.or(stuck, fixed)));
+            }
             this.carry(&tiles, movers, direction);
             Symbol::Unused
         });
@@ -79,7 +94,7 @@ impl Lowerer<'_> {
             this.jump_if(this.sets.none(movers), done);
             this.carry(&tiles, movers, direction);
         });
-        self.rearrange(&before, self.planes(&self.tiles(layer)));
+        self.set_tiles(Tiles { tile_count: before.tile_count, ..self.tiles(layer) });
     }
 
     pub(super) fn fall(&mut self, tile: TileId, direction: Value) {

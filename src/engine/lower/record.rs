@@ -62,6 +62,9 @@ impl Lowerer<'_> {
             let layer = LayerId(index as u16);
             let form = match layout.stack {
                 Some(field) => Packing::Stacked(self.read_field(record, field, Known::bits(low_bits(field.bits)))),
+                None if !layout.pieces.is_empty() => Packing::Pieces(
+                    layout.pieces.iter().map(|piece| self.read_field(record, piece.cell, self.known_piece())).collect(),
+                ),
                 None => Packing::Planes(
                     layout.planes.iter().map(|fields| self.read_set(record, fields, &layout.open)).collect(),
                 ),
@@ -145,6 +148,8 @@ impl Lowerer<'_> {
             let tiles = self.tiles(LayerId(index as u16));
             match (&tiles.form, layer.stack) {
                 (Packing::Stacked(word), Some(field)) => self.write_field(&mut writer, field, *word),
+                (Packing::Pieces(cells), _) => (layer.pieces.iter().zip(cells))
+                    .for_each(|(piece, &cell)| self.write_field(&mut writer, piece.cell, cell)),
                 _ => layer
                     .planes
                     .iter()

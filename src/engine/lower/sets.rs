@@ -1,5 +1,6 @@
 //! Sets of cells: a value for each word on a narrow board, and one wide value otherwise.
 
+use super::sparse::{Formula, Formulas};
 use crate::bits::{Geometry, Mask, low_bits};
 use crate::engine::layout::Layout;
 use crate::engine::program::{Binary, Builder, Known, Op, Value};
@@ -29,6 +30,8 @@ impl FromIterator<Value> for Set {
 pub(super) struct Sets<'a> {
     pub code: &'a Builder,
     pub layout: &'a Layout,
+    /// Only where some layer is kept as pieces.
+    pub formulas: Option<&'a Formulas>,
 }
 
 impl Sets<'_> {
@@ -72,6 +75,10 @@ impl Sets<'_> {
     }
 
     pub fn binary(self, op: Binary, a: Set, b: Set) -> Set {
+        self.noted_binary(self.combine_words(op, a, b), op, a, b)
+    }
+
+    fn combine_words(self, op: Binary, a: Set, b: Set) -> Set {
         if !self.is_wide() {
             return a.limbs().iter().zip(b.limbs()).map(|(&a, &b)| self.code.binary(op, a, b)).collect();
         }
@@ -149,6 +156,7 @@ impl Sets<'_> {
     pub fn size(self, set: Set) -> Value {
         let code = self.code;
         match self.is_wide() {
+            _ if let Some(cells) = self.possible_cells(set) => self.count_distinct(&cells),
             true => code.pure(Op::WideCount, set.limbs(), Known::up_to(self.layout.geometry.cells()), false),
             false => set.limbs().iter().fold(code.value(0), |size, &limb| code.add(size, code.count_ones(limb))),
         }
@@ -157,6 +165,9 @@ impl Sets<'_> {
     pub fn any(self, set: Set) -> Value {
         let code = self.code;
         match self.is_wide() {
+            _ if let Some(cells) = self.possible_cells(set) => {
+                cells.into_iter().fold(code.value(false), |any, (_, is_member)| code.or(any, is_member))
+            }
             true if let Some(mask) = self.as_constant(set) => code.value(mask.iter().any(|&word| word != 0)),
             true if let Op::WideSingle = code.definition(set.limbs[0]).op => {
                 self.is_somewhere(code.definition(set.limbs[0]).operands[0])
@@ -177,6 +188,9 @@ impl Sets<'_> {
     /// The cell with the lowest bit, or nowhere.
     pub fn lowest(self, set: Set) -> Value {
         let code = self.code;
+        if let Some(cells) = self.members(set) {
+            return self.lowest_above(&cells, code.value(-1));
+        }
         if self.is_wide() {
             return code.pure(Op::WideLowest, set.limbs(), self.known_cell(), false);
         }
@@ -209,16 +223,26 @@ impl Sets<'_> {
 
     pub fn single(self, cell: Value) -> Set {
         let code = self.code;
-        if self.is_wide() {
-            return self.wide(Op::WideSingle, &[cell]);
-        }
         let in_word =
             |word: usize| if word == 0 { code.less(cell, 64) } else { code.equal(code.shift_right(cell, 6), word) };
-        (0..self.layout.geometry.words).map(|word| code.shift_left(in_word(word), cell)).collect()
+        let set = match self.is_wide() {
+            true => self.wide(Op::WideSingle, &[cell]),
+            false => (0..self.layout.geometry.words).map(|word| code.shift_left(in_word(word), cell)).collect(),
+        };
+        self.noted(set, Formula::Single(cell))
     }
 
     pub fn has(self, set: Set, cell: Value) -> Value {
+        self.formula(set).map_or_else(|| self.words_have(set, cell), |formula| self.formula_has(&formula, cell))
+    }
+
+    pub fn words_have(self, set: Set, cell: Value) -> Value {
         let code = self.code;
+        if let Some(bit) = code.constant(cell)
+            && let Some(mask) = self.as_constant(set)
+        {
+            return code.value(mask.get(bit as usize / 64).map_or(0, |word| word >> (bit as usize % 64) & 1));
+        }
         if self.is_wide() {
             return code.pure(Op::WideHas, &[set.limbs[0], cell], Known::TRUTH, false);
         }

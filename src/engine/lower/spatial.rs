@@ -52,6 +52,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn slide(&mut self, from: Value, direction: Value, through: Set) -> Value {
+        if let Some(end) = self.slide_among_pieces(from, direction, through) {
+            return end;
+        }
         let slot = self.temporary(Symbol::Word(from), &Type::Cell);
         self.repeat_warily(&[slot], |this, done| {
             let ahead = this.step(this.env[&slot].word(), direction);

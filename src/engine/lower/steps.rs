@@ -99,7 +99,10 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn next(&mut self, set: Set, direction: Value) -> Set {
-        self.stepped(set, direction, |steps| &steps.forward)
+        match self.sets.members(set).as_deref() {
+            Some(&[cell]) => self.sets.single(self.step(cell, direction)),
+            _ => self.stepped(set, direction, |steps| &steps.forward),
+        }
     }
 
     pub(super) fn back(&mut self, set: Set, direction: Value) -> Set {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Lowerer;
-use super::layers::Tiles;
+use super::layers::{Packing, Tiles};
 use super::sets::Set;
 use crate::engine::program::Value;
 use crate::ir::Type;
@@ -135,6 +135,7 @@ impl Lowerer<'_> {
                 let items = list.items.iter().chain(std::iter::repeat(&blank)).take(capacity);
                 [list.length].into_iter().chain(items.flat_map(Symbol::words).copied()).collect()
             }
+            Symbol::Layer(Tiles { form: Packing::Pieces(cells), .. }) => cells.clone(),
             Symbol::Layer(tiles) => self.planes(tiles).iter().flat_map(Set::limbs).copied().collect(),
             _ => symbol.words().to_vec(),
         }
@@ -151,6 +152,9 @@ impl Lowerer<'_> {
                 let blank = self.blank(&list.item);
                 let items = values[1..].chunks(blank.words().len()).map(|item| self.unflatten(&blank, item));
                 Symbol::List(List { length: values[0], items: items.collect(), item: list.item.clone() })
+            }
+            Symbol::Layer(Tiles { form: Packing::Pieces(_), layer, .. }) => {
+                Symbol::Layer(Tiles { form: Packing::Pieces(values.to_vec()), ..Tiles::unknown(*layer, Vec::new()) })
             }
             Symbol::Layer(tiles) => Symbol::Layer(Tiles::unknown(tiles.layer, values.chunks(limbs).map(set).collect())),
             Symbol::Grid(_) | Symbol::Unused => model.clone(),

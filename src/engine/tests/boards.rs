@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 
-use super::{Compared, SIZES, assert_agree, compile, main_tunings, random_board, read};
+use super::{Compared, SIZES, assert_agree, compile, main_tunings, random_board, random_script, read, tuning};
 use crate::engine::program::Op;
-use crate::engine::{Compiler, Tuning, lower};
+use crate::engine::{Compiler, Evaluator, Optimisation, Tuning, lower};
 use crate::model::{Problem, Purpose};
 
 const FALLS_AND_PACKS: [(&str, &str); 8] = [
@@ -71,4 +71,59 @@ fn tiles_that_go_back_and_forth_can_circle() {
         let engine = Compiler::default().load(read(&script, "rows:\n1.\n..\n"), &[], &Tuning::default());
         assert!(!engine.traits().acyclic, "{back}");
     }
+}
+
+/// A board of `ground`, with each of `pieces` somewhere on it.
+fn scattered(rng: &mut Rng, (rows, columns): (usize, usize), ground: &str, pieces: &str) -> String {
+    let mut board = random_board(rng, rows, columns, ground).into_bytes();
+    for piece in pieces.bytes() {
+        // Crowded into a corner, they get in each other's way.
+        let (row, column) = (rows - 1 - rng.usize(..rows.min(4)), rng.usize(..columns.min(4)));
+        board["rows:\n".len() + row * (columns + 1) + column] = piece;
+    }
+    String::from_utf8(board).unwrap()
+}
+
+#[test]
+fn a_few_pieces_agree_as_cells() {
+    let scripts = std::env::var("GRIDPLY_SCRIPTS").map_or(80, |count| count.parse().unwrap());
+    let (mut compared, mut as_cells) = (Compared::default(), 0);
+    for seed in 0..scripts {
+        let mut rng = Rng::with_seed(seed);
+        let script = compile(&random_script::generate_rearranging(&mut rng));
+        let size = [(2, 33), (8, 9), (8, 16), (13, 10), (16, 16), (23, 23)][rng.usize(..6)];
+        let (ground, pieces) = ([".", "......#+"][rng.usize(..2)], ["1", "1b", "111b", "123*"][rng.usize(..4)]);
+        let game = read(&script, &format!("{}plan:\n.\n", scattered(&mut rng, size, ground, pieces)));
+        let engine = Compiler::default().load(game.clone(), &[], &Tuning::default());
+        as_cells += u64::from(!engine.shape.layout.layers[0].pieces.is_empty());
+        let off = rng.choice(Optimisation::ALL).copied();
+        let tunings = [tuning(Evaluator::Native, &[]), tuning(Evaluator::Interpreter, off.as_slice())];
+        assert_agree(&game, &tunings, &mut rng, 2, &mut compared);
+    }
+    assert!(as_cells > scripts * 3 / 4 && compared.children as u64 > 4 * scripts, "{as_cells} {compared:?}");
+    assert!(compared.declined < compared.expansions / 10, "{compared:?}");
+}
+
+#[test]
+fn robots_on_a_large_board_take_one_word_and_no_operation_on_sets() {
+    let script = compile(
+        "fixed tile wall = \"#\"
+        tile hero = \"R\"
+        tile helper = \"o\"
+        move go(c in cells(hero + helper), d in orthogonal) { exchange c, slide(c, d, empty) }
+        goal cell(2, 2) in hero",
+    );
+    let mut rng = Rng::with_seed(8);
+    let game = read(&script, &scattered(&mut rng, (33, 33), ".......#", "oooR"));
+    let engine = Compiler::default().load(game.clone(), &[], &Tuning::default());
+    assert_eq!(engine.traits().state_words, 1);
+    let program = lower::lower(&engine.shape, Purpose::Plain).unwrap();
+    let mut values = program.order.iter().flat_map(|block| &program.blocks[block.index()].body);
+    assert!(values.all(|value| {
+        let definition = &program.values[value.index()];
+        !definition.wide || matches!(definition.op, Op::WideConstant(_))
+    }));
+    let mut compared = Compared::default();
+    assert_agree(&game, &main_tunings(), &mut rng, 10, &mut compared);
+    assert!(compared.children > 50 && compared.declined == 0, "{compared:?}");
 }

@@ -217,6 +217,24 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "rewrite $d: box empty -> empty box",
         ],
     ),
+    (
+        'M',
+        &["exchange a, slide(a, d, empty)", "shift a, d", "exchange a, first(thing)", "shift gem, d"],
+        &[
+            "exchange a, $c",
+            "exchange a, slide(a, $d, empty)",
+            "spot = slide($c, d, board - wall - (thing & $s))",
+            "spot = slide(next(a, opposite(d)), d, $s - gem)",
+            "shift $s & thing, $d",
+            "shift ray(a, d, thing) + a, d",
+            "fall gem $d",
+            "pack rows down",
+            "if $b { $M }",
+            "if $b { $M } else { $M; $M }",
+            "for y in cells(thing + $c) { spot = y; if next(y, d) in empty { exchange y, next(y, d) } }",
+            "settle { if any(next(first(gem) + nothing, up) & empty) { shift first(gem), up } }",
+        ],
+    ),
 ];
 
 fn expand(rng: &mut Rng, template: &str, depth: usize) -> String {
@@ -258,4 +276,15 @@ pub(super) fn generate(rng: &mut Rng) -> String {
     ];
     extras.iter().filter(|_| rng.usize(..3) == 0).for_each(|extra| template += &format!("{extra}\n"));
     PRELUDE.to_owned() + &expand(rng, &template, 3)
+}
+
+/// A script whose moves neither make tiles nor remove them.
+pub(super) fn generate_rearranging(rng: &mut Rng) -> String {
+    let template = "move play(a in cells(thing), d in [left, down]) {
+        let g = thing - a; let k = size(g + $c)
+        $M; zone = $s; n = $i % 40; $M; held = $o; path = [$c]; score if $b then k else 0
+    }
+    maximize score
+    bound summed = sum(x in cells(thing): number(at(x)) * column(x))";
+    PRELUDE.to_owned() + &expand(rng, template, 2)
 }
