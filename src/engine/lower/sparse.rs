@@ -108,7 +108,9 @@ impl Sets<'_> {
     pub fn count_distinct(self, cells: &[(Value, Value)]) -> Value {
         let code = self.code;
         let is_first = |(place, &(cell, is_member)): (usize, &(Value, Value))| {
-            cells[..place].iter().fold(is_member, |first, earlier| code.and(first, code.not(code.equal(earlier.0, cell))))
+            cells[..place]
+                .iter()
+                .fold(is_member, |first, earlier| code.and(first, code.not(code.equal(earlier.0, cell))))
         };
         cells.iter().enumerate().map(is_first).fold(code.value(0), |count, is_first| code.add(count, is_first))
     }

@@ -7,8 +7,7 @@ use super::symbol::{List, Symbol};
 use crate::engine::cliff::Cliff;
 use crate::engine::program::Value;
 use crate::ir::{
-    Expr, ExprKind, Generator, LayerId, LocalId, MAX_INT, Objective, Part, Statement, StatementKind, Type,
-    VariableId,
+    Expr, ExprKind, Generator, LayerId, LocalId, MAX_INT, Objective, Part, Statement, StatementKind, Type, VariableId,
 };
 
 impl<'a> Lowerer<'a> {

@@ -4,6 +4,8 @@
 mod loader;
 #[cfg(all(feature = "native", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod translation;
+#[cfg(all(feature = "native", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod wide;
 
 pub(super) use loader::MachineCode;
 

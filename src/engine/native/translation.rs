@@ -6,6 +6,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, AbiParam, BlockArg, InstBuilder, MemFlagsData, Signature};
 use cranelift_codegen::isa::CallConv;
 
+use super::wide::{VECTOR, WideSets};
 use crate::engine::program::{Binary, BlockId, End, Op, Program, RunEnd, Value};
 
 /// Larger programs take so long to compile that a time limit would be overrun.
@@ -13,11 +14,15 @@ const MOST_VALUES: usize = 40_000;
 
 /// Why the program is better left to the interpreter, if it is.
 pub(super) fn obstacle(program: &Program) -> Option<&'static str> {
-    let size: usize = program.order.iter().map(|block| program.blocks[block.index()].body.len()).sum();
-    if program.wide_words > 0 {
-        return Some("the board takes more than 512 bits");
-    }
+    let values = program.order.iter().flat_map(|block| &program.blocks[block.index()].body);
+    let weight = |value: &Value| if is_on_sets(program, *value) { program.wide_words / 2 } else { 1 };
+    let size: usize = values.map(weight).sum();
     (size > MOST_VALUES).then_some("the script would take too long to compile")
+}
+
+/// Whether an operation takes or makes a set of a wide board.
+fn is_on_sets(program: &Program, value: Value) -> bool {
+    program.values[value.index()].operands.iter().chain([&value]).any(|value| program.values[value.index()].wide)
 }
 
 pub(super) fn translate(program: &Program, call_conv: CallConv) -> ir::Function {
@@ -25,7 +30,7 @@ pub(super) fn translate(program: &Program, call_conv: CallConv) -> ir::Function 
     let signature = |parameters| Signature { params: vec![word; parameters], returns: vec![word], call_conv };
     let mut function = ir::Function::with_name_signature(Default::default(), signature(1));
     let kernel = function.import_signature(signature(2));
-    let (mut blocks, mut values) = (vec![None; program.blocks.len()], vec![None; program.values.len()]);
+    let (mut blocks, values) = (vec![None; program.blocks.len()], vec![None; program.values.len()]);
     for id in &program.order {
         let (block, source) = (function.dfg.make_block(), &program.blocks[id.index()]);
         function.layout.append_block(block);
@@ -33,23 +38,22 @@ pub(super) fn translate(program: &Program, call_conv: CallConv) -> ir::Function 
             function.layout.set_cold(block);
         }
         blocks[id.index()] = Some(block);
-        for parameter in &source.parameters {
-            values[parameter.index()] = Some(function.dfg.append_block_param(block, I64));
-        }
     }
     let block = |id: &BlockId| blocks[id.index()].expect("only reachable blocks are jumped to");
     let frame = function.dfg.append_block_param(block(&program.order[0]), I64);
-    let mut translator = Translator { cursor: FuncCursor::new(&mut function), program, values, frame, kernel };
+    let sets = WideSets::new(program, &mut function);
+    let mut translator = Translator { cursor: FuncCursor::new(&mut function), program, values, sets, frame, kernel };
     for id in &program.order {
         let source = &program.blocks[id.index()];
         translator.cursor.goto_bottom(block(id));
+        source.parameters.iter().for_each(|&parameter| translator.add_parameter(block(id), parameter));
         for &value in &source.body {
             translator.values[value.index()] = translator.define(value);
         }
         match &source.end {
             End::Jump(target, arguments) => {
                 let arguments: Vec<BlockArg> =
-                    arguments.iter().map(|&argument| translator.value(argument).into()).collect();
+                    arguments.iter().flat_map(|&argument| translator.parts(argument)).map(Into::into).collect();
                 translator.cursor.ins().jump(block(target), &arguments);
             }
             End::Branch(condition, yes, no) => {
@@ -69,6 +73,7 @@ struct Translator<'a> {
     cursor: FuncCursor<'a>,
     program: &'a Program,
     values: Vec<Option<ir::Value>>,
+    sets: WideSets<'a>,
     frame: ir::Value,
     kernel: ir::SigRef,
 }
@@ -78,10 +83,33 @@ impl Translator<'_> {
         self.values[value.index()].expect("a value is defined before it is used")
     }
 
+    /// A word, or the vectors of a set.
+    fn parts(&self, value: Value) -> Vec<ir::Value> {
+        if self.program.values[value.index()].wide {
+            self.sets.vectors(value).to_vec()
+        } else {
+            vec![self.value(value)]
+        }
+    }
+
+    fn add_parameter(&mut self, block: ir::Block, parameter: Value) {
+        let mut add = |ty| self.cursor.func.dfg.append_block_param(block, ty);
+        if self.program.values[parameter.index()].wide {
+            let vectors = (0..self.sets.vectors_in_a_set()).map(|_| add(VECTOR)).collect();
+            self.sets.bind(&mut self.cursor, parameter, vectors);
+        } else {
+            self.values[parameter.index()] = Some(add(I64));
+        }
+    }
+
     fn define(&mut self, value: Value) -> Option<ir::Value> {
         let definition = &self.program.values[value.index()];
-        let operands: Vec<_> = definition.operands.iter().map(|&operand| self.value(operand)).collect();
+        let words = definition.operands.iter().filter(|operand| !self.program.values[operand.index()].wide);
+        let operands: Vec<_> = words.map(|&operand| self.value(operand)).collect();
         let cursor = &mut self.cursor;
+        if is_on_sets(self.program, value) {
+            return self.sets.define(cursor, value, &operands);
+        }
         Some(match (&definition.op, &operands[..]) {
             (Op::Constant(word), _) => cursor.ins().iconst(I64, *word as i64),
             (Op::Frame, _) => self.frame,
@@ -103,7 +131,7 @@ impl Translator<'_> {
                 let call = cursor.ins().call_indirect(self.kernel, address, arguments);
                 cursor.func.dfg.first_result(call)
             }
-            (op, _) => unreachable!("{op:?} is not in the body of a narrow program"),
+            (op, _) => unreachable!("{op:?} is not an operation on words"),
         })
     }
 

@@ -155,7 +155,7 @@ fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usiz
                     let is_declined = DECLINED.get() > declined || engine.shape.routine(purpose).is_err();
                     let is_native = !is_declined && !INTERPRETED.get();
                     let may_be_native = HAS_NATIVE_CODE && tuning.evaluator == Evaluator::Native;
-                    assert!(is_declined || is_native == (may_be_native && !engine.shape.layout.geometry.is_wide()));
+                    assert!(is_declined || is_native == may_be_native);
                     compared.expansions += 1;
                     compared.declined += usize::from(is_declined);
                     compared.native += usize::from(is_native);
