@@ -73,7 +73,7 @@ pub use level::Level;
 pub use model::{Interrupt, StopReason};
 pub use search::{Algorithm, TableStats};
 pub use solve::{
-    AllSolutions, Count, Counting, GameState, Improvement, LegalMove, Options, Pass, Progress, Puzzle, Replay,
-    Solution, Stats, Status, Test, TracedMove, TracedStatement,
+    AllSolutions, Count, Counting, GameState, Improvement, LegalMove, Options, Pass, Profile, ProfiledLine, Progress,
+    Puzzle, Replay, Solution, Stats, Status, Test, TracedMove, TracedStatement,
 };
 pub use tree::{Edge, Fate, Node, NodeStatus, SearchPass, Tree, TreeFormat, TreeOptions, View, Visit};

@@ -1,10 +1,10 @@
-//! Falling and packing: gather the tiles that stay, and scatter them over the new outline. The board is turned so that
-//! its lanes are columns, tiles fall toward the low bits, and columns pack toward the low lanes.
+//! Falling and packing. The board is turned so that its lanes are columns, tiles fall toward the low bits, and
+//! columns pack toward the low lanes.
 
-use super::{Cpu, Geometry, Kernel, low_bits};
+use std::array::from_fn;
 
 use super::cpu::KernelBody;
-use std::array::from_fn;
+use super::{Cpu, Geometry, Kernel, low_bits};
 
 /// The work area holds the cells that stay, then each plane, `words` words each. The planes are replaced.
 #[derive(Debug)]

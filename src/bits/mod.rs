@@ -15,9 +15,8 @@ mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use cpu::Cpu;
-
 pub(crate) use assignment::Assignment;
+pub(crate) use cpu::Cpu;
 pub(crate) use geometry::{Geometry, Mask, Orientation, set_bits};
 pub(crate) use gravity::Gravity;
 pub(crate) use groups::Groups;

@@ -20,7 +20,7 @@ fn geometry(picture: &str) -> Geometry {
 fn assert_falls(before: &str, pack: bool, after: &str) {
     let geometry = geometry(before);
     let mask = |picture, glyphs: &'static str| geometry.mask(cells(picture, |glyph| glyphs.contains(glyph)));
-    for cpu in [Cpu::PORTABLE, Cpu::detect()] {
+    for cpu in Cpu::kinds() {
         let job = Gravity::new(&geometry, 2, pack);
         let mut area = [mask(before, "ab"), mask(before, "ax"), mask(before, "b")].concat();
         // SAFETY: the area is laid out as the job says.
@@ -46,6 +46,31 @@ fn columns_close_across_words() {
 }
 
 #[test]
+fn every_kernel_drops_random_boards_as_a_list_of_columns_would() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for round in 0..400 {
+        let most = [8, 17, 64][round % 3];
+        let (rows, width, pack, holes) = (rng.usize(2..=most), rng.usize(1..=most), rng.bool(), rng.f32().powi(3));
+        // From the bottom up.
+        let column = |_| {
+            let holes = if rng.u8(..8) == 0 { 1.0 } else { holes };
+            (0..rows).map(|_| if rng.f32() < holes { 'x' } else { ['a', 'b'][rng.usize(..2)] }).collect()
+        };
+        let before: Vec<Vec<char>> = (0..width).map(column).collect();
+        let mut after = before.clone();
+        after.iter_mut().for_each(|column| column.retain(|&glyph| glyph != 'x'));
+        after.retain(|column| !pack || !column.is_empty());
+        let picture = |columns: &[Vec<char>]| {
+            let glyph =
+                |row: usize, column: usize| *columns.get(column).and_then(|tiles| tiles.get(row)).unwrap_or(&'.');
+            let line = |row| (0..width).map(|column| glyph(row, column)).collect::<String>();
+            (0..rows).rev().map(line).collect::<Vec<_>>().join("/")
+        };
+        assert_falls(&picture(&before), pack, &picture(&after));
+    }
+}
+
+#[test]
 fn groups_do_not_join_the_top_of_one_column_to_the_foot_of_the_next() {
     let picture = "a.a/a../.aa";
     let geometry = geometry(picture);
@@ -55,7 +80,7 @@ fn groups_do_not_join_the_top_of_one_column_to_the_foot_of_the_next() {
             all.iter().copied().filter(|&cell| geometry.offset(cell, down, right).is_some_and(|to| all.contains(&to))),
         )
     };
-    for cpu in [Cpu::PORTABLE, Cpu::detect()] {
+    for cpu in Cpu::kinds() {
         let job = Groups::new(&geometry, vec![1, geometry.stride], 2);
         let mut area = [geometry.mask(cells(picture, |glyph| glyph == 'a')), joined(-1, 0), joined(0, 1)].concat();
         area.resize(job.area_words(), 0);

@@ -1,16 +1,20 @@
 //! Groups of options that several commands take.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 
+use super::output::tell;
 use super::values::{self, Selection};
 use crate::engine::{Evaluator, Optimisation};
+use crate::model::threads::lock;
 use crate::search::{Algorithm, Replacement};
-use crate::solve::{Options, Puzzle};
+use crate::solve::{Options, Puzzle, printable};
 
 #[derive(Args)]
 pub(crate) struct InputArgs {
@@ -129,8 +133,17 @@ impl WorkArgs {
             replacement: search.replacement.unwrap_or_default(),
             evaluator: engine.evaluator.unwrap_or_default(),
             disabled: engine.disable.clone(),
+            on_fallback: Some(warn_of_fallback),
             ..usual
         }
+    }
+}
+
+/// Gives each reason once, however many levels it holds for.
+fn warn_of_fallback(reason: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if lock(&GIVEN).insert(reason.to_owned()) {
+        tell(format!("warning: going on without native code: {}", printable(reason)));
     }
 }
 

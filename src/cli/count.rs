@@ -81,7 +81,7 @@ fn for_people(style: &Style, count: &solve::Count, noun: &str, nouns: &str) -> S
     });
     let mut parts = vec![format!("{} to depth {}", plural(count.total, noun), count.by_depth.len().saturating_sub(1))];
     parts.extend((!count.hints.is_empty()).then(|| format!("up to symmetry ({})", count.hints.join(", "))));
-    parts.push(format!("in {}", duration(count.seconds)));
+    parts.push(format!("in {} ({})", duration(count.seconds), count.evaluator.name()));
     let stopped = count.stopped_by.map(|reason| format!("; stopped by {}", limit_name(reason))).unwrap_or_default();
     let SummaryRow { verdict, tone, .. } = row(count);
     let heading = style.heading(count.level, count.title.as_deref());

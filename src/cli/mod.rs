@@ -15,6 +15,7 @@ mod job;
 mod merge;
 mod output;
 mod pack;
+mod profile;
 mod progress;
 mod random;
 mod replay;
@@ -70,6 +71,8 @@ enum Command {
     Tree(tree::TreeCommand),
     /// Compile a script, warn of slips, test its `expect` clauses and audit its hints
     Check(check::CheckCommand),
+    /// Show where a search's time goes, by line of the script
+    Profile(profile::ProfileCommand),
     /// Test each hint against exact values
     Audit(audit::AuditCommand),
     /// Play a level and see its tree, in a browser
@@ -104,6 +107,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Replay(replay) => replay.run(color),
         Command::Tree(tree) => tree.run(color),
         Command::Check(check) => check.run(color),
+        Command::Profile(profile) => profile.run(color),
         Command::Audit(audit) => audit.run(color),
         #[cfg(feature = "explorer")]
         Command::Explore(explore) => explore.run(color),

@@ -136,13 +136,19 @@ impl SolveCommand {
         if let Some(game) = game.filter(|_| boards != Boards::None) {
             text += &format!("\n{}\n", strip(style, &panels(style, game, solution, boards)));
         }
-        let Solution { stats, algorithm, hints, .. } = solution;
+        let Solution { stats, algorithm, evaluator, hints, .. } = solution;
         let hints = if hints.is_empty() { "no hints".into() } else { format!("hints: {}", hints.join(", ")) };
         let work = format!(
-            "{} expanded in {} ({algorithm}); {hints}",
+            "{} expanded in {} ({algorithm}, {}); {hints}",
             plural(stats.expanded, "state"),
-            duration(stats.seconds)
+            duration(stats.seconds),
+            evaluator.name()
         );
+        if stats.declined > 0 {
+            let states = plural(stats.declined, "state");
+            text += &style.tone(Tone::Doubtful, format!("the slow reference evaluator had to expand {states}"));
+            text += "; `gridply profile` says why\n";
+        }
         text + &style.tone(Tone::Faint, work) + "\n"
     }
 

@@ -1,6 +1,7 @@
 //! The ways in which a script leaves the fast path, and what its author can do about each.
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Error, ErrorKind, Span};
+use crate::ir::Script;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Cliff {
@@ -38,9 +39,20 @@ pub(crate) struct CliffSite {
     pub span: Span,
 }
 
+impl CliffSite {
+    pub fn warning(&self, script: &Script) -> Error {
+        let (reason, help) = self.cliff.wording();
+        let warning = script.error(ErrorKind::Script, self.span, reason).with_help(help).into_warning();
+        match self.penalty {
+            Penalty::Slower => warning,
+            _ => warning.with_note("such states are left to the reference evaluator, which is far slower"),
+        }
+    }
+}
+
 impl Cliff {
     /// Why the line is off the fast path, and what to write instead.
-    pub fn wording(self) -> (&'static str, &'static str) {
+    pub(super) fn wording(self) -> (&'static str, &'static str) {
         match self {
             Self::HugeProgram => (
                 "with its calls written out in place, the script is too large to compile",

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
+use super::cliff::{CliffSite, Penalty};
 use super::interpreter::{Fence, Interpreter, region};
 use super::lower::RESTRICTION_SHIFT;
 use super::native::{EntryPoint, MachineCode};
@@ -27,6 +28,9 @@ pub(super) struct Routine {
     threshold: u64,
     /// Those of models that are gone, kept for their memos.
     spare_frames: Mutex<Vec<Vec<u64>>>,
+    /// The copy that a profile runs.
+    marked: OnceLock<Box<Self>>,
+    is_marked: bool,
 }
 
 impl Routine {
@@ -44,15 +48,28 @@ impl Routine {
             steps: AtomicU64::new(0),
             threshold,
             spare_frames: Mutex::default(),
+            marked: OnceLock::new(),
+            is_marked: false,
         }
     }
 
+    pub fn marked(&self, mark: impl FnOnce(&Program) -> Program, tuning: &Tuning) -> &Self {
+        self.marked.get_or_init(|| Box::new(Self { is_marked: true, ..Self::new(mark(&self.program), tuning) }))
+    }
+
+    /// Those that the program can come to.
+    pub fn cliffs(&self) -> Vec<CliffSite> {
+        let Program { provenance, order, .. } = &self.program;
+        let cliffs = provenance.cliffs.iter();
+        cliffs.filter(|(site, block)| site.penalty == Penalty::Slower || order.contains(block)).map(|it| it.0).collect()
+    }
+
     /// Counts interpreted steps, and gives the native code if it is due.
-    fn after(&self, steps: u64, tuning: &Tuning) -> Option<EntryPoint> {
+    fn after(&self, steps: u64, engine: &Engine) -> Option<EntryPoint> {
         let is_due = self.steps.fetch_add(steps, Ordering::Relaxed) + steps >= self.threshold;
-        is_due
-            .then(|| self.native.get_or_init(|| MachineCode::compile(&self.program, tuning.cpu())).as_ref().ok())?
-            .map(MachineCode::entry)
+        let compile = || MachineCode::compile(&self.program, engine.shape.tuning.cpu(), self.is_marked);
+        let native = is_due.then(|| self.native.get_or_init(compile))?;
+        native.as_ref().inspect_err(|reason| engine.log.fell_back(reason)).ok().map(MachineCode::entry)
     }
 }
 
@@ -71,6 +88,8 @@ pub(super) struct CompiledModel<'a> {
     /// The high word of a product with this is the quotient by a record's bytes, which is quicker than dividing.
     reciprocal: u64,
     reference: ReferenceModel<'a>,
+    /// Where a marked routine stores its marks.
+    marks: Range<usize>,
 }
 
 impl<'a> CompiledModel<'a> {
@@ -79,7 +98,7 @@ impl<'a> CompiledModel<'a> {
         frame[..frame::CUTS + engine.game.script.hints.len()].fill(0);
         frame[frame::FINISH] = UNREACHABLE as u64;
         frame[frame::STOP] = std::ptr::from_ref(stop).expose_provenance() as u64;
-        let (shape, native) = (&engine.shape, routine.after(0, &engine.shape.tuning));
+        let (shape, native) = (&engine.shape, routine.after(0, engine));
         let stride = Head::WORDS + shape.traits.state_words + shape.traits.context_words;
         Self {
             engine,
@@ -93,7 +112,17 @@ impl<'a> CompiledModel<'a> {
             stride,
             reciprocal: u64::MAX / (stride as u64 * 8) + 1,
             reference: ReferenceModel::new(engine, purpose, stop),
+            marks: 0..0,
         }
+    }
+
+    /// A model of a marked routine must be given this before it runs.
+    pub fn marking(mut self, marks: &'a AtomicU64) -> Self {
+        assert!(self.routine.is_marked);
+        let address = marks.as_ptr().expose_provenance();
+        self.frame[self.routine.program.frame_words - 1] = address as u64;
+        self.marks = address..address + size_of_val(marks);
+        self
     }
 
     /// Runs the program, and returns how it ended and the number of children that it wrote.
@@ -123,14 +152,15 @@ impl<'a> CompiledModel<'a> {
 
     #[inline(never)]
     fn interpret(&mut self, nodes: Range<usize>) -> RunEnd {
-        let fence = Fence { writable: [region(&self.frame), nodes], tables: &self.routine.program.tables };
+        let fence =
+            Fence { writable: [region(&self.frame), nodes, self.marks.clone()], tables: &self.routine.program.tables };
         // SAFETY: the frame and the registers are this routine's, and `run` has put a valid request in the frame.
         let (exit, steps) =
             unsafe { self.routine.interpreter.run(&mut self.registers, self.frame.as_mut_ptr(), &fence) };
         self.steps += steps;
         // In batches, so that threads seldom touch the shared count.
         if self.steps > 1 << 14 {
-            self.native = self.routine.after(std::mem::take(&mut self.steps), &self.engine.shape.tuning);
+            self.native = self.routine.after(std::mem::take(&mut self.steps), self.engine);
         }
         exit
     }
@@ -230,6 +260,7 @@ impl Model for CompiledModel<'_> {
 
 impl Drop for CompiledModel<'_> {
     fn drop(&mut self) {
+        self.engine.log.ran(if self.native.is_some() { Evaluator::Native } else { Evaluator::Interpreter });
         self.routine.steps.fetch_add(self.steps, Ordering::Relaxed);
         lock(&self.routine.spare_frames).push(std::mem::take(&mut self.frame));
     }

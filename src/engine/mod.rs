@@ -9,9 +9,11 @@ mod compiled;
 mod interpreter;
 mod invariance;
 mod layout;
+mod log;
 mod lower;
 mod native;
 mod palette;
+mod profile;
 mod program;
 mod reference_model;
 mod shape;
@@ -22,6 +24,9 @@ mod tuning;
 
 pub(crate) use abstraction::TableLimits;
 pub use abstraction::{Cache, CachedTable};
+pub(crate) use cliff::{CliffSite, Penalty};
+pub(crate) use log::EvaluatorLog;
+pub(crate) use profile::{Mark, Sampler};
 pub(crate) use shape::Compiler;
 pub(crate) use tuning::Tuning;
 pub use tuning::{Evaluator, Optimisation};
@@ -31,7 +36,7 @@ use std::sync::Arc;
 use crate::ir::{HintId, Objective, Script};
 use crate::model::{CircleGuard, Cost, Model, Problem, Purpose, Stop, Traits, UNBOUNDED};
 use crate::reference::{Cell, Game, State};
-use compiled::CompiledModel;
+use compiled::{CompiledModel, Routine};
 use reference_model::ReferenceModel;
 use shape::LevelShape;
 
@@ -41,11 +46,25 @@ pub(crate) struct Engine {
     game: Arc<Game>,
     shape: Arc<LevelShape>,
     start: State,
+    log: Arc<EvaluatorLog>,
 }
 
 impl Engine {
     fn new(game: Arc<Game>, shape: Arc<LevelShape>) -> Self {
-        Self { start: game.start.clone(), game, shape }
+        Self { start: game.start.clone(), game, shape, log: Arc::default() }
+    }
+
+    pub fn log(&self) -> &Arc<EvaluatorLog> {
+        &self.log
+    }
+
+    pub fn reporting_to(&self, log: Arc<EvaluatorLog>) -> Self {
+        Self { log, ..self.clone() }
+    }
+
+    /// Where a proof's program leaves the fast path.
+    pub fn cliffs(&self) -> Vec<CliffSite> {
+        self.shape.routine(Purpose::Proof).map_or_else(|site| vec![*site], Routine::cliffs)
     }
 
     pub fn game(&self) -> &Arc<Game> {
@@ -81,7 +100,22 @@ impl Engine {
 
     /// The same level, from a state that it can reach.
     pub fn starting_at(&self, state: &State) -> Self {
-        Self { game: self.game.clone(), shape: self.shape.clone(), start: state.clone() }
+        Self { game: self.game.clone(), shape: self.shape.clone(), start: state.clone(), log: self.log.clone() }
+    }
+
+    fn bare_model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a> {
+        let routine = (self.shape.tuning.evaluator != Evaluator::Reference).then(|| {
+            self.log.sampler.iter().for_each(|sampler| sampler.set(Mark::PREPARING));
+            self.shape.routine(purpose).inspect_err(|site| {
+                let (source, span) = self.game.script.locate(site.span);
+                self.log.fell_back(&format!("{}:{}: {}", source.name, source.line(span), site.cliff.wording().0));
+            })
+        });
+        match (routine, &self.log.sampler) {
+            (Some(routine), Some(sampler)) => sampler.model(self, routine, purpose, stop),
+            (Some(Ok(routine)), None) => Box::new(CompiledModel::new(self, routine, purpose, stop)),
+            _ => Box::new(ReferenceModel::new(self, purpose, stop)),
+        }
     }
 }
 
@@ -91,12 +125,7 @@ impl Problem for Engine {
     }
 
     fn model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a> {
-        let make = move |purpose| -> Box<dyn Model + 'a> {
-            match (self.shape.tuning.evaluator != Evaluator::Reference).then(|| self.shape.routine(purpose)) {
-                Some(Ok(routine)) => Box::new(CompiledModel::new(self, routine, purpose, stop)),
-                Some(Err(_)) | None => Box::new(ReferenceModel::new(self, purpose, stop)),
-            }
-        };
+        let make = move |purpose| self.bare_model(purpose, stop);
         if purpose == Purpose::Proof && !self.shape.restricts.is_empty() && self.shape.traits.may_circle_freely() {
             return Box::new(CircleGuard::new(make));
         }

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Engine, unhinted_bound};
+use super::{Engine, Evaluator, unhinted_bound};
 use crate::ir::{Expr, Hints, MAX_INT, MovePattern, Objective};
 use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Purpose, Request, Stop, add_counts};
 use crate::reference::{Move, State, Value};
@@ -16,11 +16,12 @@ pub(super) struct ReferenceModel<'a> {
     cuts: Vec<u64>,
     /// Room for the images of a state under its symmetries.
     images: Vec<u64>,
+    expanded: u64,
 }
 
 impl<'a> ReferenceModel<'a> {
     pub fn new(engine: &'a Engine, purpose: Purpose, stop: &'a Stop) -> Self {
-        Self { engine, purpose, stop, cuts: vec![0; engine.game.script.hints.len()], images: Vec::new() }
+        Self { engine, purpose, stop, cuts: vec![0; engine.game.script.hints.len()], images: Vec::new(), expanded: 0 }
     }
 
     fn hints(&self) -> Hints<'a> {
@@ -114,6 +115,7 @@ impl Model for ReferenceModel<'_> {
     fn expand(&mut self, nodes: &mut Nodes, request: Request) -> Result<Expansion, Halt> {
         // One of these takes as long as hundreds of the engine's, which is how seldom a search looks at the clock.
         self.stop.check()?;
+        self.expanded += 1;
         let (game, is_plain) = (&self.engine.game, self.purpose == Purpose::Plain);
         let state = self.engine.decode(nodes.get(request.node).state());
         let mut moves = game.moves(&state, self.stop)?;
@@ -150,5 +152,13 @@ impl Model for ReferenceModel<'_> {
     fn drain_cuts(&mut self, cuts: &mut Vec<u64>) {
         add_counts(cuts, &self.cuts);
         self.cuts.fill(0);
+    }
+}
+
+impl Drop for ReferenceModel<'_> {
+    fn drop(&mut self) {
+        if self.expanded > 0 && self.engine.shape.tuning.evaluator != Evaluator::Reference {
+            self.engine.log.declined(self.expanded);
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! The kinds of hint: what each holds, where it may be used, and which kinds combine.
 
 use super::{Expr, ExprKind, HintId, LocalId, Objective, Part, RuleId, Script, Shortcut, TileId};
+use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Hint {
     pub name: String,
+    /// Of its name.
+    pub span: Span,
     /// Off until it is asked for.
     pub optional: bool,
     pub body: HintBody,

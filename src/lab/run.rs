@@ -30,6 +30,9 @@ pub struct Run {
     pub moves: Vec<String>,
     /// The name of the algorithm that finished the proof, or else found `moves`.
     pub algorithm: String,
+    /// The name of the fastest evaluator that ran; `None` in the results of releases that did not record it.
+    #[serde(default)]
+    pub evaluator: Option<String>,
     /// The limit that ended the search before a proof.
     pub stopped_by: Option<StopReason>,
     /// The hints that were at work.
@@ -137,6 +140,7 @@ impl Run {
             bound,
             moves,
             algorithm: algorithm.name().into(),
+            evaluator: Some(solution.evaluator.name().into()),
             stopped_by,
             hints,
             branching: branching(stats.generated, depth),

@@ -1,7 +1,9 @@
 //! The one way to put work on several threads.
 
+use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::Builder;
+use std::time::Duration;
 
 /// The evaluators recurse as deep as a script nests.
 pub(crate) const STACK_BYTES: usize = 16 << 20;
@@ -9,6 +11,21 @@ pub(crate) const STACK_BYTES: usize = 16 << 20;
 /// A panic on another thread is passed on when that thread is joined, so a poisoned lock needs no report of its own.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+thread_local! {
+    /// The processor time of the threads that this one has fanned out to and joined.
+    static HELPERS_TIME: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+}
+
+/// The processor time of this thread and of its finished helpers. Unlike that of the process, it leaves out levels
+/// that run beside this one. It stands still where the system does not tell, as in a browser.
+pub(crate) fn cpu_time() -> Duration {
+    let own = cfg_select! {
+        any(unix, windows) => cpu_time::ThreadTime::try_now().map_or(Duration::ZERO, |time| time.as_duration()),
+        _ => Duration::ZERO,
+    };
+    own + HELPERS_TIME.get()
 }
 
 /// Calls `work` once for each item, side by side, the first on this thread. The results are in the items' order.
@@ -20,10 +37,15 @@ pub(crate) fn fan_out<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work
     let slots: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
     let work = |slot: &Mutex<Option<T>>| lock(slot).take().map(&work);
     std::thread::scope(|scope| {
-        let spawn = |slot| Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || work(slot)).ok();
+        let spawn =
+            |slot| Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || (work(slot), cpu_time())).ok();
         let threads: Vec<_> = slots.iter().enumerate().map(|(at, slot)| (at > 0).then(|| spawn(slot))?).collect();
         let results = slots.iter().zip(threads).filter_map(|(slot, thread)| match thread {
-            Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Some(thread) => {
+                let (result, time) = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                HELPERS_TIME.set(HELPERS_TIME.get() + time);
+                result
+            }
             None => work(slot),
         });
         results.collect()

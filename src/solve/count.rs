@@ -6,6 +6,7 @@ use web_time::Instant;
 use super::session::explain;
 use super::{Options, Puzzle};
 use crate::diagnostic::Error;
+use crate::engine::Evaluator;
 use crate::ir::HintKind;
 use crate::level::Level;
 use crate::model::{Halt, StopReason};
@@ -41,6 +42,8 @@ pub struct Count {
     pub stopped_by: Option<StopReason>,
     /// The symmetries that applied on this level.
     pub hints: Vec<String>,
+    /// The fastest that ran.
+    pub evaluator: Evaluator,
     /// Time on the clock.
     pub seconds: f64,
 }
@@ -58,11 +61,12 @@ impl Puzzle {
         let symmetric = what == Counting::SymmetricStates;
         let hints = options.hints(&self.script)?;
         let mut hints = self.script.select(&hints).keeping(|kind| symmetric && kind == HintKind::Symmetry);
+        let mut evaluator = Evaluator::Reference;
         let counts = match self.load(level, options, &stop) {
             Ok(game) => {
                 let relay = options.relay(level.position, &game);
                 let settings = options.search_settings(&relay);
-                let engine = self.compiler.load(game.clone(), &hints, &options.tuning());
+                let engine = self.engine(game.clone(), &hints, options);
                 hints = engine.hints().to_vec();
                 let counts = match what {
                     Counting::Sequences => {
@@ -70,6 +74,7 @@ impl Puzzle {
                     }
                     _ => search::count(&engine, &settings, &stop, depth, symmetric),
                 };
+                evaluator = engine.log().read().fastest;
                 counts.map_err(|failure| explain(&engine, failure))?
             }
             Err(Halt::Stopped(reason)) => Counts { by_depth: Vec::new(), complete: false, stopped_by: Some(reason) },
@@ -83,6 +88,7 @@ impl Puzzle {
             by_depth: counts.by_depth,
             stopped_by: counts.stopped_by,
             hints: hints.iter().map(|hint| self.script.hints[hint.index()].name.clone()).collect(),
+            evaluator,
             seconds: began.elapsed().as_micros() as f64 / 1e6,
         })
     }

@@ -50,6 +50,8 @@ pub struct Options {
     pub(crate) table_bytes: Option<usize>,
     pub(crate) replacement: Replacement,
     pub(crate) watcher: Option<Watcher>,
+    /// Is told why native code does not run, if that was asked for.
+    pub(crate) on_fallback: Option<fn(&str)>,
 }
 
 impl Default for Options {
@@ -73,6 +75,7 @@ impl Default for Options {
             table_bytes: None,
             replacement: Replacement::default(),
             watcher: None,
+            on_fallback: None,
         }
     }
 }
@@ -89,6 +92,10 @@ impl Options {
 
     pub(crate) fn tuning(&self) -> Tuning {
         Tuning { evaluator: self.evaluator, disabled: self.disabled.clone() }
+    }
+
+    pub(crate) fn fallback_warning(&self) -> Option<fn(&str)> {
+        self.on_fallback.filter(|_| self.evaluator == Evaluator::Native)
     }
 
     pub(crate) fn uses_table(&self) -> bool {

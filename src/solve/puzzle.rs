@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use super::{Options, bundled};
 use crate::diagnostic::{Error, ErrorKind, nearest};
-use crate::engine::Compiler;
-use crate::ir::{self, Script};
+use crate::engine::{Compiler, Engine, EvaluatorLog};
+use crate::ir::{self, HintId, Script};
 use crate::level::{self, BadLevel, Format, Level, Reader};
 use crate::model::{Halt, Stop};
 use crate::reference::Game;
@@ -117,6 +117,12 @@ impl Puzzle {
     pub(crate) fn load(&self, level: &Level, options: &Options, stop: &Stop) -> Result<Arc<Game>, Halt> {
         self.check_is_own(level)?;
         Game::load(&self.script, level, &options.set, stop).map(Arc::new)
+    }
+
+    /// An engine with a log of its own.
+    pub(crate) fn engine(&self, game: Arc<Game>, hints: &[HintId], options: &Options) -> Engine {
+        let log = Arc::new(EvaluatorLog::new(options.fallback_warning(), None));
+        self.compiler.load(game, hints, &options.tuning()).reporting_to(log)
     }
 
     pub(crate) fn check_is_own(&self, level: &Level) -> Result<(), Error> {

@@ -1,16 +1,18 @@
 //! One level, loaded with one set of options.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use web_time::Instant;
 
 use super::play::{PlayedGame, contradiction};
 use super::stages::Staged;
-use super::{Improvement, Options, Pass, Puzzle, Solution, Stats, Status, TABLE, cost_of, endless};
+use super::{Options, Puzzle, Solution, Status, TABLE, cost_of, endless};
 use crate::diagnostic::Error;
 use crate::engine::Engine;
 use crate::ir::{HintId, HintKind};
 use crate::level::Level;
+use crate::model::threads::cpu_time;
 use crate::model::{Cost, GRACE, Halt, Problem, Stop, StopReason, UNBOUNDED, UNREACHABLE};
 use crate::reference::{Game, State, Value};
 use crate::search::{self, SearchFailure, SearchReport};
@@ -33,6 +35,8 @@ pub(crate) struct Session {
     /// Where this one goes by a shortcut's moves, the one that has the game's own.
     pub real: Option<Arc<Self>>,
     pub(super) began: Instant,
+    /// The processor time that the thread which opened it had used by then.
+    pub(super) began_cpu: Duration,
 }
 
 impl Puzzle {
@@ -58,12 +62,12 @@ impl Puzzle {
 impl Session {
     /// The time limit counts from now.
     pub fn open(puzzle: &Puzzle, level: &Level, options: &Options) -> Result<Self, Halt> {
-        let (began, stop) = (Instant::now(), options.stop());
+        let (began, began_cpu, stop) = (Instant::now(), cpu_time(), options.stop());
         let hints = options.hints(&puzzle.script)?;
         let game = puzzle.load(level, options, &stop)?;
         Ok(Self {
             puzzle: puzzle.clone(),
-            engine: Arc::new(puzzle.compiler.load(game.clone(), &hints, &options.tuning())),
+            engine: Arc::new(puzzle.engine(game.clone(), &hints, options)),
             start: game.start.clone(),
             game,
             options: options.clone(),
@@ -72,6 +76,7 @@ impl Session {
             title: level.title.clone(),
             real: None,
             began,
+            began_cpu,
         })
     }
 
@@ -108,12 +113,17 @@ impl Session {
     /// `search` is given each stage, whose engine may have tables and a shortcut's moves.
     pub fn solve_with(&self, search: &dyn Fn(&Self) -> Result<SearchReport, Error>) -> Result<Solution, Error> {
         let spare = self.spare_game();
+        self.conclude(self.staged(search)?, spare)
+    }
+
+    /// The search, by the shortcut if there is one, with nothing replayed.
+    pub(super) fn staged(&self, search: &dyn Fn(&Self) -> Result<SearchReport, Error>) -> Result<Staged, Error> {
         let searched = match self.shortcut().map(|(_, shortcut)| self.by_shortcut(shortcut)) {
             Some(Ok(by_shortcut)) => by_shortcut,
             Some(Err(Halt::Failed(error))) => return Err(error),
             Some(Err(Halt::Stopped(_))) | None => self.clone(),
         };
-        self.conclude(searched.in_stages(search)?, spare)
+        searched.in_stages(search)
     }
 
     /// One search, with neither tables nor shortcuts. `problem` wraps `self.engine`, and keeps its states and its start.
@@ -123,8 +133,8 @@ impl Session {
     }
 
     fn conclude(&self, staged: Staged, spare: Option<PlayedGame>) -> Result<Solution, Error> {
+        let stats = staged.stats();
         let Staged { report, best, session: searched, left_out } = staged;
-        let stats = searched.stats(report.stats);
         let best = best.filter(|(cost, _)| spare.as_ref().is_none_or(|spare| *cost <= spare.total));
         let (line, cut_short) =
             best.map_or(Ok((None, None)), |(cost, states)| self.verify(&searched, &states, cost))?;
@@ -146,6 +156,7 @@ impl Session {
             bound: self.value(report.bound.min(cost.unwrap_or(UNREACHABLE))),
             moves,
             algorithm: report.algorithm,
+            evaluator: self.engine.log().read().fastest,
             stopped_by: report.stopped_by.filter(|_| !status.is_proved()).or(cut_short),
             hints: searched.hint_names(),
             left_out,
@@ -217,28 +228,6 @@ impl Session {
             }
         }
         Ok((None, cut_short))
-    }
-
-    fn stats(&self, stats: search::SearchStats) -> Stats {
-        let cuts = |&hint: &HintId| (self.hint_name(hint).to_owned(), stats.cuts.get(hint.index()).map_or(0, |&n| n));
-        let pass = |pass: &search::PassStats| Pass {
-            threshold: self.value(pass.threshold),
-            expanded: pass.expanded,
-            generated: pass.generated,
-        };
-        let improvement =
-            |&(cost, expanded, generated)| Improvement { value: cost_of(&self.game, cost), expanded, generated };
-        Stats {
-            expanded: stats.expanded,
-            generated: stats.generated,
-            seconds: self.began.elapsed().as_micros() as f64 / 1e6,
-            passes: stats.passes.iter().map(pass).collect(),
-            cuts: self.engine.hints().iter().map(cuts).collect(),
-            by_depth: stats.by_depth,
-            table: stats.table,
-            peak_bytes: stats.peak_bytes,
-            solutions: stats.solutions.iter().map(improvement).collect(),
-        }
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::Options;
 use crate::diagnostic::Error;
+use crate::engine::Evaluator;
 use crate::level::Level;
 use crate::model::{Cost, Stop, StopReason};
 use crate::reference::{Game, State};
@@ -34,6 +35,8 @@ pub struct Solution {
     /// The algorithm that finished the proof, or else the one that found `moves`.
     #[serde(serialize_with = "by_name")]
     pub algorithm: Algorithm,
+    /// The fastest that ran. Under [`Evaluator::Auto`] that depends on how much levels of this shape have run before.
+    pub evaluator: Evaluator,
     /// The limit that ended the search before a proof. A proof has one only if the script's `notation` was too slow
     /// for it; the moves are then written by their choices.
     pub stopped_by: Option<StopReason>,
@@ -83,6 +86,11 @@ pub struct Stats {
     pub generated: u64,
     /// Time on the clock, from loading the level to the end of the search.
     pub seconds: f64,
+    /// Processor time in that period, over all the threads of this level; 0 where the system does not tell.
+    pub cpu_seconds: f64,
+    /// Those of the expanded states that the engine left to the far slower reference evaluator.
+    /// [`Puzzle::profile`](super::Puzzle::profile) says why.
+    pub declined: u64,
     /// The passes of iterative deepening, an unfinished one included.
     pub passes: Vec<Pass>,
     /// `expanded`, by the number of moves from the start.
@@ -160,6 +168,7 @@ impl Solution {
             bound: None,
             moves: Vec::new(),
             algorithm: options.algorithm,
+            evaluator: Evaluator::Reference,
             stopped_by: Some(reason),
             hints: Vec::new(),
             left_out: BTreeMap::new(),

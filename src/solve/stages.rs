@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Session;
+use super::{Improvement, Pass, Session, Stats, cost_of};
 use crate::diagnostic::Error;
 use crate::engine::{Engine, TableLimits};
 use crate::ir::HintId;
+use crate::model::threads::cpu_time;
 use crate::model::{Cost, Halt, StopReason};
 use crate::reference::State;
-use crate::search::SearchReport;
+use crate::search::{PassStats, SearchReport};
 
 /// The states that the first stage expands: under a millisecond's work. Each stage has eight times the last's.
 const FIRST_STAGE: u64 = 1 << 10;
@@ -38,7 +39,7 @@ impl Session {
     /// The same start, under the rules and the hints of another engine.
     pub fn on(&self, engine: Engine) -> Self {
         let (game, start) = (engine.game().clone(), engine.start().clone());
-        Self { game, start, engine: Arc::new(engine), ..self.clone() }
+        Self { game, start, engine: Arc::new(engine.reporting_to(self.engine.log().clone())), ..self.clone() }
     }
 
     /// With the tables that take at most `work`, and the limit that holds back each hint that still has none.
@@ -103,5 +104,32 @@ impl Staged {
             report.stopped_by = None;
         }
         Self { report, best, session, left_out: BTreeMap::new() }
+    }
+
+    /// All the work since the session was opened.
+    pub fn stats(&self) -> Stats {
+        let (session, stats) = (&self.session, &self.report.stats);
+        let cuts =
+            |&hint: &HintId| (session.hint_name(hint).to_owned(), stats.cuts.get(hint.index()).map_or(0, |&n| n));
+        let pass = |pass: &PassStats| Pass {
+            threshold: session.value(pass.threshold),
+            expanded: pass.expanded,
+            generated: pass.generated,
+        };
+        let improvement =
+            |&(cost, expanded, generated)| Improvement { value: cost_of(&session.game, cost), expanded, generated };
+        Stats {
+            expanded: stats.expanded,
+            generated: stats.generated,
+            seconds: session.began.elapsed().as_micros() as f64 / 1e6,
+            cpu_seconds: cpu_time().saturating_sub(session.began_cpu).as_micros() as f64 / 1e6,
+            declined: session.engine.log().read().declined,
+            passes: stats.passes.iter().map(pass).collect(),
+            cuts: session.engine.hints().iter().map(cuts).collect(),
+            by_depth: stats.by_depth.clone(),
+            table: stats.table,
+            peak_bytes: stats.peak_bytes,
+            solutions: stats.solutions.iter().map(improvement).collect(),
+        }
     }
 }

@@ -23,10 +23,14 @@ replacement = "random"
 algorithm = "ida"
 "#;
 
-/// Everything but the time.
+/// Everything but the times, and the evaluator, which depends on what has run before.
 fn counts(run: &Run) -> Vec<Value> {
     let mut rows = run.rows();
-    rows.iter_mut().for_each(|row| row["stats"]["seconds"] = Value::Null);
+    for row in &mut rows {
+        for field in ["/evaluator", "/stats/seconds", "/stats/cpu_seconds"] {
+            row.pointer_mut(field).unwrap().take();
+        }
+    }
     rows
 }
 

@@ -16,6 +16,7 @@ mod node_counts;
 mod ordinary_files;
 mod output;
 mod packs;
+mod profile;
 mod replay;
 mod rule_errors;
 mod schema;

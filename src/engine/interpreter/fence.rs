@@ -10,8 +10,8 @@ pub(in crate::engine) fn region(words: &[u64]) -> Range<usize> {
 
 /// The memory that one run of a program may touch.
 pub(in crate::engine) struct Fence<'a> {
-    /// The frame and the nodes.
-    pub writable: [Range<usize>; 2],
+    /// The frame, the nodes, and the word for a profile's marks.
+    pub writable: [Range<usize>; 3],
     /// In order of address.
     pub tables: &'a [Range<usize>],
 }
@@ -41,7 +41,7 @@ mod tests {
         code.exit(RunEnd::Done);
         let (program, mut frame) = (code.finish(0), [0; 2]);
         let interpreter = Interpreter::new(&program, Cpu::PORTABLE);
-        let fence = Fence { writable: [region(&frame), 0..0], tables: &program.tables };
+        let fence = Fence { writable: [region(&frame), 0..0, 0..0], tables: &program.tables };
         // SAFETY: the fence stops any access that is out of bounds.
         unsafe { interpreter.run(&mut interpreter.registers(), frame.as_mut_ptr(), &fence) };
         frame

@@ -6,6 +6,7 @@ mod fence;
 pub(super) use fence::{Fence, region};
 
 use std::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::program::{Binary, RunEnd};
 use crate::bits::{Cpu, Geometry, Kernel};
@@ -148,7 +149,8 @@ impl Interpreter {
                     Code::TrailingZeros => *to = (*a).trailing_zeros().into(),
                     Code::LeadingZeros => *to = (*a).leading_zeros().into(),
                     Code::Load => *to = *memory(a, extra, 1, false),
-                    Code::Store => *memory(a, extra, 1, true) = *b,
+                    // As cheap as a plain store, and another thread reads a profile's marks.
+                    Code::Store => AtomicU64::from_ptr(memory(a, extra, 1, true)).store(*b, Ordering::Relaxed),
                     Code::Call => {
                         let kernel = with_exposed_provenance::<()>(*registers.add(extra as usize) as usize);
                         // References to all jobs are passed alike.

@@ -25,13 +25,13 @@ pub(in crate::engine) struct MachineCode {
 struct CodeMemory(Mutex<Option<JITModule>>);
 
 impl MachineCode {
-    /// Fails with the reason, in words for the user.
-    pub fn compile(program: &Program, cpu: Cpu) -> Result<Self, String> {
+    /// Fails with the reason, in words for the user. Code that is `in_order` does each operation where it stands.
+    pub fn compile(program: &Program, cpu: Cpu, in_order: bool) -> Result<Self, String> {
         if let Some(reason) = obstacle(program) {
             return Err(reason.into());
         }
         let load = || {
-            let target = target(cpu)?;
+            let target = target(cpu, in_order)?;
             let function = translate(program, target.default_call_conv());
             Self::load(function, target)
         };
@@ -68,9 +68,9 @@ impl Drop for CodeMemory {
     }
 }
 
-fn target(cpu: Cpu) -> Result<OwnedTargetIsa, Box<dyn Error>> {
+fn target(cpu: Cpu, in_order: bool) -> Result<OwnedTargetIsa, Box<dyn Error>> {
     let mut flags = settings::builder();
-    flags.set("opt_level", "speed")?;
+    flags.set("opt_level", if in_order { "none" } else { "speed" })?;
     flags.set("enable_verifier", if cfg!(test) { "true" } else { "false" })?;
     flags.set("enable_probestack", "true")?;
     flags.set("probestack_strategy", "inline")?;

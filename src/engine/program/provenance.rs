@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::BlockId;
 use crate::diagnostic::Span;
-use crate::engine::cliff::CliffSite;
+use crate::engine::cliff::{CliffSite, Penalty};
 
 /// A part of the script, as reached through one chain of statements, expressions and calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +24,11 @@ impl Provenance {
     pub fn spans(&self, site: SiteId) -> impl Iterator<Item = Span> {
         let entry = |site: SiteId| site.0.checked_sub(1).map(|index| self.sites[index as usize]);
         std::iter::successors(entry(site), move |&(_, outer)| entry(outer)).map(|(span, _)| span)
+    }
+
+    /// Why a block ends by declining, if it does so for a cliff.
+    pub fn declining(&self, block: BlockId) -> Option<CliffSite> {
+        self.cliffs.iter().find(|(site, home)| *home == block && site.penalty != Penalty::Slower).map(|&(site, _)| site)
     }
 
     /// The span that is being lowered.

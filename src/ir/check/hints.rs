@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
         }
         let reason = if let Claim::Prune(_, reason) = claim { reason.as_ref() } else { None };
         let reason = self.scoped(|this| this.check_optional(reason, &Type::Text))?;
-        self.script.hints.push(Hint { name: name.text.clone(), optional, body, reason });
+        self.script.hints.push(Hint { name: name.text.clone(), span: name.span, optional, body, reason });
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::diagnostic::{Error, ErrorKind, Span};
+use crate::engine::{CliffSite, Penalty};
 use crate::ir::{ColourId, DirectionId, RuleId, Setup, unused_tiles};
 use crate::model::Halt;
 use crate::reference::{Move, State, Status};
@@ -23,6 +24,8 @@ pub(crate) struct Coverage<'a> {
     clashes: Vec<Option<String>>,
     /// By direction: it leads somewhere on some level.
     leads: Vec<bool>,
+    /// Those that leave a state to the reference evaluator whenever their line runs.
+    cliffs: Vec<CliffSite>,
     levels: usize,
     exhaustive: bool,
     /// A limit cut the look at some level short, so a move that has not applied yet may well do so.
@@ -40,6 +43,7 @@ impl<'a> Coverage<'a> {
             leads,
             applied: vec![false; rules],
             clashes: vec![None; rules],
+            cliffs: Vec::new(),
             levels: 0,
             exhaustive: true,
             stopped: false,
@@ -54,12 +58,22 @@ impl<'a> Coverage<'a> {
         for (leads, id) in self.leads.iter_mut().zip((0..).map(DirectionId)) {
             *leads = *leads || game.board.iter_ones().any(|cell| game.step(cell, id).is_some());
         }
+        self.note_cliffs(session);
         match self.play(session, solution) {
             Ok(exhaustive) => self.exhaustive &= exhaustive,
             Err(Halt::Stopped(_)) => self.stopped = true,
             Err(Halt::Failed(error)) => return Err(error),
         }
         Ok(())
+    }
+
+    fn note_cliffs(&mut self, session: &Session) {
+        let by_shortcut = session.shortcut().and_then(|(_, shortcut)| session.by_shortcut(shortcut).ok());
+        for site in [session].into_iter().chain(&by_shortcut).flat_map(|session| session.engine.cliffs()) {
+            if site.penalty == Penalty::Declines && !self.cliffs.contains(&site) {
+                self.cliffs.push(site);
+            }
+        }
     }
 
     fn play(&mut self, session: &Session, solution: &[State]) -> Result<bool, Halt> {
@@ -132,6 +146,7 @@ impl<'a> Coverage<'a> {
                 );
             }
         }
+        warnings.extend(self.cliffs.iter().map(|site| site.warning(script)));
         warnings.into_iter().map(Error::into_warning).collect()
     }
 }

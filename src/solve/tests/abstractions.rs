@@ -161,7 +161,9 @@ fn like_pieces_are_ranked_at_about_a_byte_a_state() {
 
 fn without_time(solution: Solution) -> serde_json::Value {
     let mut json = serde_json::to_value(solution).unwrap();
+    json["evaluator"].take();
     json["stats"]["seconds"].take();
+    json["stats"]["cpu_seconds"].take();
     json
 }
 
