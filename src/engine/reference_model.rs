@@ -77,7 +77,7 @@ impl<'a> ReferenceModel<'a> {
     /// Keeps the moves that the first `restrict` hint to pick any picks, and says whether one did.
     fn restrict(&mut self, state: &State, moves: &mut Vec<Move>) -> Result<bool, Halt> {
         for (id, pattern, condition) in self.hints().restricts() {
-            let is_picked = |made: &Move| match made.rule == pattern.rule {
+            let is_picked = |made: &Move| match pattern.matches(made.rule, &made.choices) {
                 true => self.engine.game.claim(condition, state, &made.bound_to(pattern), self.stop),
                 false => Ok(Some(Value::Bool(false))),
             };
@@ -95,7 +95,7 @@ impl<'a> ReferenceModel<'a> {
     }
 
     fn order(&self, state: &State, made: &Move) -> Result<i32, Halt> {
-        let orders = self.hints().orders().filter(|(_, pattern, _)| pattern.rule == made.rule);
+        let orders = self.hints().orders().filter(|(_, pattern, _)| pattern.matches(made.rule, &made.choices));
         let preferences = orders.map(|(_, pattern, preference)| self.number(preference, state, Some((pattern, made))));
         Ok(preferences.sum::<Result<i64, _>>()?.clamp(-MAX_INT, MAX_INT) as i32)
     }

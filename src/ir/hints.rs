@@ -51,6 +51,13 @@ pub(crate) struct MovePattern {
     pub bindings: Vec<LocalId>,
 }
 
+impl MovePattern {
+    /// A move that has ended before one of the choices that it names does not match.
+    pub fn matches<Choice>(&self, rule: RuleId, choices: &[Choice]) -> bool {
+        self.rule == rule && self.bindings.len() <= choices.len()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Transform {
     /// Left for right.

@@ -134,3 +134,14 @@ fn an_unknown_level_says_what_may_help() {
     let run = piped(&["solve", "sliding-tiles", "-", "--node-limit", "5"], HARD_TILES).exits(3);
     run.says("what may help: an `estimate` hint, to steer it; a higher `--node-limit`; `--any`");
 }
+
+#[test]
+fn a_hint_passes_over_a_move_that_ends_before_a_choice_that_it_names() {
+    let script = "tile gem = \"o\"
+        move take(c in gem) { if size(gem) == 1 { win }; choose d in orthogonal; remove c }
+        order low = take(c, d): row(next(c, d))
+        restrict upward = take(c, d): d == up and not next(c, d) in gem
+        level expect moves 3
+            |ooo";
+    Folder::with(&[("own.puzzle", script)]).gridply(&["check", "own.puzzle"]).exits(0).says("no fault in 2 hints");
+}

@@ -169,7 +169,7 @@ impl Engine {
             }
         }
         if let Some((pattern, expr)) = hint.pattern().zip(hint.expr()) {
-            for made in game.moves(&self.start, stop)?.iter().filter(|made| made.rule == pattern.rule) {
+            for made in game.moves(&self.start, stop)?.iter().filter(|made| pattern.matches(made.rule, &made.choices)) {
                 game.evaluate(expr, &self.start, &made.bound_to(pattern), stop)?;
             }
         }

@@ -21,7 +21,7 @@ impl<'a> Blame<'a> {
     fn evaluate(self, expr: &Expr, state: &State, about: &[(&MovePattern, &Move)]) -> Option<Value> {
         let named =
             about.iter().flat_map(|(pattern, made)| pattern.bindings.iter().copied().zip(made.choices.iter().cloned()));
-        let matches = about.iter().all(|(pattern, made)| pattern.rule == made.rule);
+        let matches = about.iter().all(|(pattern, made)| pattern.matches(made.rule, &made.choices));
         matches.then(|| self.0.game.evaluate(expr, state, &named.collect::<Vec<_>>(), &self.0.stop).ok())?
     }
 

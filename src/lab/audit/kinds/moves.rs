@@ -76,7 +76,7 @@ impl MoveLists {
         &self.by_state[id.index()]
     }
 
-    /// Evaluates a hint in a state with each pattern bound to its move; `None` if some move is of another rule.
+    /// Evaluates a hint in a state with each pattern bound to its move; `None` if some move does not match.
     fn evaluate(
         &self,
         trial: Trial,
@@ -87,7 +87,7 @@ impl MoveLists {
         let mut bindings = Vec::new();
         for (pattern, made) in about {
             let (rule, choices) = &self.labels[made.label.0 as usize];
-            if *rule != pattern.rule {
+            if !pattern.matches(*rule, choices) {
                 return Ok(None);
             }
             bindings.extend(pattern.bindings.iter().copied().zip(choices.iter().cloned()));
