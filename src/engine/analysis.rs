@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::ir::{
-    Builtin, ColourId, ConstantId, DirectionId, Expr, ExprKind, Generator, Hint, HintKind, LayerId, LocalId, Part,
-    Script, StatementKind, TileId, Type,
+    Builtin, ColourId, ConstantId, DirectionId, Effects, Expr, ExprKind, Footprints, Generator, Hint, HintKind,
+    LayerId, LocalId, Part, Script, StatementKind, TileId, Type, VariableId,
 };
 
 /// What the moves of a script can do, whatever the level.
@@ -21,6 +21,8 @@ pub(super) struct Usage {
     pub named: BTreeSet<ColourId>,
     /// The constants that matter once a level is set up.
     pub constants: BTreeSet<ConstantId>,
+    /// The variables that have one value in all the states of a level, and so are constants too.
+    pub steady: BTreeSet<VariableId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -28,6 +30,10 @@ pub(super) struct LayerUsage {
     pub exchanged: bool,
     /// Changed in some other way.
     pub rewritten: bool,
+    /// Changed by a statement that can touch more than two cells.
+    pub in_bulk: bool,
+    /// It has a fall or a pack, either of which can move most of its tiles.
+    pub settles: bool,
     /// The direction of the first fall that is plainly up, down, left or right.
     pub fall: Option<DirectionId>,
     /// The colours that are put by name.
@@ -51,6 +57,7 @@ impl Usage {
             wears_down: true,
             named: BTreeSet::new(),
             constants: BTreeSet::new(),
+            steady: steady_variables(script),
         };
         let rules = || script.rules.iter().map(|rule| Part::Block(&rule.body));
         rules().for_each(|rule| usage.note_all(script, rule));
@@ -82,6 +89,7 @@ impl Usage {
         self.wears_down = wears_down;
         for (layer, real) in self.layers.iter_mut().zip(real) {
             (layer.exchanged, layer.rewritten, layer.fall) = (layer.is_written(), real.rewritten, real.fall);
+            (layer.in_bulk, layer.settles) = (real.in_bulk, real.settles);
         }
     }
 
@@ -105,15 +113,21 @@ impl Usage {
                 orthogonal(direction).is_some_and(|direction| *first.get_or_insert(direction) == direction)
             }
             StatementKind::Pack(side) => self.pack.get_or_insert(*side) == side,
-            other => written_layer(script, other).is_none() && !matches!(other, StatementKind::Store(..)),
+            other => other.written_layer(script).is_none() && !matches!(other, StatementKind::Store(..)),
         };
         if let StatementKind::Transform(_) = statement {
-            self.layers.iter_mut().for_each(|layer| layer.rewritten = true);
+            self.layers.iter_mut().for_each(|layer| (layer.rewritten, layer.in_bulk) = (true, true));
         }
-        let Some(layer) = written_layer(script, statement) else { return };
+        let Some(layer) = statement.written_layer(script) else { return };
         let layer = &mut self.layers[layer.index()];
+        layer.settles |= matches!(statement, StatementKind::Fall { .. } | StatementKind::Pack(_));
+        layer.in_bulk |= match statement {
+            StatementKind::Put { cells, .. } | StatementKind::Shift { cells, .. } => !cells.applies(Builtin::Single),
+            other => !matches!(other, StatementKind::Exchange { .. }),
+        };
         match statement {
             StatementKind::Exchange { .. } => return layer.exchanged = true,
+            StatementKind::Shift { cells, .. } if cells.applies(Builtin::Single) => return layer.exchanged = true,
             StatementKind::Put { colour: Expr { kind: ExprKind::Colour(colour), .. }, .. } => {
                 layer.put.insert(*colour);
             }
@@ -149,17 +163,17 @@ pub(super) fn is_vertical(direction: DirectionId) -> bool {
     matches!(direction, DirectionId::UP | DirectionId::DOWN)
 }
 
-pub(super) fn written_layer(script: &Script, statement: &StatementKind) -> Option<LayerId> {
-    match statement {
-        StatementKind::Put { layer, .. }
-        | StatementKind::Exchange { layer, .. }
-        | StatementKind::Shift { layer, .. } => Some(*layer),
-        StatementKind::Fall { tile, .. } | StatementKind::Recolour { tile, .. } => {
-            Some(script.tiles[tile.index()].layer)
-        }
-        StatementKind::Pack(_) => Some(LayerId::MAIN),
-        _ => None,
-    }
+/// Symmetries and abstractions move the cells in variables and change their colours, with no assignment.
+fn steady_variables(script: &Script) -> BTreeSet<VariableId> {
+    let has_images = !script.abstractions.is_empty() || script.select(&script.hint_ids()).has(HintKind::Symmetry);
+    let is_steady = |id: &VariableId| {
+        let variable = &script.variables[id.index()];
+        let item = if let Type::List(item) = &variable.ty { item } else { &variable.ty };
+        !variable.is_assigned
+            && (!has_images || matches!(item, Type::Int | Type::Bool))
+            && !script.abstractions.iter().any(|abstraction| abstraction.ignored.contains(id))
+    };
+    (0..script.variables.len() as u32).map(VariableId).filter(is_steady).collect()
 }
 
 /// Questions about code, given which layers can change.
@@ -167,6 +181,7 @@ pub(super) fn written_layer(script: &Script, statement: &StatementKind) -> Optio
 pub(super) struct Analysis<'a> {
     pub script: &'a Script,
     pub usage: &'a Usage,
+    pub footprints: &'a Footprints,
 }
 
 impl<'a> Analysis<'a> {
@@ -180,9 +195,13 @@ impl<'a> Analysis<'a> {
         match part {
             Part::Generator(Generator::Groups { tile, .. } | Generator::Colours(tile)) => moves(tile),
             Part::Expr(expr) => match &expr.kind {
-                ExprKind::Variable(_) | ExprKind::Abstract(..) | ExprKind::Builtin(Builtin::Places, _) => true,
+                ExprKind::Variable(id) => !self.usage.steady.contains(id),
+                ExprKind::Abstract(..) | ExprKind::Builtin(Builtin::Places, _) => true,
                 ExprKind::Tile(tile) | ExprKind::Builtin(Builtin::Runs(tile) | Builtin::Clusters(tile), _) => {
                     moves(tile)
+                }
+                ExprKind::Builtin(Builtin::Holding(_), colour) if matches!(colour[0].kind, ExprKind::Colour(id) if self.script.colours[id.index()].fixed) => {
+                    false
                 }
                 ExprKind::Builtin(Builtin::Holding(layer) | Builtin::At(layer), _) => written(*layer),
                 _ => false,
@@ -224,32 +243,8 @@ impl<'a> Analysis<'a> {
         &read - &declared
     }
 
-    /// Whether evaluating `part` could be an error.
-    pub fn may_fail(self, part: Part<'a>) -> bool {
-        use Builtin::{Add, Append, Divide, Index, Multiply, Opposite, Power, Prepend, Remainder, Slide, Subtract};
-        part.any(self.script, |part| match part {
-            Part::Expr(expr) => match &expr.kind {
-                ExprKind::Builtin(builtin, _) => {
-                    matches!(
-                        builtin,
-                        Add | Subtract
-                            | Multiply
-                            | Divide
-                            | Remainder
-                            | Power
-                            | Opposite
-                            | Slide
-                            | Index
-                            | Prepend
-                            | Append
-                    )
-                }
-                ExprKind::Aggregate(_) | ExprKind::Matching(_) | ExprKind::Abstract(..) => expr.ty == Type::Int,
-                _ => false,
-            },
-            Part::Statement(statement) => matches!(statement.kind, StatementKind::While(..)),
-            _ => false,
-        })
+    pub fn effects(self, part: Part<'_>) -> Effects {
+        self.footprints.effects(self.script, part)
     }
 
     /// Whether `part` is short, has no loop, and fails only by overflow, so that it can run unasked.

@@ -6,13 +6,9 @@ use crate::ir::Script;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Cliff {
     HugeProgram,
-    LongListVariable,
     LongList,
-    LongLoop,
     LargeMatching,
     EndBeforeChoice,
-    VaryingDirections,
-    VaryingLength,
     VaryingGrid,
     UnansweredAbstraction,
     StepwiseFall,
@@ -58,33 +54,17 @@ impl Cliff {
                 "with its calls written out in place, the script is too large to compile",
                 "call this from fewer places: keep its result with `let`, or make the calls in one loop",
             ),
-            Self::LongListVariable => (
-                "this list can hold more than 64 items",
-                "lower its `up to`, or keep the cells in a set or as tiles on a layer",
-            ),
             Self::LongList => (
-                "a list grows past 64 items here",
+                "a list grows past the room that the engine keeps for it",
                 "use a set for cells, or fold the items with `sum`, `min`, `max` or `union` without listing them",
-            ),
-            Self::LongLoop => (
-                "this loop runs for more than 16,384 rounds",
-                "work on whole sets, as `flood`, `ray` and `fall` do, or compute the result without a loop",
             ),
             Self::LargeMatching => (
                 "this matching has more than 64 items on a side",
                 "add up smaller matchings, such as one for each colour",
             ),
             Self::EndBeforeChoice => (
-                "the move can end with `win`, `lose` or `return` before this choice",
+                "the move can end with `win`, `lose` or `return` before this choice, which a hint names",
                 "make every choice first, or give the early ending a `move` of its own",
-            ),
-            Self::VaryingDirections => (
-                "these directions depend on the state",
-                "use `if` to pick between calls that each have a fixed list of directions",
-            ),
-            Self::VaryingLength => (
-                "the length of these runs depends on the state, or is over 256",
-                "use `if` to pick between calls that each have a fixed length",
             ),
             Self::VaryingGrid => {
                 ("this grid is picked while the move runs", "use `if` to pick between calls that each name one grid")

@@ -106,6 +106,7 @@ impl Layout {
                 items.iter().zip(values).for_each(|(storage, value)| self.write(words, storage, value, item));
             }
             (Storage::Word { field, least, .. }, _, _) => field.set(words, (self.word(value, ty) - least) as u64),
+            (Storage::Steady(_), ..) => {}
             _ => unreachable!("a variable keeps its type"),
         }
     }
@@ -117,6 +118,7 @@ impl Layout {
                 items[..length.get(words) as usize].iter().map(|storage| self.read(words, storage, item)).collect(),
             ),
             (Storage::Word { field, least, .. }, _) => self.value(field.get(words) as i64 + least, ty),
+            (Storage::Steady(value), _) => value.clone(),
             _ => unreachable!("a variable keeps its type"),
         }
     }

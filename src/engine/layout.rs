@@ -7,8 +7,8 @@ use super::cell_sum::CellSum;
 use super::palette::{Contents, Palette};
 use super::{Optimisation, Tuning};
 use crate::bits::{Geometry, Mask, Orientation, low_bits};
-use crate::ir::{ColourId, DirectionId, Expr, ExprKind, HintKind, Hints, LayerId, MAX_INT, Part, Type};
-use crate::reference::{Allowance, Game};
+use crate::ir::{ColourId, DirectionId, Expr, ExprKind, HintKind, Hints, LayerId, MAX_INT, Part, Type, VariableId};
+use crate::reference::{Allowance, Game, Value};
 
 /// Some bits of one word.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -39,6 +39,19 @@ pub(super) enum Storage {
     Set(Vec<Field>),
     /// Items past the length are zero.
     List { length: Field, items: Vec<Storage> },
+    /// Nowhere, since it is the same in every state.
+    Steady(Value),
+}
+
+impl Storage {
+    pub fn fields(&self) -> Vec<Field> {
+        match self {
+            Self::Word { field, .. } => vec![*field],
+            Self::Set(fields) => fields.clone(),
+            Self::List { length, items } => items.iter().flat_map(Self::fields).chain([*length]).collect(),
+            Self::Steady(_) => Vec::new(),
+        }
+    }
 }
 
 /// The directions in which the gravity kernel drops tiles and packs them.
@@ -127,19 +140,21 @@ impl Layout {
         };
         for (index, contents) in contents.iter().enumerate() {
             let palette = Palette::new(script, LayerId(index as u16), contents);
-            let stackable = !analysis.usage.layers[index].rewritten && tuning.allows(Optimisation::Stacking);
+            let stackable = !analysis.usage.layers[index].in_bulk && tuning.allows(Optimisation::Stacking);
             // The kernel for gravity and the symmetries work on planes.
             let as_cells = tuning.allows(Optimisation::Pieces) && !geometry.upright && !hints.has(HintKind::Symmetry);
             layout.add_layer(game, palette, stackable, if as_cells { &contents.pieces } else { &[] });
         }
-        for (variable, limits) in script.variables.iter().zip(&game.limits) {
-            let storage = layout.add_value(&variable.ty, limits.range, limits.capacity.unwrap_or(0));
+        for (index, (variable, limits)) in script.variables.iter().zip(&game.limits).enumerate() {
+            let storage = match analysis.usage.steady.contains(&VariableId(index as u32)) {
+                true => Storage::Steady(game.start.variables[index].clone()),
+                false => layout.add_value(&variable.ty, limits.range, limits.capacity.unwrap_or(0)),
+            };
             layout.variables.push(storage);
         }
         layout.moves_left = game.start.moves_left.map(|most| layout.add_number(most.into()));
         layout.ended = analysis.usage.ends.then(|| layout.add_number(2));
-        // A symmetry would have to work the sums out again.
-        if tuning.allows(Optimisation::IncrementalSums) && !hints.has(HintKind::Symmetry) {
+        if tuning.allows(Optimisation::IncrementalSums) {
             layout.add_sums(game, analysis, hints);
         }
         if layout.used.is_empty() {
@@ -230,16 +245,25 @@ impl Layout {
             Part::Expr(verdict).walk(analysis.script, &mut |part| {
                 if let Part::Expr(Expr { kind: ExprKind::Aggregate(sum), .. }) = part
                     && let Some(layer) = CellSum::layer_of(analysis, sum)
-                    && !analysis.usage.layers[layer.index()].rewritten
-                    && self.sums.iter().all(|(cell_sum, _)| cell_sum.item != sum.item)
+                    && !analysis.usage.layers[layer.index()].settles
+                    && !self.sums.iter().any(|(cell_sum, _)| cell_sum.is_written_as(sum))
                     && let Some(cell_sum) =
                         CellSum::new(game, &self.geometry, self.palette(layer), layer, sum, &mut allowance)
                 {
-                    let field = self.add_number(cell_sum.most - cell_sum.least);
-                    self.sums.push((cell_sum, field));
+                    self.add_sum(cell_sum);
                 }
                 true
             });
         }
+    }
+
+    fn add_sum(&mut self, sum: CellSum) {
+        if let Some((same, _)) =
+            self.sums.iter_mut().find(|(kept, _)| (kept.layer, &kept.terms) == (sum.layer, &sum.terms))
+        {
+            return same.written.extend(sum.written);
+        }
+        let field = self.add_number(sum.most - sum.least);
+        self.sums.push((sum, field));
     }
 }

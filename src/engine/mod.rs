@@ -86,7 +86,7 @@ impl Engine {
 
     /// Permutations of the cells that generate those of a symmetry, as far as it applies on this level.
     pub fn permutations(&self, hint: HintId) -> Vec<Vec<Cell>> {
-        symmetry::permutations(&self.game, &self.shape.layout, hint)
+        symmetry::permutations(&self.game, &self.shape.board.contents, &[hint])
     }
 
     /// `state` must be one that the level can reach, or an image of one under a symmetry.

@@ -15,6 +15,8 @@ pub(super) struct Contents {
     pub still: Vec<ColourId>,
     /// The colours of the moving tiles in ascending order, if there are few and every state has the same.
     pub pieces: Vec<ColourId>,
+    /// No state has two moving tiles of one colour.
+    pub is_one_of_each: bool,
 }
 
 impl Contents {
@@ -34,14 +36,18 @@ impl Contents {
         }
         let moving = (1..colours.len() as u16).map(ColourId);
         let pieces = cells.iter().copied().filter(|&colour| colour != ColourId::EMPTY && !is_still(colour));
+        let keeps_tiles = used.put.is_empty() && !used.puts_any && states_come_from_moves(game);
+        let mut seen = BTreeSet::new();
+        let is_one_of_each = keeps_tiles && pieces.clone().all(|colour| seen.insert(colour));
         let most = most_pieces(cells.len());
         let mut pieces: Vec<_> = pieces.take(most + 1).collect();
         pieces.sort();
-        if pieces.len() > most || !used.put.is_empty() || used.puts_any || !states_come_from_moves(game) {
+        if pieces.len() > most || !keeps_tiles {
             pieces.clear();
         }
         Self {
             pieces,
+            is_one_of_each,
             moving: moving
                 .filter(|&id| possible[id.index()] && colours[id.index()].layer == layer && !is_still(id))
                 .collect(),
@@ -79,6 +85,7 @@ fn collect_colours(value: &Value, colours: &mut BTreeSet<ColourId>) {
 pub(super) struct Palette {
     pub moving: usize,
     pub planes: usize,
+    pub is_one_of_each: bool,
     pub still: Vec<ColourId>,
     /// By code. Unused codes stand for empty.
     pub colours: Vec<ColourId>,
@@ -99,7 +106,7 @@ impl Palette {
         for (code, colour) in colours.iter().enumerate().rev() {
             codes[colour.index()] = code;
         }
-        Self { moving, planes, still: contents.still.clone(), colours, codes }
+        Self { moving, planes, is_one_of_each: contents.is_one_of_each, still: contents.still.clone(), colours, codes }
     }
 
     pub fn code(&self, colour: ColourId) -> usize {

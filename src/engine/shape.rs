@@ -9,9 +9,9 @@ use super::cliff::CliffSite;
 use super::compiled::Routine;
 use super::layout::Layout;
 use super::palette::Contents;
-use super::symmetry::Symmetries;
+use super::symmetry::{self, Symmetries};
 use super::{Engine, Tuning, lower};
-use crate::ir::{ColourId, DirectionId, HintId, HintKind, LayerId, Objective, Script};
+use crate::ir::{ColourId, DirectionId, Footprints, HintId, HintKind, LayerId, Objective, Script};
 use crate::model::threads::lock;
 use crate::model::{Purpose, Traits};
 use crate::reference::{Cell, CellSet, Game, Value};
@@ -29,6 +29,7 @@ pub(crate) struct Compiler {
 
 struct ScriptShapes {
     script: Arc<Script>,
+    canonical: Arc<Script>,
     usage: Arc<Usage>,
     shapes: HashMap<ShapeKey, Arc<OnceLock<Arc<LevelShape>>>>,
 }
@@ -40,7 +41,8 @@ type RangeAndCapacity = (Option<(i64, i64)>, Option<usize>);
 pub(super) struct FixedBoard {
     columns: usize,
     cells: CellSet,
-    contents: Vec<Contents>,
+    pub contents: Vec<Contents>,
+    steady: Vec<Value>,
     limits: Vec<RangeAndCapacity>,
     steps: Vec<Option<Cell>>,
 }
@@ -58,8 +60,9 @@ struct ShapeKey {
 }
 
 pub(super) struct LevelShape {
-    /// The first level of this shape.
-    pub game: Arc<Game>,
+    /// The first level of this shape, under the canonical form of its script.
+    pub game: Game,
+    footprints: Footprints,
     pub usage: Arc<Usage>,
     pub board: FixedBoard,
     pub tuning: Tuning,
@@ -86,6 +89,7 @@ impl FixedBoard {
             columns: game.columns,
             cells: game.board.clone(),
             contents: (0..script.layers.len()).map(|layer| Contents::of(game, usage, LayerId(layer as u16))).collect(),
+            steady: usage.steady.iter().map(|id| game.start.variables[id.index()].clone()).collect(),
             limits: game.limits.iter().map(|limits| (limits.range, limits.capacity)).collect(),
             steps: declared.flat_map(|id| game.board.iter_ones().map(move |cell| game.step(cell, id))).collect(),
         }
@@ -106,14 +110,13 @@ impl Compiler {
     ) -> Engine {
         let (script, mut scripts) = (&game.script, lock(&self.scripts));
         let place = scripts.iter().position(|known| Arc::ptr_eq(&known.script, script)).unwrap_or_else(|| {
-            scripts.push(ScriptShapes {
-                script: script.clone(),
-                usage: Arc::new(Usage::of(script)),
-                shapes: HashMap::new(),
-            });
+            let canonical = Arc::new(script.canonical());
+            let usage = Arc::new(Usage::of(&canonical));
+            scripts.push(ScriptShapes { script: script.clone(), canonical, usage, shapes: HashMap::new() });
             scripts.len() - 1
         });
-        let ScriptShapes { usage, shapes, .. } = &mut scripts[place];
+        let ScriptShapes { canonical, usage, shapes, .. } = &mut scripts[place];
+        let canonical = canonical.clone();
         let (usage, board, mut hints) = (usage.clone(), FixedBoard::of(&game, usage), hints.to_vec());
         hints.sort();
         let key = ShapeKey {
@@ -133,7 +136,8 @@ impl Compiler {
         }
         let entry = shapes.entry(key).or_default().clone();
         drop(scripts);
-        let shape = entry.get_or_init(|| Arc::new(LevelShape::new(&game, usage, board, hints, tables, tuning))).clone();
+        let make = || Arc::new(LevelShape::new(game.with_script(canonical), usage, board, hints, tables, tuning));
+        let shape = entry.get_or_init(make).clone();
         Engine::new(game, shape)
     }
 
@@ -156,14 +160,15 @@ impl Engine {
     /// An engine for an abstraction of this level, whose layers and variables lie where this one's do.
     pub(super) fn simpler(&self, game: Game) -> Self {
         let (game, LevelShape { usage, board, tuning, .. }) = (Arc::new(game), &*self.shape);
-        let shape = LevelShape::new(&game, usage.clone(), board.clone(), Vec::new(), Arc::default(), tuning);
+        let canonical = game.with_script(Arc::new(game.script.canonical()));
+        let shape = LevelShape::new(canonical, usage.clone(), board.clone(), Vec::new(), Arc::default(), tuning);
         Self::new(game, Arc::new(shape))
     }
 }
 
 impl LevelShape {
     fn new(
-        game: &Arc<Game>,
+        game: Game,
         usage: Arc<Usage>,
         board: FixedBoard,
         asked: Vec<HintId>,
@@ -173,9 +178,13 @@ impl LevelShape {
         let script = &*game.script;
         let waits = |id: &HintId| !tables.hints.contains(id) && !script.hints[id.index()].questions(script).is_empty();
         let (waiting, mut hints): (Vec<_>, Vec<_>) = script.select(&asked).combined().into_iter().partition(waits);
-        let layout =
-            Layout::new(game, Analysis { script, usage: &usage }, &board.contents, script.select(&hints), tuning);
-        let symmetries = Symmetries::new(game, &layout, &hints);
+        if !symmetry::any_applies(&game, &board.contents, &hints) {
+            hints = script.select(&hints).keeping(|kind| kind != HintKind::Symmetry);
+        }
+        let footprints = Footprints::new(script);
+        let analysis = Analysis { script, usage: &usage, footprints: &footprints };
+        let layout = Layout::new(&game, analysis, &board.contents, script.select(&hints), tuning);
+        let symmetries = Symmetries::new(&game, &layout, &board.contents, &hints);
         hints.retain(|hint| script.hints[hint.index()].kind() != HintKind::Symmetry || symmetries.applies(*hint));
         let chosen = script.select(&hints);
         let traits = Traits {
@@ -194,7 +203,8 @@ impl LevelShape {
         };
         let restricts = chosen.keeping(|kind| kind == HintKind::Restrict);
         Self {
-            game: game.clone(),
+            game,
+            footprints,
             usage,
             tuning: tuning.clone(),
             board,
@@ -211,7 +221,7 @@ impl LevelShape {
     }
 
     pub fn analysis(&self) -> Analysis<'_> {
-        Analysis { script: &self.game.script, usage: &self.usage }
+        Analysis { script: &self.game.script, usage: &self.usage, footprints: &self.footprints }
     }
 
     /// The hints that a model for this purpose evaluates.

@@ -100,6 +100,21 @@ pub(crate) struct Expr {
     pub span: Span,
 }
 
+impl Expr {
+    /// The built-in that it applies, and the arguments.
+    pub fn applied(&self) -> Option<(Builtin, &[Self])> {
+        if let ExprKind::Builtin(builtin, arguments) = &self.kind { Some((*builtin, arguments)) } else { None }
+    }
+
+    pub fn applies(&self, builtin: Builtin) -> bool {
+        self.applied().is_some_and(|(applied, _)| applied == builtin)
+    }
+
+    pub fn is_local(&self, local: LocalId) -> bool {
+        matches!(self.kind, ExprKind::Local(id) if id == local)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum ExprKind {
     Int(i64),
@@ -290,4 +305,11 @@ pub(crate) enum Builtin {
     Initial,
     /// (int) -> text: 1 is `a`, 26 is `z`, 27 is `aa`; an error below 1.
     Letter,
+}
+
+impl Builtin {
+    /// Whether it takes a loop to work out.
+    pub fn loops(self) -> bool {
+        matches!(self, Self::Flood | Self::Ray | Self::Slide | Self::Distance | Self::Fits | Self::Clusters(_))
+    }
 }

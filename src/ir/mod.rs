@@ -1,9 +1,13 @@
 //! A script with its names and types resolved. The evaluators read this, never the syntax tree.
 
+mod build;
+mod canonical;
 mod check;
 mod code;
+mod effects;
 mod hints;
 mod mentions;
+mod ranges;
 #[cfg(test)]
 mod tests;
 mod variants;
@@ -11,6 +15,7 @@ mod walk;
 
 pub(crate) use check::compile;
 pub(crate) use code::*;
+pub(crate) use effects::{Effects, Footprints, Resource};
 pub(crate) use hints::{Hint, HintBody, HintKind, Hints, LineRange, MovePattern, Transform};
 pub(crate) use mentions::matched_tiles;
 pub(crate) use mentions::{applies_find, unused_tiles};
@@ -227,6 +232,8 @@ pub(crate) struct Variable {
     /// The most items of a list. Evaluated once, in the setup.
     pub capacity: Option<Expr>,
     pub initial: Expr,
+    /// Some move or procedure, of the script or of a variant, assigns to it.
+    pub is_assigned: bool,
     pub span: Span,
 }
 

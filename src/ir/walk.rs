@@ -59,7 +59,8 @@ impl<'a> Part<'a> {
         matches!(self, Self::Expr(expr) if expr.ty == Type::Text)
     }
 
-    fn written_children(self) -> Vec<Part<'a>> {
+    /// The parts directly within it, in the order in which they stand.
+    pub(super) fn written_children(self) -> Vec<Part<'a>> {
         match self {
             Self::Block(statements) => statements.iter().map(Self::Statement).collect(),
             Self::Generator(generator) => match generator {

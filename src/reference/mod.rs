@@ -80,6 +80,7 @@ pub(crate) enum Status {
 
 /// Limits work that is done in advance, so that a time limit or an interrupt is still heeded promptly. It counts cell
 /// visits and not time, so that what is ready is the same in every run.
+#[derive(Clone)]
 pub(crate) struct Allowance(u64);
 
 impl Default for Allowance {
@@ -90,6 +91,11 @@ impl Default for Allowance {
 }
 
 impl Game {
+    /// The same level under another form of its script, in which every id has the same meaning.
+    pub fn with_script(&self, script: Arc<Script>) -> Self {
+        Self { script, remembered: Arc::default(), ..self.clone() }
+    }
+
     /// A hint that makes no claim gives 0, or false.
     pub fn evaluate(
         &self,

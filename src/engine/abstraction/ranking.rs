@@ -106,6 +106,7 @@ impl Ranking {
                 Storage::Word { field, .. } if field.bits <= WIDEST_DIGIT => {
                     ranking.digits.push((Digits::Variable(id), vec![vec![0; 1 << field.bits]]));
                 }
+                Storage::Steady(_) => {}
                 _ => return None,
             }
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ranking::Ranking;
 use super::values::{NO_SOLUTION, ValuedStates};
 use crate::bits::low_bits;
-use crate::engine::layout::{Field, Layout, Storage};
+use crate::engine::layout::{Field, Layout};
 use crate::ir::{FAR, VariableId};
 use crate::model::{Stop, StopReason};
 use crate::table::{Budget, Full, StateSet, Words};
@@ -36,19 +36,11 @@ pub(in crate::engine) struct TableHeader {
     ranking: Option<Ranking>,
 }
 
-fn fields(storage: &Storage) -> Vec<Field> {
-    match storage {
-        Storage::Word { field, .. } => vec![*field],
-        Storage::Set(fields) => fields.clone(),
-        Storage::List { length, items } => items.iter().flat_map(fields).chain([*length]).collect(),
-    }
-}
-
 fn position_mask(layout: &Layout, ignored: &[VariableId]) -> Vec<u64> {
     let variables = layout.variables.iter().zip((0..).map(VariableId)).filter(|(_, id)| !ignored.contains(id));
     let planes = layout.layers.iter().flat_map(|layer| &layer.planes).flatten().copied();
     let mut mask = vec![0];
-    for field in planes.chain(variables.flat_map(|(storage, _)| fields(storage))) {
+    for field in planes.chain(variables.flat_map(|(storage, _)| storage.fields())) {
         mask.resize(mask.len().max(field.word + 1), 0);
         field.set(&mut mask, low_bits(field.bits));
     }

@@ -22,6 +22,11 @@ impl Lowerer<'_> {
             (Builtin::Abs, &[Word(a)]) => Word(self.abs(a)),
             (Builtin::Less, &[Word(a), Word(b)]) => Word(code.less(a, b)),
             (Builtin::LessOrEqual, &[Word(a), Word(b)]) => Word(code.not(code.less(b, a))),
+            (Builtin::Equal, &[Word(cell), _])
+                if call.applied().is_some_and(|(_, sides)| sides[1].applies(Builtin::Nowhere)) =>
+            {
+                Word(code.not(sets.is_somewhere(cell)))
+            }
             (Builtin::Equal, [a, b]) => Word(self.equal(a, b)),
             (Builtin::Not, &[Word(truth)]) => Word(code.not(truth)),
 
@@ -34,9 +39,17 @@ impl Lowerer<'_> {
             (Builtin::Union, &[Set(a), Set(b)]) => Set(sets.or(a, b)),
             (Builtin::Intersection, &[Set(a), Set(b)]) => Set(sets.and(a, b)),
             (Builtin::Difference, &[Set(a), Set(b)]) => Set(sets.minus(a, b)),
-            (Builtin::Size, &[Set(set)]) => Word(sets.size(set)),
+            (Builtin::Size, &[Set(set)]) => {
+                let known = self.sizes.iter().find(|known| known.0 == set);
+                Word(known.map_or(sets.size(set), |&(_, least, most)| code.assume(sets.size(set), least, most)))
+            }
             (Builtin::Any, &[Set(set)]) => Word(sets.any(set)),
             (Builtin::Contains, &[Set(set), Word(cell)]) => Word(sets.has(set, cell)),
+            (Builtin::First | Builtin::Last, &[Set(set)]) if let Some(mask) = sets.as_constant(set) => {
+                let cells = geometry.cells_of(&mask);
+                let end = if builtin == Builtin::First { cells.min() } else { cells.max() };
+                Word(code.value(end.map_or(geometry.nowhere(), |cell| geometry.bit(cell))))
+            }
             (Builtin::First, &[Set(set)]) => Word(self.first(set)),
             (Builtin::Last, &[Set(set)]) => Word(self.last(set)),
             (Builtin::Single, &[Word(cell)]) => Set(sets.single(cell)),

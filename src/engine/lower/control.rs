@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use super::Lowerer;
 use super::layers::Packing;
-use super::lists::LONGEST_LIST;
+use super::lists::CARRIED_ITEMS;
 use super::symbol::Symbol;
-use crate::engine::analysis::written_layer;
 use crate::engine::cliff::Cliff;
 use crate::engine::program::{BlockId, End, Known, RunEnd, Value, frame};
-use crate::ir::{LayerId, LocalId, Part, StatementKind, Type, VariableId};
+use crate::ir::{LayerId, LocalId, Part, Resource, Statement, StatementKind, Type, VariableId};
 use crate::model::Stop;
 
 /// Something whose symbol changes as the code runs.
@@ -38,8 +37,6 @@ pub(super) struct Loop {
 
 /// Rounds of outer loops between looks at the clock, which costs as much as a few of them.
 const FUEL: usize = 256;
-/// After so many rounds a loop is left to the reference evaluator, which can tell long from endless.
-const MOST_ROUNDS: usize = 1 << 14;
 
 /// The area is the word that holds the address of the `Stop`.
 unsafe extern "C" fn is_stopped((): &(), area: *mut u64) -> u64 {
@@ -160,26 +157,24 @@ impl<'a> Lowerer<'a> {
         self.env.insert(slot, Symbol::Word(word));
     }
 
-    /// The slots that `part` may change.
+    /// The slots that `part` may change, besides its own locals.
     pub(super) fn written(&self, part: Part<'a>) -> Vec<Slot> {
-        let mut slots = Vec::new();
-        part.walk(self.script, &mut |part| {
-            if let Part::Statement(statement) = part {
-                if let StatementKind::Transform(_) = statement.kind {
-                    slots.extend(self.env.keys().filter(|slot| matches!(slot, Slot::Layer(_) | Slot::Variable(_))));
-                }
-                slots.extend(match &statement.kind {
-                    StatementKind::Assign(local, _) => Some(Slot::Local(*local)),
-                    StatementKind::Store(variable, _) => Some(Slot::Variable(*variable)),
-                    StatementKind::Gain(_) => Some(Slot::Gain),
-                    other => written_layer(self.script, other).map(Slot::Layer),
-                });
+        let slot = |written| match written {
+            Resource::Layer(layer) => Slot::Layer(layer),
+            Resource::Variable(variable) => Slot::Variable(variable),
+            Resource::Local(local) => Slot::Local(local),
+            Resource::Gain => Slot::Gain,
+        };
+        let mut written = self.analysis.effects(part).writes;
+        part.walk_written(&mut |part| {
+            if let Part::Statement(Statement {
+                kind: StatementKind::Let(own, _) | StatementKind::For(own, ..), ..
+            }) = part
+            {
+                written.remove(&Resource::Local(*own));
             }
-            true
         });
-        slots.sort();
-        slots.dedup();
-        slots
+        written.into_iter().map(slot).collect()
     }
 
     /// The range of a slot's word, or of its list's items.
@@ -202,7 +197,7 @@ impl<'a> Lowerer<'a> {
         let code = self.code;
         let capacity = |slot: Slot| match slot {
             Slot::Variable(id) => self.game.limits[id.index()].capacity.unwrap_or(0),
-            _ => capacity_of(&self.env[&slot]).max(LONGEST_LIST),
+            _ => capacity_of(&self.env[&slot]).max(self.list_room(CARRIED_ITEMS)),
         };
         let carried: Vec<_> =
             slots.iter().filter(|slot| self.env.contains_key(slot)).map(|&slot| (slot, capacity(slot))).collect();
@@ -260,16 +255,16 @@ impl<'a> Lowerer<'a> {
         self.bind(done);
     }
 
-    /// A loop that may never end.
-    pub(super) fn repeat_warily(&mut self, slots: &[Slot], round: impl FnOnce(&mut Self, Label)) {
+    /// A loop that is an error unless it ends within `most` rounds.
+    pub(super) fn repeat_warily(&mut self, slots: &[Slot], most: i64, round: impl FnOnce(&mut Self, Label)) {
         let code = self.code;
-        let rounds = self.counter(code.value(0), 0, MOST_ROUNDS as i64);
+        let rounds = self.counter(code.value(0), 0, most - 1);
         let (ring, done) = (self.open_loop(&[slots, &[rounds]].concat()), self.label());
         round(self, done);
         let so_far = self.env[&rounds].word();
-        code.decline_for(Cliff::LongLoop, code.equal(so_far, MOST_ROUNDS));
+        self.decline_if(code.equal(so_far, most - 1));
         self.set_word(rounds, code.add(so_far, 1));
-        self.close_loop(ring, true);
+        self.close_loop(ring, most > self.layout.geometry.cells() as i64);
         self.bind(done);
         self.take(rounds);
     }

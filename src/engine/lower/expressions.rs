@@ -6,7 +6,7 @@ use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
 use crate::engine::cliff::Cliff;
 use crate::engine::program::Value;
-use crate::ir::{Builtin, Expr, ExprKind, Function, FunctionId, LocalId, Part, StatementKind, Type};
+use crate::ir::{Expr, ExprKind, Function, FunctionId, LocalId, Part, StatementKind, Type};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn word(&mut self, expr: &'a Expr) -> Value {
@@ -44,11 +44,7 @@ impl<'a> Lowerer<'a> {
                 self.in_advance(expr).unwrap_or_else(|| Symbol::Word(self.matching(matching)))
             }
             ExprKind::Builtin(builtin, arguments) => {
-                let loops = matches!(
-                    builtin,
-                    Builtin::Flood | Builtin::Ray | Builtin::Slide | Builtin::Distance | Builtin::Fits
-                );
-                loops.then(|| self.in_advance(expr)).flatten().unwrap_or_else(|| {
+                builtin.loops().then(|| self.in_advance(expr)).flatten().unwrap_or_else(|| {
                     let arguments: Vec<_> = arguments.iter().map(|argument| self.expr(argument)).collect();
                     if code.is_reachable() { self.builtin(*builtin, &arguments, expr) } else { self.blank(&expr.ty) }
                 })

@@ -4,14 +4,14 @@ use super::Lowerer;
 use super::control::Slot;
 use super::generators::{Items, Needs};
 use super::layers::Tiles;
+use super::small_groups::GroupUse;
 use super::symbol::{List, Symbol};
-use crate::engine::Optimisation;
-use crate::engine::cell_sum::CellSum;
 use crate::engine::program::{Known, Value};
 use crate::ir::{Aggregate, Builtin, Fold, Generator, MAX_INT, Part, Type};
 
 /// What `min` starts from; no integer is as large.
 const BEYOND: i64 = MAX_INT + 1;
+const MOST_MAPPING_PARTS: usize = 48;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn fold(&mut self, fold: &'a Aggregate, ty: &Type) -> Symbol {
@@ -27,13 +27,20 @@ impl<'a> Lowerer<'a> {
         // Stopping early can hide an error, so then the order matters.
         let stops_early = matches!(fold.fold, Fold::Any | Fold::All);
         let ordered =
-            fold.fold == Fold::List || stops_early && parts().any(|part| self.analysis.may_fail(Part::Expr(part)));
-        let least_size = self.least_size(fold.item, fold.filter.as_ref());
-        // Written out, each round knows which table it asks.
-        let needs = Needs { ordered, small_body: small_body || Part::Expr(&fold.body).asks(self.script), least_size };
+            fold.fold == Fold::List || stops_early && parts().any(|part| self.analysis.effects(Part::Expr(part)).fails);
+        let least_size = self.least_size(fold.item, &fold.generator, GroupUse::Fold(fold));
+        let body = self.analysis.effects(Part::Expr(&fold.body));
+        let is_mapping = fold.fold == Fold::List && fold.filter.is_none();
+        // Written out, each round knows which table it asks, or which item it makes.
+        let is_worth_writing = body.refuses || is_mapping && !body.loops && body.size <= MOST_MAPPING_PARTS;
+        let needs = Needs { ordered, small_body: small_body || is_worth_writing, least_size };
         let result = match self.items(&fold.generator, needs) {
-            Items::Written(items) if small_body && (fold.fold != Fold::List || self.is_mapping(fold)) => {
-                self.fold_straight(fold, ty, items)
+            Items::Written(items) if is_mapping && !matches!(fold.generator, Generator::Colours(_)) => {
+                Symbol::List(self.mapped(fold, items))
+            }
+            Items::Written(items) if small_body && fold.fold != Fold::List => self.fold_straight(fold, ty, items),
+            items if fold.fold == Fold::List && !matches!(items, Items::Written(_)) => {
+                Symbol::List(self.listed_in_frame(fold, &items))
             }
             items => self.fold_loop(fold, ty, &items),
         };
@@ -44,9 +51,26 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Whether the fold makes one item from each of a list's.
-    fn is_mapping(&self, fold: &Aggregate) -> bool {
-        fold.filter.is_none() && matches!(fold.generator, Generator::Items(_) | Generator::Range(..))
+    /// One item for each of a list's, which come before those that are none.
+    fn mapped(&mut self, fold: &'a Aggregate, items: Vec<(Symbol, Value)>) -> List {
+        let (code, ty, is_straight) = (self.code, &fold.body.ty, self.may_speculate(&fold.body));
+        let length = items.iter().fold(code.value(0), |length, item| code.add(length, item.1));
+        let image = |(item, is_item)| {
+            let image = self.temporary(self.blank(ty), ty);
+            self.env.insert(Slot::Local(fold.item), item);
+            self.when(code.or(is_item, is_straight), |this| {
+                let value = this.expr(&fold.body);
+                this.env.insert(image, value);
+            });
+            self.take(image)
+        };
+        let items = items.into_iter().map(image).collect();
+        self.env.remove(&Slot::Local(fold.item));
+        List { length, items, item: ty.clone() }
+    }
+
+    pub(super) fn adds_nothing(&self, fold: &Aggregate, term: &Symbol) -> bool {
+        fold.fold != Fold::List && *term == self.identity(fold.fold, &fold.body.ty)
     }
 
     fn identity(&self, fold: Fold, ty: &Type) -> Symbol {
@@ -77,20 +101,11 @@ impl<'a> Lowerer<'a> {
         let passes = fold.filter.as_ref().map_or(self.code.value(true), |filter| self.word(filter));
         let term = self.expr(&fold.body);
         self.env.remove(&Slot::Local(fold.item));
-        if fold.fold == Fold::List {
-            term
-        } else {
-            self.select(self.code.and(is_item, passes), &term, &self.identity(fold.fold, ty))
-        }
+        self.select(self.code.and(is_item, passes), &term, &self.identity(fold.fold, ty))
     }
 
     fn fold_straight(&mut self, fold: &'a Aggregate, ty: &Type, items: Vec<(Symbol, Value)>) -> Symbol {
         let (code, mut result) = (self.code, self.identity(fold.fold, ty));
-        if fold.fold == Fold::List {
-            let length = items.iter().fold(code.value(0), |length, item| code.add(length, item.1));
-            let items = items.into_iter().map(|(item, is_item)| self.straight_term(fold, ty, item, is_item)).collect();
-            return Symbol::List(List { length, items, item: fold.body.ty.clone() });
-        }
         for (item, is_item) in items {
             let is_item = if self.adds_nothing_when_absent(fold, ty, &item) { code.value(true) } else { is_item };
             let term = self.straight_term(fold, ty, item, is_item);
@@ -111,7 +126,7 @@ impl<'a> Lowerer<'a> {
         self.set_tiles(Tiles::unknown(layer, vec![self.sets.nothing(); self.layout.palette(layer).planes]));
         let term = self.straight_term(fold, ty, colour.clone(), self.code.value(true));
         self.set_tiles(tiles);
-        term == self.identity(fold.fold, ty)
+        self.adds_nothing(fold, &term)
     }
 
     fn fold_loop(&mut self, fold: &'a Aggregate, ty: &Type, items: &Items) -> Symbol {
@@ -148,7 +163,6 @@ impl<'a> Lowerer<'a> {
             Symbol::Word(sum) if fold.fold == Fold::Sum => {
                 Symbol::Word(code.assume(sum, terms.least * most, terms.most * most))
             }
-            Symbol::List(list) => Symbol::List(self.shortened(&list, most as usize)),
             other => other,
         }
     }
@@ -160,35 +174,5 @@ impl<'a> Lowerer<'a> {
             this.env.insert(result, otherwise.unwrap_or_else(|| this.decline(&Type::Int)));
         });
         Symbol::Word(code.assume(self.take(result).word(), -MAX_INT, MAX_INT))
-    }
-
-    /// The sum, if the state keeps it or its terms can come from a table.
-    fn cell_sum(&mut self, sum: &'a Aggregate) -> Option<Value> {
-        let layer = CellSum::layer_of(self.analysis, sum)?;
-        let (layout, tiles) = (self.layout, self.tiles(layer));
-        let kept = layout.sums.iter().position(|(cell_sum, _)| cell_sum.item == sum.item);
-        if let Some(&(_, value)) = tiles.sums.iter().find(|&&(index, _)| Some(index) == kept) {
-            return Some(value);
-        }
-        self.tuning.allows(Optimisation::Tables).then_some(())?;
-        let cell_sum =
-            CellSum::new(self.game, &layout.geometry, layout.palette(layer), layer, sum, &mut self.allowance)?;
-        Some(self.add_up(&cell_sum, &tiles))
-    }
-
-    pub(super) fn add_up(&mut self, cell_sum: &CellSum, tiles: &Tiles) -> Value {
-        let code = self.code;
-        let total = self.counter(code.value(0), -MAX_INT * MAX_INT, MAX_INT * MAX_INT);
-        self.each(
-            &Items::Cells { cells: self.sets.board(), ordered: false },
-            cell_sum.item,
-            &[total],
-            &mut |this, _| {
-                let cell = this.env[&Slot::Local(cell_sum.item)].word();
-                let term = this.term(cell_sum, cell, this.plane_code(tiles, cell));
-                this.set_word(total, code.add(this.env[&total].word(), term));
-            },
-        );
-        code.assume(self.take(total).word(), cell_sum.least, cell_sum.most)
     }
 }

@@ -9,7 +9,7 @@ use super::{LARGE_PROGRAM, Lowerer};
 use crate::bits::set_bits;
 use crate::engine::Optimisation;
 use crate::engine::program::Value;
-use crate::ir::{Builtin, Expr, ExprKind, Generator, LocalId, MAX_LIST, MAX_ROUNDS, Part, TileId, Type};
+use crate::ir::{Expr, Generator, LocalId, MAX_LIST, MAX_ROUNDS, TileId, Type};
 
 /// A generator whose arguments have been evaluated.
 pub(super) enum Items {
@@ -38,24 +38,6 @@ pub(super) struct Needs {
 }
 
 impl<'a> Lowerer<'a> {
-    /// The size that `condition` demands of the set `item`.
-    pub(super) fn least_size(&mut self, item: LocalId, condition: Option<&'a Expr>) -> i64 {
-        let Some(Expr { kind: ExprKind::Builtin(comparison @ (Builtin::Less | Builtin::LessOrEqual), sides), .. }) =
-            condition
-        else {
-            return 1;
-        };
-        let is_plain = matches!(sides[0].kind, ExprKind::Int(_) | ExprKind::Constant(_));
-        if !is_plain
-            || !crate::engine::analysis::applies(Part::Expr(&sides[1]), Builtin::Size, item)
-            || !self.tuning.allows(Optimisation::GroupFilter)
-        {
-            return 1;
-        }
-        let least = self.word(&sides[0]);
-        self.code.known(least).least + i64::from(*comparison == Builtin::Less)
-    }
-
     pub(super) fn items(&mut self, generator: &'a Generator, needs: Needs) -> Items {
         let code = self.code;
         let room = self.tuning.allows(Optimisation::Unrolling) && code.size() < LARGE_PROGRAM;
@@ -230,6 +212,7 @@ impl<'a> Lowerer<'a> {
                 self.count(first, last, slots, |this, number, done| visit(this, Symbol::Word(number), done))
             }
             Items::List(list) => {
+                self.copy_to_frame(list);
                 self.count(code.value(0), code.subtract(list.length, 1), slots, |this, index, done| {
                     visit(this, this.item(list, index), done);
                 })

@@ -1,15 +1,90 @@
-//! Lists, whose items are kept apart like any other values and chosen between by comparisons.
+//! Lists, whose items are kept apart like any other values. A few are chosen between by comparisons, and many by
+//! their address in the frame.
+
+use std::rc::Rc;
 
 use super::Lowerer;
+use super::generators::Items;
 use super::symbol::{List, Symbol};
 use crate::engine::cliff::Cliff;
-use crate::engine::program::Value;
-use crate::ir::Type;
+use crate::engine::program::{BlockId, Known, Value};
+use crate::ir::{Aggregate, MAX_LIST, Type};
 
-/// A list that changes during a move and grows past this is left to the reference evaluator.
-pub(super) const LONGEST_LIST: usize = 64;
+/// The room for a list that a loop of statements changes, and for one that a fold makes, unless a variable has more.
+pub(super) const CARRIED_ITEMS: usize = 64;
+const FOLDED_ITEMS: usize = 512;
+/// Choosing among more takes longer than storing them once and loading one.
+const FEW_ITEMS: usize = 4;
 
-impl Lowerer<'_> {
+/// Items that also lie in a row in the frame, wherever the way leads through `block`.
+#[derive(Clone)]
+pub(super) struct FrameList {
+    items: Rc<[Symbol]>,
+    block: BlockId,
+    start: usize,
+}
+
+impl<'a> Lowerer<'a> {
+    /// At least `least`, and enough for any variable's items and one more.
+    pub(super) fn list_room(&self, least: usize) -> usize {
+        let limits = self.game.limits.iter().zip(&self.script.variables);
+        let capacities = limits.filter_map(|(limits, variable)| limits.capacity.filter(|_| variable.is_assigned));
+        capacities.fold(least, |room, capacity| room.max(capacity + 1)).min(MAX_LIST)
+    }
+
+    fn item_words(&self, item: &Type) -> usize {
+        if *item == Type::Set { self.layout.geometry.words } else { 1 }
+    }
+
+    fn load_item(&self, address: Value, offset: usize, ty: &Type, known: Known) -> Symbol {
+        match ty {
+            Type::Set => Symbol::Set(self.sets.load(address, offset)),
+            _ => Symbol::Word(self.code.load(address, offset, known)),
+        }
+    }
+
+    fn start_in_frame(&self, list: &List) -> Option<usize> {
+        let is_same = |kept: &&FrameList| Rc::ptr_eq(&kept.items, &list.items) && self.code.is_below(kept.block);
+        self.arrays.iter().find(is_same).map(|kept| kept.start)
+    }
+
+    /// Readies a list for a loop over its items.
+    pub(super) fn copy_to_frame(&mut self, list: &List) {
+        let is_constant = || list.items.iter().all(|item| self.known_value(item, &list.item).is_some());
+        if list.items.len() <= FEW_ITEMS || self.start_in_frame(list).is_some() || is_constant() {
+            return;
+        }
+        let (code, words) = (self.code, self.item_words(&list.item));
+        let start = code.scratch(list.items.len() * words);
+        for (index, item) in list.items.iter().enumerate() {
+            self.store_symbol(code.frame(), start + index * words, item);
+        }
+        self.arrays.push(FrameList { items: list.items.clone(), block: code.current(), start });
+    }
+
+    /// The list that a fold makes in a loop.
+    pub(super) fn listed_in_frame(&mut self, fold: &'a Aggregate, items: &Items) -> List {
+        let (code, ty, most) = (self.code, &fold.body.ty, self.most_items(items) as usize);
+        let (room, words) = (most.min(self.list_room(FOLDED_ITEMS)), self.item_words(ty));
+        let (start, length) = (code.scratch(room * words), self.counter(code.value(0), 0, room as i64));
+        // The places past the end hold zeros, or the items of an earlier run.
+        let mut known = Known::range(0, 0);
+        self.each(items, fold.item, &[length], &mut |this, _| {
+            let skip = this.label();
+            fold.filter.iter().for_each(|filter| this.test(filter, skip));
+            let (item, place) = (this.expr(&fold.body), this.env[&length].word());
+            code.decline_for(Cliff::LongList, code.and(code.equal(place, room), room < most));
+            known = item.words().iter().fold(known, |known, &word| known.either(code.known(word)));
+            this.store_symbol(this.frame_address(code.multiply(place, words)), start, &item);
+            this.set_word(length, code.add(place, 1));
+            this.bind(skip);
+        });
+        let items: Rc<[_]> =
+            (0..room).map(|place| self.load_item(code.frame(), start + place * words, ty, known)).collect();
+        self.arrays.push(FrameList { items: items.clone(), block: code.current(), start });
+        List { length: self.take(length).word(), items, item: ty.clone() }
+    }
+
     pub(super) fn list_of(&self, items: Vec<Symbol>, item: &Type) -> List {
         List { length: self.code.value(items.len()), items: items.into(), item: item.clone() }
     }
@@ -20,6 +95,11 @@ impl Lowerer<'_> {
         let index = code.clamp(index, 0, last as i64);
         let known = code.known(index);
         if known.constant().is_none() {
+            if let Some(start) = self.start_in_frame(list) {
+                let address = self.frame_address(code.multiply(index, self.item_words(&list.item)));
+                let items = list.items.iter().flat_map(Symbol::words).map(|&word| code.known(word));
+                return self.load_item(address, start, &list.item, items.reduce(Known::either).unwrap_or(Known::ANY));
+            }
             if list.item == Type::Set {
                 if let Some(table) =
                     list.items.iter().map(|item| self.sets.as_constant(item.set())).collect::<Option<Vec<_>>>()
@@ -41,8 +121,8 @@ impl Lowerer<'_> {
     /// The list one longer, with these items.
     fn longer(&self, list: &List, items: impl Iterator<Item = Symbol>) -> List {
         let length = self.code.add(list.length, 1);
-        self.code.decline_for(Cliff::LongList, self.code.less(LONGEST_LIST, length));
-        self.shortened(&List { length, items: items.collect(), item: list.item.clone() }, LONGEST_LIST)
+        self.decline_if(self.code.less(MAX_LIST, length));
+        self.shortened(&List { length, items: items.collect(), item: list.item.clone() }, MAX_LIST)
     }
 
     /// The list with room for no more than `capacity` items, which the code above has made sure is enough.

@@ -23,10 +23,13 @@ mod relabelling;
 mod rollout;
 mod rules;
 mod sets;
+mod single_cells;
+mod small_groups;
 mod sparse;
 mod spatial;
 mod statements;
 mod steps;
+mod sums;
 mod symbol;
 mod tables;
 
@@ -38,7 +41,7 @@ use std::rc::Rc;
 
 use super::analysis::Analysis;
 use super::cliff::{Cliff, CliffSite, Penalty};
-use super::layout::{Layout, Storage};
+use super::layout::Layout;
 use super::program::{BlockId, Builder, Program, Value, frame};
 use super::{LevelShape, Tuning};
 use crate::ir::{DirectionId, Hints, Script};
@@ -56,12 +59,6 @@ const HUGE_PROGRAM: usize = 100_000;
 /// Fails where the whole job is better left to the reference evaluator.
 pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Result<Program, CliffSite> {
     let (script, layout) = (&*shape.game.script, &*shape.layout);
-    let give_up = |cliff, span| Err(CliffSite { cliff, penalty: Penalty::Declines, span });
-    let is_long =
-        |storage: &Storage| matches!(storage, Storage::List { items, .. } if items.len() > lists::LONGEST_LIST);
-    if let Some(index) = layout.variables.iter().position(is_long) {
-        return give_up(Cliff::LongListVariable, script.variables[index].span);
-    }
     let code = Builder::new(frame::CUTS + script.hints.len(), &shape.tuning);
     let hints = shape.hints_for(purpose);
     let formulas = layout.layers.iter().any(|layer| !layer.pieces.is_empty()).then(sparse::Formulas::default);
@@ -90,12 +87,20 @@ pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Result<Program, Cli
         memos: HashMap::new(),
         expansions: code.scratch(1),
         is_before_move: false,
+        is_trial: false,
+        sizes: Vec::new(),
+        arrays: Vec::new(),
+        expanded: None,
     };
     lowerer.expand();
     let wide_words = if layout.geometry.is_wide() { layout.geometry.words } else { 0 };
-    if lowerer.is_huge() { give_up(Cliff::HugeProgram, code.busiest_span()) } else { Ok(code.finish(wide_words)) }
+    if lowerer.is_huge() {
+        return Err(CliffSite { cliff: Cliff::HugeProgram, penalty: Penalty::Declines, span: code.busiest_span() });
+    }
+    Ok(code.finish(wide_words))
 }
 
+#[derive(Clone)]
 struct Lowerer<'a> {
     code: &'a Builder,
     sets: Sets<'a>,
@@ -122,9 +127,16 @@ struct Lowerer<'a> {
     exits: Exits,
     /// The state in `env` is the one that is being expanded.
     is_before_move: bool,
+    /// The program will be thrown away. See [`small_groups`].
+    is_trial: bool,
+    /// The record that is being expanded, and its state.
+    expanded: Option<(Value, Env)>,
 
     /// Sets known to be groups of these tiles, and so not empty.
     groups: Vec<(Set, Tiles)>,
+    /// Sets with the least and the greatest size that they can have.
+    sizes: Vec<(Set, i64, i64)>,
+    arrays: Vec<lists::FrameList>,
     steps: HashMap<DirectionId, Rc<steps::DirectionShifts>>,
     floods: HashMap<spatial::FloodKey, (BlockId, Set)>,
     tabulated: HashMap<tables::TableKey, Option<tables::Table>>,

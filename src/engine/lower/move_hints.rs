@@ -115,7 +115,7 @@ impl<'a> Lowerer<'a> {
             for (earlier, later) in either_way.filter(|(_, later)| later.rule == rule) {
                 let follows = code.equal(read(origin.record, self.context_offset()), earlier.rule.index() + 1);
                 // One branch is predicted better than two. The condition may then see a context that means nothing.
-                let at_once = self.may_speculate(condition) && !self.analysis.may_fail(Part::Expr(condition));
+                let at_once = self.may_speculate(condition) && !self.analysis.effects(Part::Expr(condition)).fails;
                 self.when(code.and(follows, code.or(comes_first, at_once)), |this| {
                     let moves = [(earlier, &this.read_context(origin, earlier)[..]), (later, choices)];
                     let commutes = this.about_moves(origin, condition, &moves);

@@ -51,6 +51,7 @@ impl Lowerer<'_> {
                 item: (**item).clone(),
             }),
             (&Storage::Word { field, least, most }, _) => Symbol::Word(self.read_number(record, field, least, most)),
+            (Storage::Steady(value), _) => self.known_symbol(value, ty),
             _ => unreachable!("a variable's storage fits its type"),
         }
     }
@@ -97,6 +98,16 @@ impl Lowerer<'_> {
         fields.iter().zip(set.limbs()).for_each(|(&field, &limb)| self.write_field(writer, field, limb));
     }
 
+    /// Takes these fields over from another record, a word at a time.
+    fn copy_fields(&self, writer: &mut Writer, record: Value, fields: &[Field]) {
+        let (code, mut masks) = (self.code, vec![0; writer.words.len()]);
+        fields.iter().for_each(|field| field.set(&mut masks, low_bits(field.bits)));
+        for (word, mask) in masks.into_iter().enumerate().filter(|&(_, mask)| mask != 0) {
+            let bits = code.and(code.read(record, Head::WORDS + word, Known::ANY), mask);
+            self.write_field(writer, Field { word, shift: 0, bits: 64 }, bits);
+        }
+    }
+
     /// Writes zeros unless `is_there`.
     fn write_value(&self, writer: &mut Writer, storage: &Storage, symbol: &Symbol, is_there: Value) {
         let (code, sets) = (self.code, self.sets);
@@ -105,6 +116,7 @@ impl Lowerer<'_> {
             Storage::Word { field, least, .. } => {
                 self.write_field(writer, *field, code.select(is_there, code.subtract(symbol.word(), *least), 0))
             }
+            Storage::Steady(_) => {}
             Storage::List { length, items } => {
                 let list = symbol.list();
                 self.write_field(writer, *length, list.length);
@@ -128,8 +140,7 @@ impl Lowerer<'_> {
         let (code, layout) = (self.code, self.layout);
         let sums = layout.sums.iter().enumerate().map(|(index, (cell_sum, field))| {
             let tiles = self.tiles(cell_sum.layer);
-            let kept = tiles.sums.iter().find(|kept| kept.0 == index).map(|kept| kept.1);
-            (*field, code.subtract(kept.unwrap_or_else(|| self.add_up(cell_sum, &tiles)), cell_sum.least))
+            (*field, code.subtract(tiles.sum(index).unwrap_or_else(|| self.add_up(cell_sum, &tiles)), cell_sum.least))
         });
         let mut numbers: Vec<_> = sums.collect();
         numbers.extend(layout.moves_left.map(|field| (field, moves_left)));
@@ -158,12 +169,13 @@ impl Lowerer<'_> {
             }
         }
         for (index, storage) in layout.variables.iter().enumerate() {
-            self.write_value(
-                &mut writer,
-                storage,
-                &self.env[&Slot::Variable(VariableId(index as u32))],
-                code.value(true),
-            );
+            let slot = Slot::Variable(VariableId(index as u32));
+            match (&self.expanded, storage) {
+                (Some((record, state)), Storage::List { .. }) if state[&slot] == self.env[&slot] => {
+                    self.copy_fields(&mut writer, *record, &storage.fields())
+                }
+                _ => self.write_value(&mut writer, storage, &self.env[&slot], code.value(true)),
+            }
         }
         numbers.iter().for_each(|&(field, number)| self.write_field(&mut writer, field, number));
         for (offset, word) in head.map(Some).into_iter().chain(writer.words).enumerate() {

@@ -42,9 +42,11 @@ impl<'a> Lowerer<'a> {
         if self.purpose != Purpose::Rollout {
             return body;
         }
-        let is_condition =
-            |statement: &&Statement| matches!(statement.kind, StatementKind::Require(..) | StatementKind::Notation(_));
-        let (conditions, rest) = body.split_at(body.iter().take_while(is_condition).count());
+        let prepares =
+            |statement: &&Statement| matches!(statement.kind, StatementKind::Require(..) | StatementKind::Let(..));
+        let opening = &body[..body.iter().take_while(prepares).count()];
+        let last = opening.iter().rposition(|statement| matches!(statement.kind, StatementKind::Require(..)));
+        let (conditions, rest) = body.split_at(last.map_or(0, |last| last + 1));
         self.statements(conditions);
         let code = self.code;
         self.when(code.less(self.wanted(), 0), |this| {

@@ -4,6 +4,7 @@ use super::control::{Env, Slot};
 use super::generators::Needs;
 use super::layers::TileCount;
 use super::record::RESTRICTION_SHIFT;
+use super::small_groups::GroupUse;
 use super::symbol::Symbol;
 use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
@@ -26,7 +27,7 @@ pub(super) struct Origin {
 
 /// The falls and packs that end a rule, which may wait until the move has been judged.
 pub(super) struct Tail<'a> {
-    statements: Vec<&'a Statement>,
+    statements: &'a [Statement],
     /// `ColumnsOf` or `RowsOf`, if every tile stays in its own.
     lines: Option<Builtin>,
 }
@@ -45,7 +46,7 @@ impl<'a> Lowerer<'a> {
         }
         let record = request(frame::NODE);
         let state = self.read_state(record);
-        self.env = state.clone();
+        (self.env, self.expanded) = (state.clone(), Some((record, state.clone())));
         if let Some(field) = layout.ended {
             code.exit_if(code.is_nonzero(self.read_number(record, field, 0, 2)), RunEnd::Done);
         }
@@ -93,22 +94,18 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Lowers what is left of a rule, once for each way to make its remaining choices.
-    fn choices(&mut self, origin: &Origin, rule: RuleId, rest: &'a [Statement]) {
+    pub(super) fn choices(&mut self, origin: &Origin, rule: RuleId, rest: &'a [Statement]) {
         let Some(place) = rest.iter().position(|statement| matches!(statement.kind, StatementKind::Choose(..))) else {
             return self.candidate(origin, rule, rest);
         };
-        // A move that ends before its last choice is rare enough to leave to the reference evaluator.
         let unfinished = self.label();
         self.exits = Exits { ended: Some(unfinished), returned: Some((unfinished, None)), ..self.exits };
         self.statements(&rest[..place]);
         let StatementKind::Choose(item, generator) = &rest[place].kind else { unreachable!("found above") };
         let (_site, rest) = (self.code.at(rest[place].span), &rest[place + 1..]);
-        let condition = rest.iter().find(|statement| !matches!(statement.kind, StatementKind::Notation(_)));
-        let condition = condition.and_then(|first| {
-            if let StatementKind::Require(condition, _) = &first.kind { Some(condition) } else { None }
-        });
         if self.code.is_reachable() {
-            let needs = Needs { ordered: false, small_body: false, least_size: self.least_size(*item, condition) };
+            let least_size = self.least_size(*item, generator, GroupUse::Move(origin, rule, rest));
+            let needs = Needs { ordered: false, small_body: false, least_size };
             let is_first = self.script.rules[rule.index()].choices[0] == *item;
             // A copy of a matching for each direction would take long to compile, and forget its last result.
             let items = match generator {
@@ -119,6 +116,9 @@ impl<'a> Lowerer<'a> {
             self.each(&items, *item, &[], &mut |this, _| {
                 let (before, refused) = (this.env.clone(), this.label());
                 this.exits.refused = Some(refused);
+                if least_size > 1 {
+                    this.sizes.push((before[&Slot::Local(*item)].set(), least_size, i64::MAX));
+                }
                 this.choices(origin, rule, rest);
                 this.bind_with(refused, &before);
             });
@@ -126,7 +126,24 @@ impl<'a> Lowerer<'a> {
         }
         self.jump(self.refused());
         self.bind(unfinished);
-        self.code.decline_for(Cliff::EndBeforeChoice, self.code.value(true));
+        self.unfinished_candidate(origin, rule);
+    }
+
+    /// A move that has ended before its last choice.
+    fn unfinished_candidate(&mut self, origin: &Origin, rule: RuleId) {
+        let made = self.choices_made(rule).len();
+        let firsts = self.hints.iter().filter_map(|(_, hint)| hint.pattern());
+        let mut patterns = firsts.chain(self.hints.commutes().map(|(_, _, second, _)| second));
+        let is_named = patterns.any(|pattern| pattern.rule == rule && pattern.bindings.len() > made);
+        self.code.decline_for(Cliff::EndBeforeChoice, self.code.value(is_named));
+        if self.code.is_reachable() {
+            self.candidate(origin, rule, &[]);
+        }
+    }
+
+    fn choices_made(&self, rule: RuleId) -> Vec<Symbol> {
+        let choices = self.script.rules[rule.index()].choices.iter();
+        choices.map_while(|&local| self.env.get(&Slot::Local(local)).cloned()).collect()
     }
 
     fn judges_by_matching(&self) -> bool {
@@ -137,27 +154,21 @@ impl<'a> Lowerer<'a> {
             .any(|claim| Part::Expr(claim).any(self.script, is_matching))
     }
 
-    /// Splits off the falls and packs at the end, looking past scores that do not depend on them.
-    fn split_tail(&self, body: &'a [Statement]) -> (Vec<&'a Statement>, Tail<'a>) {
-        let settles = |statement: &Statement| match &statement.kind {
+    /// Splits off the falls and packs at the end.
+    fn split_tail(&self, body: &'a [Statement]) -> (&'a [Statement], Tail<'a>) {
+        let settles = |statement: &&Statement| match &statement.kind {
             StatementKind::Fall { direction, .. } => matches!(direction.kind, ExprKind::Direction(_)),
             other => matches!(other, StatementKind::Pack(_)),
         };
-        let is_aside = |statement: &'a Statement| {
-            matches!(statement.kind, StatementKind::Gain(_) | StatementKind::Notation(_))
-                && !self.analysis.reads_state(Part::Statement(statement))
-        };
-        let length = body.iter().rev().take_while(|statement| settles(statement) || is_aside(statement)).count();
-        let (head, end) = body.split_at(body.len() - length);
-        let (statements, asides): (Vec<_>, Vec<_>) = end.iter().partition(|statement| settles(statement));
+        let (head, statements) = body.split_at(body.len() - body.iter().rev().take_while(settles).count());
         let all_fall = |vertically| {
-            statements.iter().all(|statement: &&Statement| {
+            statements.iter().all(|statement| {
                 matches!(&statement.kind, StatementKind::Fall { direction, .. }
                     if orthogonal(direction).map(is_vertical) == Some(vertically))
             })
         };
         let lines = all_fall(true).then_some(Builtin::ColumnsOf).or(all_fall(false).then_some(Builtin::RowsOf));
-        (head.iter().chain(asides).collect(), Tail { statements, lines })
+        (head, Tail { statements, lines })
     }
 
     /// Whether the value of `expr` can be had before the tail has run.
@@ -177,8 +188,7 @@ impl<'a> Lowerer<'a> {
     fn candidate(&mut self, origin: &Origin, rule: RuleId, body: &'a [Statement]) {
         let (code, script) = (self.code, self.script);
         let _site = code.at(script.rules[rule.index()].span);
-        let choices: Vec<Symbol> =
-            script.rules[rule.index()].choices.iter().map(|&local| self.env[&Slot::Local(local)].clone()).collect();
+        let choices = self.choices_made(rule);
         // Where being stuck ends the game, only a move known to be legal may be skipped.
         if !script.ends_when_stuck {
             self.skip_if_commuted(origin, rule, &choices);
@@ -211,6 +221,9 @@ impl<'a> Lowerer<'a> {
         if !is_smaller {
             self.jump_if(code.and(goes_on, self.same_state(&origin.state)), self.refused());
         }
+        if self.is_trial {
+            return self.decline_if(code.value(true));
+        }
         if script.ends_when_stuck {
             self.skip_if_commuted(origin, rule, &choices);
         }
@@ -232,8 +245,9 @@ impl<'a> Lowerer<'a> {
         if undo_first {
             self.skip_if_undoing(origin, goes_on, cost);
         }
+        self.update_sums(&origin.state);
         let judged = self.judge_early(origin, cost, &tail);
-        self.statements(tail.statements.iter().copied());
+        self.statements(tail.statements);
         let (cost, bound, outcome) = self.judge_late(origin, judged, &tail);
         if may_undo && !undo_first {
             self.skip_if_undoing(origin, goes_on, cost);

@@ -127,6 +127,9 @@ impl Sets<'_> {
     }
 
     pub fn select(self, condition: Value, yes: Set, no: Set) -> Set {
+        if let Some(truth) = self.code.constant(condition) {
+            return if truth != 0 { yes } else { no };
+        }
         if self.is_wide() {
             return self.xor(no, self.and(self.xor(yes, no), self.all_if(condition)));
         }

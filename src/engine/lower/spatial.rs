@@ -1,12 +1,12 @@
 //! Built-ins that follow the board's geometry: floods, lines, groups and placements.
 
+use std::collections::BTreeMap;
+
 use super::Lowerer;
 use super::sets::Set;
-use super::steps::Shifts;
 use super::symbol::{List, Symbol};
 use crate::bits::{self, Geometry, Groups, Kernel};
 use crate::engine::Optimisation;
-use crate::engine::cliff::Cliff;
 use crate::engine::program::{Known, Value};
 use crate::ir::{ColourId, DirectionId, FAR, LayerId, TileId, Type};
 use crate::reference::Grid;
@@ -56,7 +56,7 @@ impl Lowerer<'_> {
             return end;
         }
         let slot = self.temporary(Symbol::Word(from), &Type::Cell);
-        self.repeat_warily(&[slot], |this, done| {
+        self.repeat_warily(&[slot], self.layout.geometry.cells() as i64, |this, done| {
             let ahead = this.step(this.env[&slot].word(), direction);
             this.jump_unless(this.sets.has(through, ahead), done);
             this.set_word(slot, ahead);
@@ -124,47 +124,68 @@ impl Lowerer<'_> {
         )
     }
 
-    /// The directions of a list that is the same in every state; otherwise the reference evaluator takes over.
-    fn constant_directions(&self, directions: &List) -> Vec<DirectionId> {
-        let length = self.code.constant(directions.length);
-        let ids =
-            directions.items.iter().take(length.unwrap_or(0) as usize).map(|item| self.code.constant(item.word()));
-        let ids: Option<Vec<_>> = ids.map(|id| id.map(|id| DirectionId(id as u16))).collect();
-        self.code.decline_for(Cliff::VaryingDirections, self.code.value(length.is_none() || ids.is_none()));
-        ids.unwrap_or_default()
+    /// Each direction that the list may hold, and whether it does.
+    fn possible_directions(&self, directions: &List) -> BTreeMap<DirectionId, Value> {
+        let (code, mut possible) = (self.code, BTreeMap::new());
+        for (direction, is_listed) in self.listed(directions) {
+            for id in code.known(direction).least..=code.known(direction).most {
+                let is_held = possible.entry(DirectionId(id as u16)).or_insert(code.value(false));
+                *is_held = code.or(*is_held, code.and(is_listed, code.equal(direction, id)));
+            }
+        }
+        possible.retain(|_, is_held| code.constant(*is_held) != Some(0));
+        possible
+    }
+
+    /// The set after `step` has been applied so many times. It must only grow or only shrink.
+    fn iterated(&mut self, set: Set, times: Value, step: impl Fn(&Self, Set) -> Set) -> Set {
+        const MOST_WRITTEN_OUT: i64 = 16;
+        let code = self.code;
+        if let Some(times @ ..=MOST_WRITTEN_OUT) = code.constant(times) {
+            return (0..times).fold(set, |set, _| step(self, set));
+        }
+        let (slot, last) =
+            (self.temporary(Symbol::Set(set), &Type::Set), code.min(times, self.layout.geometry.cells()));
+        self.count(code.value(1), last, &[slot], |this, _, _| {
+            let stepped = step(this, this.env[&slot].set());
+            this.env.insert(slot, Symbol::Set(stepped));
+        });
+        self.take(slot).set()
     }
 
     pub(super) fn runs(&mut self, tile: TileId, length: Value, directions: &List) -> Set {
-        let (sets, cells, planes) = (self.sets, self.tile_cells(tile), self.telling_planes(tile));
-        let Some(length) = self.code.constant(length).filter(|&length| length <= 256) else {
-            self.code.decline_for(Cliff::VaryingLength, self.code.value(true));
-            return sets.nothing();
-        };
-        let directions = self.constant_directions(directions);
-        let in_line = |direction| {
+        let (code, sets, cells, planes) = (self.code, self.sets, self.tile_cells(tile), self.telling_planes(tile));
+        let mut lines = sets.nothing();
+        for (direction, is_held) in self.possible_directions(directions) {
             let steps = self.steps(direction);
             let linked = self.alike(cells, &planes, |set| self.apply_shifts(set, &steps.backward));
-            let starts =
-                (2..length).fold(linked, |starts, _| sets.and(linked, self.apply_shifts(starts, &steps.backward)));
-            (1..length).fold(starts, |line, _| sets.or(line, self.apply_shifts(line, &steps.forward)))
-        };
-        if length <= 1 { cells } else { sets.union(directions.into_iter().map(in_line)) }
+            let starts = self.iterated(linked, code.subtract(length, 2), |this, starts| {
+                sets.and(linked, this.apply_shifts(starts, &steps.backward))
+            });
+            let line = self.iterated(starts, code.subtract(length, 1), |this, line| {
+                sets.or(line, this.apply_shifts(line, &steps.forward))
+            });
+            lines = sets.or(lines, sets.select(is_held, line, sets.nothing()));
+        }
+        sets.select(code.less(length, 2), cells, lines)
     }
 
     /// For each distance between bits, the cells that are joined to the one so much higher.
     fn links(&mut self, cells: Set, planes: &[Set], directions: &List) -> Vec<(usize, Set)> {
-        let mut lower_ends = Shifts::new();
-        for direction in self.constant_directions(directions) {
+        let (sets, mut lower_ends) = (self.sets, BTreeMap::new());
+        for (direction, is_held) in self.possible_directions(directions) {
             let steps = self.steps(direction);
             for (&by, mask) in steps.forward.iter().chain(&steps.backward).filter(|(by, _)| **by < 0) {
-                let ends = lower_ends.entry(by).or_insert_with(|| mask.clone());
-                ends.iter_mut().zip(mask).for_each(|(ends, word)| *ends |= word);
+                let (possible, held) = lower_ends.entry(by).or_insert((mask.clone(), sets.nothing()));
+                possible.iter_mut().zip(mask).for_each(|(ends, word)| *ends |= word);
+                *held = sets.or(*held, sets.select(is_held, sets.constant(mask), sets.nothing()));
             }
         }
-        let link = |(&by, mask): (&isize, &Vec<u64>)| {
-            (by.unsigned_abs(), self.alike(cells, planes, |set| self.sets.shifted(set, by, mask)))
+        let link = |(by, (possible, held)): (isize, (Vec<u64>, Set))| {
+            let alike = self.alike(cells, planes, |set| sets.shifted(set, by, &possible));
+            (by.unsigned_abs(), if held == sets.constant(&possible) { alike } else { sets.and(alike, held) })
         };
-        lower_ends.iter().map(link).collect()
+        lower_ends.into_iter().map(link).collect()
     }
 
     /// Splits `cells` wherever the planes differ. The groups come in reading order only if `ordered`.

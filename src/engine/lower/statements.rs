@@ -3,11 +3,13 @@
 use super::Lowerer;
 use super::control::{Label, Slot};
 use super::generators::Needs;
+use super::small_groups::GroupUse;
 use super::symbol::{List, Symbol};
 use crate::engine::cliff::Cliff;
 use crate::engine::program::Value;
 use crate::ir::{
-    Expr, ExprKind, Generator, LayerId, LocalId, MAX_INT, Objective, Part, Statement, StatementKind, Type, VariableId,
+    Builtin, Generator, LayerId, LocalId, MAX_INT, MAX_ROUNDS, Objective, Part, Resource, Statement, StatementKind,
+    Type, VariableId,
 };
 
 impl<'a> Lowerer<'a> {
@@ -60,16 +62,18 @@ impl<'a> Lowerer<'a> {
             }
             StatementKind::For(item, generator, body) => self.for_loop(*item, generator, body),
             StatementKind::While(condition, body) => {
-                self.repeat_warily(&self.written(Part::Block(body)), |this, done| {
+                self.repeat_warily(&self.written(Part::Block(body)), MAX_ROUNDS, |this, done| {
                     this.test(condition, done);
                     this.loop_body(body, done);
                 })
             }
-            StatementKind::Settle(body) => self.repeat_warily(&self.written(Part::Block(body)), |this, done| {
-                let before = this.env.clone();
-                this.loop_body(body, done);
-                this.jump_if(this.same_state(&before), done);
-            }),
+            StatementKind::Settle(body) => {
+                self.repeat_warily(&self.written(Part::Block(body)), MAX_ROUNDS, |this, done| {
+                    let before = this.env.clone();
+                    this.loop_body(body, done);
+                    this.jump_if(this.same_state(&before), done);
+                })
+            }
             StatementKind::Break => self.jump(self.exits.broken.expect("the checker keeps `break` within loops")),
             StatementKind::Return(value) => {
                 let (label, result) = self.exits.returned.expect("statements are within a move or a function");
@@ -80,6 +84,13 @@ impl<'a> Lowerer<'a> {
                 self.jump(label);
             }
             StatementKind::Call(procedure, arguments) => drop(self.call(*procedure, arguments, None)),
+            StatementKind::Put { layer, colour, cells }
+                if let Some((Builtin::Single, [cell])) = cells.applied()
+                    && self.works_by_cell(*layer) =>
+            {
+                let (colour, cell) = (self.word(colour), self.word(cell));
+                self.put_one(*layer, colour, cell);
+            }
             StatementKind::Put { layer, colour, cells } => {
                 let (colour, cells) = (self.word(colour), self.expr(cells).set());
                 self.put(*layer, colour, cells);
@@ -87,6 +98,13 @@ impl<'a> Lowerer<'a> {
             StatementKind::Exchange { layer, a, b } => {
                 let (a, b) = (self.word(a), self.word(b));
                 self.exchange(*layer, a, b);
+            }
+            StatementKind::Shift { layer, cells, direction }
+                if let Some((Builtin::Single, [cell])) = cells.applied()
+                    && self.works_by_cell(*layer) =>
+            {
+                let (cell, direction) = (self.word(cell), self.word(direction));
+                self.shift_one(*layer, cell, direction);
             }
             StatementKind::Shift { layer, cells, direction } => {
                 let (cells, direction) = (self.expr(cells).set(), self.word(direction));
@@ -123,8 +141,16 @@ impl<'a> Lowerer<'a> {
     }
 
     fn for_loop(&mut self, item: LocalId, generator: &'a Generator, body: &'a [Statement]) {
-        let reads_item = |part| matches!(part, Part::Expr(Expr { kind: ExprKind::Local(local), .. }) if *local == item);
-        let needs = Needs { ordered: Part::Block(body).any(self.script, reads_item), small_body: false, least_size: 1 };
+        let effects = self.analysis.effects(Part::Block(body));
+        let least_size = match body {
+            [Statement { kind: StatementKind::If(filter, _, no), .. }]
+                if no.is_empty() && !effects.disturbs(&self.analysis.effects(Part::Expr(filter))) =>
+            {
+                self.least_size(item, generator, GroupUse::Where(filter))
+            }
+            _ => 1,
+        };
+        let needs = Needs { ordered: effects.reads.contains(&Resource::Local(item)), small_body: false, least_size };
         let items = self.items(generator, needs);
         self.each(&items, item, &self.written(Part::Block(body)), &mut |this, done| this.loop_body(body, done));
     }

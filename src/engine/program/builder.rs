@@ -15,6 +15,7 @@ use crate::engine::interpreter::region;
 use crate::engine::{Optimisation, Tuning};
 
 /// Its methods take `&self`, so that calls nest like the expressions they build.
+#[derive(Clone)]
 pub(in crate::engine) struct Builder {
     draft: RefCell<Draft>,
     provenance: RefCell<Provenance>,
@@ -22,7 +23,7 @@ pub(in crate::engine) struct Builder {
     hoisting: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Draft {
     values: Vec<Definition>,
     known: Vec<Known>,
@@ -39,6 +40,7 @@ struct Draft {
     tables: HashSet<Arc<Vec<u64>>>,
     regions: Vec<Range<usize>>,
     frame_words: usize,
+    declines: usize,
     owned: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -295,7 +297,14 @@ impl Builder {
     }
 
     pub fn end(&self, block: BlockId, end: End) {
-        self.draft.borrow_mut().blocks[block.index()].end = end;
+        let mut draft = self.draft.borrow_mut();
+        draft.declines += usize::from(matches!(end, End::Return(RunEnd::Declined)));
+        draft.blocks[block.index()].end = end;
+    }
+
+    /// The number of places so far at which the program may decline.
+    pub fn declines(&self) -> usize {
+        self.draft.borrow().declines
     }
 
     /// Goes on where the truth value is false, and returns the open block in which it is true, if it can be.

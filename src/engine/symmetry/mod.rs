@@ -1,8 +1,10 @@
 //! Choosing one state, the least, from those that the `symmetry` hints make equal.
 
 mod lines;
+mod sums;
 
 use super::layout::{Field, Layout, Storage};
+use super::palette::Contents;
 use crate::bits::{low_bits, set_bits};
 use crate::ir::{HintId, LayerId, Type};
 use crate::reference::{Cell, Game};
@@ -18,6 +20,8 @@ pub(super) struct Symmetries {
     cells: Vec<CellField>,
     interchanges: Vec<Interchange>,
     sorters: Vec<LineSorter>,
+    /// Those of the layout's sums that may differ between a state and its images.
+    uneven_sums: Vec<usize>,
 }
 
 struct BitPermutation {
@@ -55,28 +59,33 @@ fn place(fields: &[Field], bit: usize) -> usize {
 
 /// A layer that no move changes is not among a state's words, whether or not its tiles are declared fixed, so it has to
 /// be its own image.
-fn keeps_still_tiles(layout: &Layout, images: &[Cell]) -> bool {
-    let mut stills = layout.layers.iter().map(|layer| &layer.palette.still);
+fn keeps_still_tiles(contents: &[Contents], images: &[Cell]) -> bool {
+    let mut stills = contents.iter().map(|contents| &contents.still);
     stills.all(|still| images.iter().zip(still).all(|(&image, &colour)| still[image] == colour))
 }
 
-fn transforms(game: &Game, layout: &Layout, hints: &[HintId]) -> Vec<(HintId, Vec<Cell>)> {
-    game.transforms(hints).into_iter().filter(|(_, images)| keeps_still_tiles(layout, images)).collect()
+fn transforms(game: &Game, contents: &[Contents], hints: &[HintId]) -> Vec<(HintId, Vec<Cell>)> {
+    game.transforms(hints).into_iter().filter(|(_, images)| keeps_still_tiles(contents, images)).collect()
 }
 
-fn lines(game: &Game, layout: &Layout, hints: &[HintId]) -> Vec<(HintId, Vec<Vec<Cell>>)> {
-    let applies = |lines: &[Vec<Cell>]| game.line_swaps(lines).iter().all(|images| keeps_still_tiles(layout, images));
+fn lines(game: &Game, contents: &[Contents], hints: &[HintId]) -> Vec<(HintId, Vec<Vec<Cell>>)> {
+    let applies = |lines: &[Vec<Cell>]| game.line_swaps(lines).iter().all(|images| keeps_still_tiles(contents, images));
     game.interchangeable_lines(hints).into_iter().filter(|(_, lines)| applies(lines)).collect()
 }
 
-/// Permutations of the cells that generate all that a hint allows on this level.
-pub(super) fn permutations(game: &Game, layout: &Layout, hint: HintId) -> Vec<Vec<Cell>> {
-    let swaps = lines(game, layout, &[hint]).into_iter().flat_map(|(_, lines)| game.line_swaps(&lines));
-    transforms(game, layout, &[hint]).into_iter().map(|(_, images)| images).chain(swaps).collect()
+/// Whether any of these hints is a symmetry of this level.
+pub(super) fn any_applies(game: &Game, contents: &[Contents], hints: &[HintId]) -> bool {
+    !permutations(game, contents, hints).is_empty() || !game.interchangeable(hints).is_empty()
+}
+
+/// Permutations of the cells that generate all that these hints allow on this level.
+pub(super) fn permutations(game: &Game, contents: &[Contents], hints: &[HintId]) -> Vec<Vec<Cell>> {
+    let swaps = lines(game, contents, hints).into_iter().flat_map(|(_, lines)| game.line_swaps(&lines));
+    transforms(game, contents, hints).into_iter().map(|(_, images)| images).chain(swaps).collect()
 }
 
 impl Symmetries {
-    pub fn new(game: &Game, layout: &Layout, hints: &[HintId]) -> Self {
+    pub fn new(game: &Game, layout: &Layout, contents: &[Contents], hints: &[HintId]) -> Self {
         let mut sets: Vec<&[Field]> = layout.layers.iter().flat_map(|layer| &layer.planes).map(Vec::as_slice).collect();
         let mut cells = Vec::new();
         for (storage, variable) in layout.variables.iter().zip(&game.script.variables) {
@@ -94,7 +103,7 @@ impl Symmetries {
                 }
             }
         }
-        let transforms: Vec<_> = transforms(game, layout, hints)
+        let transforms: Vec<_> = transforms(game, contents, hints)
             .iter()
             .map(|(hint, map)| BitPermutation::new(layout, &sets, *hint, map))
             .collect();
@@ -104,17 +113,16 @@ impl Symmetries {
             let codes = (1..=palette.moving).filter(|&code| tile.colours.contains(&palette.colours[code])).collect();
             Interchange { hint, layer: tile.layer, codes }
         });
-        let sorters = lines(game, layout, hints)
+        let sorters = lines(game, contents, hints)
             .iter()
             .map(|(hint, lines)| LineSorter::new(layout, &sets, *hint, lines))
             .collect();
-        Self {
-            sorters,
-            by_byte: tabulate(layout, &transforms),
-            transforms,
-            cells,
-            interchanges: interchanges.collect(),
-        }
+        let interchanges: Vec<_> = interchanges.collect();
+        let is_uneven = |&index: &usize| {
+            !sums::is_even(layout, &layout.sums[index].0, &permutations(game, contents, hints), &interchanges)
+        };
+        let uneven_sums = (0..layout.sums.len()).filter(is_uneven).collect();
+        Self { sorters, by_byte: tabulate(layout, &transforms), transforms, cells, interchanges, uneven_sums }
     }
 
     pub fn applies(&self, hint: HintId) -> bool {
@@ -160,6 +168,9 @@ impl Symmetries {
                 state.iter_mut().zip(image).for_each(|(word, least)| *word = *least);
                 changed_by = Some(transform.hint);
             }
+        }
+        if changed_by.is_some() {
+            self.uneven_sums.iter().for_each(|&index| sums::rework(layout, &layout.sums[index], state));
         }
         changed_by
     }

@@ -5,6 +5,8 @@ mod boards;
 mod commuting;
 mod matching;
 mod random_script;
+mod spelling;
+mod sums;
 
 use std::cell::Cell;
 use std::sync::Arc;

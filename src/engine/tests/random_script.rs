@@ -28,6 +28,17 @@ function weight(s: set, k: int) {
     for c in cells(s) { total = (total * 3 + column(c)) % 17; if total == 0 { break } }
     return total
 }
+var digits: list of int 0..9 up to 70 = list(x in 1..66: x % 10)
+var steady: int 0..9 = 2
+function tally(s: set, t: set) {
+    let both = s & t
+    var total = 0
+    for c in cells(s) where c in t or row(c) == 1 { let x = column(c); total += abs(x - 2) }
+    if none(both) { return total }
+    return total + size(both)
+}
+function meets(s: set, way: direction) { for c in s { if next(c, way) in gem { return true } }; return false }
+procedure nudge(c: cell, way: direction) { let to = next(c, way); if to in empty { exchange c, to } }
 procedure drop(s: set) { if size(s) > 5 { return }; remove s }
 "##;
 
@@ -74,6 +85,15 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "row(next($c, clockwise(if $b then d else $d)))",
             "column(first(append(list(x in cells(row_cells(1) & $s, if $b then d else $d): x), a)))",
             "[4, 5, 6][$i % 3 + 1]",
+            "(steady * $i)",
+            "tally($s, $s)",
+            "digits[$i % 66 + 1]",
+            "sum(x in digits where x > $i: x)",
+            "count(x in cells($s) where $p)",
+            "count(x in cells($s) where $b and $p)",
+            "sum(x in cells($s): if $p then column(x) else 0)",
+            "count(x in groups(gem, $D) where size(x) != $i % 3)",
+            "sum(x in regions($s, $D): if size(x) > 2 then $i else 0)",
         ],
     ),
     (
@@ -98,7 +118,21 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "($c in path)",
             "(path == [$c])",
             "any(x in cells($s): 6 / (row(x) - 2) > 1)",
+            "any(x in cells($s): $p)",
+            "all(x in cells($s) where $p: $p)",
+            "(count(x in cells($s) where $p) == 0)",
+            "(size($s) < $i % 3)",
+            "($i <= 1)",
+            "($b == $b)",
+            "(if $b then $b else $b)",
+            "any($c & $s)",
+            "meets($s, $d)",
         ],
+    ),
+    (
+        'p',
+        &["x in gem", "at(x) == held", "x != a", "row(x) == 2", "any(next(x, d))", "at(x) != empty"],
+        &["x in $s", "next(x, $d) in $s", "at(x) == $o", "column(x) == $i", "(not $p)", "($p and $p)", "($p or $p)"],
     ),
     (
         's',
@@ -126,6 +160,9 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "runs(gem, 2)",
             "runs(thing, 3, $D)",
             "runs(gem, 1)",
+            "runs(gem, $i, $D)",
+            "union(x in cells($s) where $p: x)",
+            "union(x in list(y in regions($s, $D): y) where size(x) > 1: x)",
             "clusters(gem, $i, $D)",
             "clusters(thing, 2, $D)",
             "rows_of($s)",
@@ -165,7 +202,7 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
     (
         'D',
         &["orthogonal", "around", "[right]", "[east, down]", "[knight, left]", "[up_right, down, right]"],
-        &["orthogonal", "[d, up]"],
+        &["orthogonal", "[d, up]", "[$d, right]", "list(x in orthogonal where x != $d: x)"],
     ),
     (
         'S',
@@ -215,7 +252,39 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "while size(thing) > 2 and $b { remove first(thing) }",
             "settle { fall thing down; remove clusters(gem, 3, $D) }",
             "rewrite $d: box empty -> empty box",
+            "require $b; require $b",
+            "$S; require size(g) > $i % 4",
+            "if $b { require false } else { $S }",
+            "if true { let u = $i; $S; require $b; n = u % 40 }",
+            "if true { let u = $s; $S; zone = u; remove u }",
+            "if true { let u = $c; require $b; shift u, $d; spot = u }",
+            "if true { var u = 0; u += $i; $S; k = u }",
+            "for x in cells($s) where $p { remove x }",
+            "for x in cells($s) { put held at x }",
+            "for x in cells($s) { require $p }",
+            "for y in groups(gem, $D) where size(y) > k { k -= 1; zone = y }",
+            "nudge($c, $d); nudge($c, $d)",
+            "pack columns left; score $i; fall gem down",
+            "settle { fall gem $d }",
+            "digits = append(drop_first(digits), $i % 10)",
+            "digits = list(x in digits: (x + $i) % 10)",
         ],
+    ),
+    (
+        'F',
+        &["shift a, d", "exchange a, next(a, d)", "remove a", "put held at spot", "nudge(a, d)"],
+        &["shift $c, $d", "put $o at $c", "remove $c", "exchange $c, $c", "if $b { $F }", "$F; $F", "spot = $c"],
+    ),
+    (
+        'T',
+        &[
+            "sum(x in cells(thing): number(at(x)) * column(x))",
+            "sum(x in board - empty: worth(x))",
+            "sum(x in board: if x in gem - wall then row(x) else number(at(x)) - 1)",
+            "count(x in board - box where at(x) == at(x, plan))",
+            "sum(x in colours(gem): number(x) * column(first(x)))",
+        ],
+        &["$T + $T"],
     ),
     (
         'M',
@@ -257,6 +326,8 @@ pub(super) fn generate(rng: &mut Rng) -> String {
         "(g in groups(gem, orthogonal)) { let a = first(g); let d = facing",
         "(g in groups(thing, around) where size(g) >= 2) { remove g; let a = last(g); let d = down",
         "(d in around) { let g = zone; choose a in cells(box & column_cells(1) + spot)",
+        "(g in groups(gem, around)) { let a = last(g); let d = facing; if size(g) < 2 { return }",
+        "(d in orthogonal) { let g = zone; let a = spot; if next(a, d) in gem { n = 0; win }; choose x in row_cells(1) where x in thing",
     ];
     let outside = "{ let a = spot; let g = zone; let d = facing; let k = n; return";
     let mut template = format!("move play{}; var k = 1; $S; $S; $S }}\n", choices[rng.usize(..choices.len())]);
@@ -287,4 +358,19 @@ pub(super) fn generate_rearranging(rng: &mut Rng) -> String {
     maximize score
     bound summed = sum(x in cells(thing): number(at(x)) * column(x))";
     PRELUDE.to_owned() + &expand(rng, template, 2)
+}
+
+/// A script whose moves change a few cells, and whose hints add up a term for each cell.
+pub(super) fn generate_summing(rng: &mut Rng) -> String {
+    let others = ["$F", "$F", "shift row_cells(row(a)), east", "exchange a, $c"];
+    let template = format!(
+        "function worth(c: cell) {{ let t = at(c); if t == box {{ return row(c) }}; return number(t) }}
+        move play(a in cells(board), d in [left, down]) {{ let g = zone; let k = 1; {}; {} }}
+        maximize score
+        bound summed = $T
+        goal $T == 7",
+        others[rng.usize(..others.len())],
+        others[rng.usize(..others.len())]
+    );
+    PRELUDE.to_owned() + &expand(rng, &template, 2)
 }

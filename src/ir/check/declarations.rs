@@ -202,7 +202,8 @@ impl<'a> Checker<'a> {
         let id = VariableId(self.script.variables.len() as u32);
         self.declare_global(name, Meaning::Variable(id))?;
         self.setting(name, false)?;
-        self.script.variables.push(Variable { name: name.text.clone(), ty, range, capacity, initial, span: name.span });
+        let (name, span) = (name.text.clone(), name.span);
+        self.script.variables.push(Variable { name, ty, range, capacity, initial, is_assigned: false, span });
         self.script.setup.push(Setup::Variable(id));
         Ok(())
     }

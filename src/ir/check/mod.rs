@@ -1,6 +1,5 @@
 //! Resolves names and types, enforces the language's rules, and spells its shorthands out in the IR's terms.
 
-mod build;
 mod calls;
 mod declarations;
 mod derived;
@@ -23,6 +22,7 @@ use std::sync::Arc;
 
 use super::{
     Colour, ColourId, Direction, DirectionId, FunctionId, HintId, Layer, LayerId, Objective, RuleId, Script, Type,
+    build,
 };
 use crate::diagnostic::{Error, ErrorKind, Source, Span};
 use crate::level::Format;

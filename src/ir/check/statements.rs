@@ -282,6 +282,7 @@ impl<'a> Checker<'a> {
             Some(Meaning::Local { id, mutable: true }) => Ok(StatementKind::Assign(id, value?)),
             Some(Meaning::Variable(id)) => {
                 self.forbid_in_function("change a variable of the state", span)?;
+                self.script.variables[id.index()].is_assigned |= self.body.place != BodyKind::Start;
                 Ok(StatementKind::Store(id, value?))
             }
             _ => Err(Mistake::new(name.span, format!("`{}` cannot be changed", name.text))

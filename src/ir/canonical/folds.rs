@@ -1,0 +1,126 @@
+//! What is asked of each cell in turn is asked of the whole set at once, wherever set algebra can say it.
+
+use super::Rewriter;
+use super::expressions::{conjuncts, number, truth, under};
+use crate::diagnostic::Span;
+use crate::ir::Builtin::{
+    At, Back, Board, Column, ColumnCells, Contains, Difference, Equal, Holding, Intersection, Not, Nowhere, Row,
+    RowCells, Single, Size, Step, Union,
+};
+use crate::ir::{Aggregate, Expr, ExprKind, Fold, Generator, LocalId, Part, Resource, Type, build};
+
+pub(super) fn conjunction(conditions: Vec<Expr>) -> Option<Expr> {
+    conditions.into_iter().map(Some).fold(None, build::both)
+}
+
+impl Rewriter {
+    pub(super) fn reads(&self, expr: &Expr, local: LocalId) -> bool {
+        self.effects(Part::Expr(expr)).reads.contains(&Resource::Local(local))
+    }
+
+    pub(super) fn may_fail(&self, expr: &Expr) -> bool {
+        self.effects(Part::Expr(expr)).fails
+    }
+
+    /// The cells for which a condition on `item` holds.
+    pub(super) fn cells_where(&self, item: LocalId, condition: &Expr) -> Option<Expr> {
+        self.as_set(item, condition).filter(|set| !self.reads(set, item) && !self.may_fail(set))
+    }
+
+    fn as_set(&self, item: LocalId, condition: &Expr) -> Option<Expr> {
+        if let ExprKind::If(parts) = &condition.kind {
+            let (join, second) = match (truth(&parts[1]), truth(&parts[2])) {
+                (_, Some(false)) => (Intersection, &parts[1]),
+                (Some(true), _) => (Union, &parts[2]),
+                _ => return None,
+            };
+            return Some(self.apply(join, [&self.as_set(item, &parts[0])?, &self.as_set(item, second)?], Type::Set));
+        }
+        match condition.applied()? {
+            (Not, [inner]) => Some(self.all_but(&self.as_set(item, inner)?)),
+            (Contains, [set, cell]) => self.leading_into(item, cell, set.clone()),
+            (Equal, [cell, other]) if other.applies(Nowhere) => {
+                let board = build::builtin(Board, [], Type::Set, cell.span);
+                Some(self.all_but(&self.leading_into(item, cell, board)?))
+            }
+            (Equal, [cell, other] | [other, cell]) if cell.is_local(item) => Some(build::single(other.clone())),
+            (Equal, [a, b] | [b, a])
+                if let Some((trait_of, [cell])) = a.applied()
+                    && cell.is_local(item) =>
+            {
+                let cells = match trait_of {
+                    At(layer) => Holding(layer),
+                    Row => RowCells,
+                    Column => ColumnCells,
+                    _ => return None,
+                };
+                Some(self.apply(cells, [b], Type::Set))
+            }
+            _ => None,
+        }
+    }
+
+    /// The values of `item` for which `cell`, which is some steps from it, lies in the set.
+    fn leading_into(&self, item: LocalId, cell: &Expr, set: Expr) -> Option<Expr> {
+        match cell.applied() {
+            Some((Step, [from, direction])) => {
+                self.leading_into(item, from, self.apply(Back, [&set, direction], Type::Set))
+            }
+            _ => cell.is_local(item).then_some(set),
+        }
+    }
+
+    /// Takes out of `conditions` those that can narrow `cells` instead, and says whether there were any.
+    pub(super) fn narrow(&self, item: LocalId, cells: &mut Expr, conditions: &mut Vec<Expr>) -> bool {
+        let (count, mut hides_error) = (conditions.len(), false);
+        conditions.retain(|condition| {
+            let set = self.cells_where(item, condition).filter(|_| !hides_error);
+            hides_error |= self.may_fail(condition);
+            set.map(|set| *cells = self.apply(Intersection, [cells, &set], Type::Set)).is_none()
+        });
+        conditions.len() < count
+    }
+
+    pub(super) fn simpler_fold(&self, aggregate: &Aggregate, span: Span) -> Option<Expr> {
+        let Aggregate { fold, item, generator: Generator::Cells(cells), filter, body, otherwise } = aggregate else {
+            return None;
+        };
+        let (mut cells, mut conditions) = (cells.clone(), filter.iter().flat_map(conjuncts).collect());
+        let mut body = body;
+        let mut is_narrowed = self.narrow(*item, &mut cells, &mut conditions);
+        if let (Fold::Sum, ExprKind::If(parts), []) = (fold, &body.kind, &conditions[..])
+            && let Some(set) = self.cells_where(*item, &parts[0])
+            && let Some(zero) = parts[1..].iter().position(|branch| number(branch) == Some(0))
+        {
+            cells = self.apply([Difference, Intersection][zero], [&cells, &set], Type::Set);
+            (body, is_narrowed) = (&parts[2 - zero], true);
+        }
+        let with_body = |join| Some(self.any(&self.apply(join, [&cells, &self.cells_where(*item, body)?], Type::Set)));
+        let whole = match fold {
+            _ if !conditions.is_empty() => None,
+            Fold::Sum if number(body) == Some(1) => Some(self.apply(Size, [&cells], Type::Int)),
+            Fold::Any if truth(body) == Some(true) => Some(self.any(&cells)),
+            Fold::Any => with_body(Intersection),
+            Fold::All => with_body(Difference).map(|fails| self.not(&fails)),
+            Fold::Union if under(Single, body).is_some_and(|cell| cell.is_local(*item)) => Some(cells.clone()),
+            _ => None,
+        };
+        whole.or(is_narrowed.then(|| {
+            let filter = conjunction(conditions);
+            let mut narrowed = build::fold(*fold, *item, Generator::Cells(cells), filter, body.clone(), span);
+            if let ExprKind::Aggregate(narrowed) = &mut narrowed.kind {
+                narrowed.otherwise.clone_from(otherwise);
+            }
+            narrowed
+        }))
+    }
+
+    /// `any` in place of a `count` that is only compared with zero. It stops early, so it must have no error to miss.
+    pub(super) fn finds_any(&self, count: &Expr) -> Option<Expr> {
+        let ExprKind::Aggregate(sum) = &count.kind else { return None };
+        (sum.fold == Fold::Sum && number(&sum.body) == Some(1) && !self.may_fail(count)).then(|| {
+            let condition = sum.filter.clone().unwrap_or(build::truth(true, count.span));
+            self.settled(build::fold(Fold::Any, sum.item, sum.generator.clone(), None, condition, count.span))
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! One form for each meaning, so that the engine's fast paths need to know only that one.
+//!
+//! The canonical script has the same moves, with the same choices and results, and fails in every state in which the
+//! written one does. It has no notation and no messages, and its errors may point elsewhere: the reference evaluator
+//! words those from the script as it was written.
+
+mod expressions;
+mod folds;
+mod loops;
+mod names;
+mod operands;
+mod order;
+mod statements;
+
+use std::mem::take;
+
+use super::{Effects, Footprints, HintBody, Part, Script, Statement};
+use crate::syntax::MAX_NESTING;
+use statements::Context;
+
+/// Larger code is left as it is, since some rewrites take time with the square of its size.
+const MOST_PARTS: usize = 4096;
+const MOST_STATEMENTS: usize = 256;
+/// One rewrite may make way for another, but hardly ever this often.
+const MOST_PASSES: usize = 8;
+
+struct Rewriter {
+    script: Script,
+    footprints: Footprints,
+    /// The pass at hand has made way for more.
+    is_unsettled: bool,
+    /// Of all the code so far.
+    depth: usize,
+}
+
+impl Script {
+    /// Every id keeps its meaning, but there may be more locals.
+    pub fn canonical(&self) -> Self {
+        let script = Self { levels: Vec::new(), ..self.clone() };
+        let mut rewriter = Rewriter { script, footprints: Footprints::default(), is_unsettled: false, depth: 0 };
+        for (index, function) in self.functions.iter().enumerate() {
+            let body = take(&mut rewriter.script.functions[index].body);
+            let body = rewriter.body(body, if function.result.is_some() { Context::Inner } else { Context::Procedure });
+            rewriter.footprints.add(&rewriter.script, &body);
+            rewriter.script.functions[index].body = body;
+        }
+        for index in 0..self.rules.len() {
+            let body = take(&mut rewriter.script.rules[index].body);
+            rewriter.script.rules[index].body = rewriter.body(body, Context::Rule);
+        }
+        let mut hints = take(&mut rewriter.script.hints);
+        let mut questions = [&self.goal, &self.loss, &self.bonus, &self.charge].map(Clone::clone);
+        let claims = hints.iter_mut().filter_map(|hint| match &mut hint.body {
+            HintBody::Bound(claim)
+            | HintBody::Prune(claim)
+            | HintBody::Estimate(claim)
+            | HintBody::Order(_, claim)
+            | HintBody::Restrict(_, claim)
+            | HintBody::Commute(_, _, claim) => Some(claim),
+            _ => None,
+        });
+        for expr in claims.chain(questions.iter_mut().flatten()) {
+            if rewriter.effects(Part::Expr(expr)).size <= MOST_PARTS {
+                rewriter.expr(expr);
+            }
+        }
+        // Writing values out in place deepens code, and the evaluators recurse.
+        if rewriter.depth > 4 * MAX_NESTING {
+            return self.clone();
+        }
+        let [goal, loss, bonus, charge] = questions;
+        Self { goal, loss, bonus, charge, hints, ..rewriter.script }
+    }
+}
+
+impl Rewriter {
+    fn effects(&self, part: Part<'_>) -> Effects {
+        self.footprints.effects(&self.script, part)
+    }
+
+    fn body(&mut self, mut body: Vec<Statement>, context: Context) -> Vec<Statement> {
+        for _ in 0..MOST_PASSES {
+            if self.effects(Part::Block(&body)).size > MOST_PARTS {
+                break;
+            }
+            body = self.block(body, context);
+            if !take(&mut self.is_unsettled) {
+                break;
+            }
+        }
+        self.depth = self.depth.max(self.effects(Part::Block(&body)).depth);
+        body
+    }
+}
