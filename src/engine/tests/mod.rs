@@ -3,6 +3,7 @@
 
 mod boards;
 mod commuting;
+mod emulated;
 mod matching;
 mod random_script;
 mod spelling;
