@@ -27,6 +27,10 @@ const SEEKING_FROM: u64 = 10;
 const HOPELESS_OVERRUN: f64 = 150.0;
 /// With no table to judge by, A* is tried with one part in this many of the work.
 const TRIAL_SHARE: u64 = 64;
+/// A pass that expands one part in this many of a grain may hand over to A*, which must then show that it suits.
+const EARLY_SIGN: u64 = 5000;
+/// One of this size is believed.
+const SURE_SIGN: u64 = 200;
 
 pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
     let mut auto = Auto {
@@ -43,13 +47,12 @@ pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
         markup: 1.0,
     };
     if !run.traits.maximising {
-        auto.deepen(true)?;
-        match auto.best_first() {
+        match auto.deepen_until_best_first_pays() {
             Err(GaveUp::Stopped(StopReason::Memory)) => {}
             result => return result,
         }
     }
-    auto.deepen(false)
+    auto.deepen(None)
 }
 
 struct Auto<'a> {
@@ -73,15 +76,45 @@ struct Auto<'a> {
 }
 
 impl Auto<'_> {
-    /// Deepens until the run is settled or, if it `may_yield`, A* looks better.
-    fn deepen(&mut self, may_yield: bool) -> Result<(), GaveUp> {
+    fn deepen_until_best_first_pays(&mut self) -> Result<(), GaveUp> {
         let run = self.run;
+        let (early, sure) = (run.pace.grain / EARLY_SIGN, run.pace.grain / SURE_SIGN);
+        // Only deepening skips commuting moves, so it is not left on an early sign.
+        let mut is_sure = run.traits.commutes;
+        self.deepen(Some(if is_sure { sure } else { early }))?;
+        if run.is_settled() {
+            return Ok(());
+        }
+        let mut search = BestFirst::new(run, Priority::A_STAR)?;
+        while !run.is_settled() {
+            let most = if is_sure { u64::MAX } else { run.pace.grain / 16 + 1 };
+            let work = self.prove(Algorithm::AStar, |quota| search.advance(quota.min(most)))?;
+            self.improve(work, false)?;
+            let shape = search.shape();
+            if !is_sure && shape.expanded >= sure && !self.favours_best_first(shape) {
+                self.deepen(Some(sure))?;
+                is_sure = true;
+            }
+            is_sure |= shape.expanded >= 16 * sure;
+        }
+        Ok(())
+    }
+
+    /// Deepens until the run is settled, or A* looks better after a pass that expands at least `yields_from` states.
+    fn deepen(&mut self, yields_from: Option<u64>) -> Result<(), GaveUp> {
+        let run = self.run;
+        if run.is_settled() {
+            return Ok(());
+        }
         let mut ida = Ida::new(run)?;
-        let mut next_trial = Some(run.pace.grain / TRIAL_SHARE).filter(|_| may_yield);
+        let mut next_trial = yields_from.map(|_| run.pace.grain / TRIAL_SHARE);
+        if yields_from.is_some() {
+            ida.postpone_sweeps(run.pace.grain / TRIAL_SHARE);
+        }
         ida.limit_table(run.budget.limit() / 2);
         while !run.is_settled() {
             let work = self.prove(Algorithm::Ida, |quota| ida.advance(quota))?;
-            if may_yield && self.favours_best_first(ida.shape) {
+            if yields_from.is_some_and(|least| ida.shape.expanded >= least) && self.favours_best_first(ida.shape) {
                 break;
             }
             let quota = self.proving / TRIAL_SHARE;
@@ -96,18 +129,6 @@ impl Auto<'_> {
             let hopeless = self.is_hopeless(ida.forecast());
             ida.limit_table(run.budget.limit() / if hopeless { 16 } else { 2 });
             self.improve(work, hopeless)?;
-        }
-        Ok(())
-    }
-
-    fn best_first(&mut self) -> Result<(), GaveUp> {
-        if self.run.is_settled() {
-            return Ok(());
-        }
-        let mut search = BestFirst::new(self.run, Priority::A_STAR)?;
-        while !self.run.is_settled() {
-            let work = self.prove(Algorithm::AStar, |quota| search.advance(quota))?;
-            self.improve(work, false)?;
         }
         Ok(())
     }
@@ -199,7 +220,7 @@ impl Auto<'_> {
     fn favours_best_first(&self, shape: PassProfile) -> bool {
         let Some(growth) = shape.growth else { return false };
         let meeting = shape.repeat_rate > 0.5 || shape.hit_rate > 0.5 && !self.run.traits.commutes;
-        shape.expanded >= self.run.pace.grain / 200 && growth < if meeting { 4.0 } else { 2.5 }
+        growth < if meeting { 4.0 } else { 2.5 }
     }
 
     /// `forecast` is the natural logarithm of the proof's work. Early ones rest on poor solutions, so must be worse.

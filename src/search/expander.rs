@@ -76,11 +76,6 @@ impl<'a> Expander<'a> {
         (0..self.child_count()).map(|number| self.child(number))
     }
 
-    pub fn retain_children(&mut self, keep: impl Fn(usize) -> bool) {
-        let mut numbers = 0..;
-        self.nodes.retain_from(1, |_| numbers.next().is_some_and(&keep));
-    }
-
     /// Adds to `keys` the representative of a child's symmetry class.
     #[inline]
     pub fn push_representative<'k>(&mut self, number: usize, keys: &'k mut Vec<u64>) -> &'k [u64] {

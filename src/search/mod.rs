@@ -11,7 +11,6 @@ mod improver;
 mod meter;
 mod nrpa;
 mod path;
-mod queue;
 mod reached;
 mod report;
 mod run;

@@ -6,9 +6,8 @@
 //! - or as cheaply, provided that the arrival [advances](crate::model::Traits::advances). An optimal solution then goes
 //!   on from the image, with less left to pay than before the move, so such cuts cannot lean on each other in a circle.
 
-use super::expander::Expander;
 use super::run::{GaveUp, SearchRun};
-use crate::model::{Cost, Outcome};
+use crate::model::Cost;
 use crate::table::{StateSet, hash};
 
 pub(super) struct Reached<'a> {
@@ -16,56 +15,45 @@ pub(super) struct Reached<'a> {
     pub states: StateSet,
     /// Under a symmetry, each representative with the least cost of reaching any of its images.
     classes: StateSet,
-    /// The representative of each child being sifted, and then its hash.
-    keys: Vec<u64>,
 }
 
 impl<'a> Reached<'a> {
     pub fn new(run: &'a SearchRun<'a>, data_words: usize) -> Self {
         let set = |data_words| StateSet::with_data(run.traits.state_words, data_words, &run.budget);
-        Self { run, states: set(data_words), classes: set(1), keys: Vec::new() }
+        Self { run, states: set(data_words), classes: set(1) }
     }
 
-    /// Drops the children that an image cuts. The caller must go on from the others, unless they cannot improve.
-    /// `spent` is the cost of reaching their parent, or `None` if any solution will do: an image met at any cost then
-    /// counts as met equally cheaply.
+    /// The set in which an arrival is first looked up.
     #[inline]
-    pub fn sift(&mut self, expander: &mut Expander, spent: Option<Cost>) -> Result<(), GaveUp> {
-        if self.run.traits.symmetric { self.sift_images(expander, spent) } else { Ok(()) }
+    pub fn keys(&self) -> &StateSet {
+        if self.run.traits.symmetric { &self.classes } else { &self.states }
     }
 
-    fn sift_images(&mut self, expander: &mut Expander, spent: Option<Cost>) -> Result<(), GaveUp> {
-        let (traits, words) = (self.run.traits, self.run.traits.state_words);
-        self.keys.clear();
-        for number in 0..expander.child_count() {
-            let hash = hash(expander.push_representative(number, &mut self.keys));
-            self.classes.prefetch_slot(hash);
-            self.keys.push(hash);
-        }
-        self.keys.chunks_exact(words + 1).for_each(|key| self.classes.prefetch_match(key[words]));
-        for (child, key) in expander.children().zip(self.keys.chunks_exact_mut(words + 1)) {
-            let mut is_kept = child.outcome() != Outcome::Open;
-            if !is_kept {
-                let (class, is_new) = self.run.insert(&mut self.classes, &key[..words], key[words])?;
-                let (least, spent) = (self.classes.data_mut(class), spent.map_or(0, |spent| spent + child.cost()));
-                is_kept = is_new || spent < least[0] as Cost + Cost::from(!traits.advances(child.cost()));
-                if is_kept {
-                    least[0] = spent as u64;
-                }
-            }
-            key[words] = is_kept.into();
-        }
-        expander.retain_children(|number| self.keys[number * (words + 1) + words] != 0);
-        Ok(())
-    }
-
-    /// The index of a state that has passed [`sift`](Self::sift), and whether it is new.
+    /// The index of an open state and whether it is new, unless an image cuts it. The caller must go on from it, unless
+    /// it cannot improve. It has a representative with its hash, and is reached for `spent` in all by a move of `cost`.
+    /// If any solution will do, `spent` is always 0.
     #[inline]
-    pub fn insert(&mut self, state: &[u64], hash: u64) -> Result<(u32, bool), GaveUp> {
-        // Where every move advances, sifting has cut every repeat, so the states need no index of their own.
-        if self.run.traits.symmetric && self.run.traits.unit_costs {
-            return Ok((self.states.append(state)?, true));
+    pub fn arrive(
+        &mut self,
+        state: &[u64],
+        (key, key_hash): (&[u64], u64),
+        spent: Cost,
+        cost: Cost,
+    ) -> Result<Option<(u32, bool)>, GaveUp> {
+        let (run, traits) = (self.run, self.run.traits);
+        if !traits.symmetric {
+            return Ok(Some(run.insert(&mut self.states, state, key_hash)?));
         }
-        Ok(self.run.insert(&mut self.states, state, hash)?)
+        let (class, is_new) = run.insert(&mut self.classes, key, key_hash)?;
+        let least = &mut self.classes.data_mut(class)[0];
+        if !is_new && spent >= *least as Cost + Cost::from(!traits.advances(cost)) {
+            return Ok(None);
+        }
+        *least = spent as u64;
+        // Where every move advances, that has cut every repeat, so the states need no index of their own.
+        if traits.unit_costs {
+            return Ok(Some((self.states.append(state)?, true)));
+        }
+        Ok(Some(run.insert(&mut self.states, state, hash(state))?))
     }
 }

@@ -137,6 +137,12 @@ impl<'a> SearchRun<'a> {
         self.settings.threads.max(1)
     }
 
+    /// A power of two. Each shard wastes some memory, so a small budget has few.
+    pub fn shards(&self) -> usize {
+        let wanted = if self.threads() == 1 { 1 } else { 4 * self.threads() };
+        wanted.min(32).min(2 + (self.budget.limit() >> 22)).next_power_of_two()
+    }
+
     pub fn must_stop(&self) -> bool {
         self.stop.check().is_err()
     }
@@ -144,8 +150,12 @@ impl<'a> SearchRun<'a> {
     /// Inserts a state whose hash is known, heeding the limits should the set have to grow.
     #[inline]
     pub fn insert(&self, set: &mut StateSet, state: &[u64], hash: u64) -> Result<(u32, bool), StopReason> {
-        set.insert_hashed(state, hash, &|| self.must_stop())
-            .map_err(|Full| self.stop.check().err().unwrap_or(StopReason::Memory))
+        set.insert_hashed(state, hash, &|| self.must_stop()).map_err(|full| self.reason_for(full))
+    }
+
+    /// Why a set that heeds [`must_stop`](Self::must_stop) could not grow.
+    pub fn reason_for(&self, _: Full) -> StopReason {
+        self.stop.check().err().unwrap_or(StopReason::Memory)
     }
 
     pub fn best_cost(&self) -> Option<Cost> {

@@ -1,7 +1,9 @@
 //! Hashed stores of states, and the memory budget that they all draw on.
 
 mod budget;
+mod packed_set;
 mod rows;
+mod shards;
 mod state_set;
 mod transposition;
 mod words;
@@ -9,7 +11,9 @@ mod words;
 use std::hash::{BuildHasher, Hasher};
 
 pub(crate) use budget::{Budget, Full, Lease};
+pub(crate) use packed_set::PackedSet;
 pub(crate) use rows::Rows;
+pub(crate) use shards::{Errands, Shards};
 pub(crate) use state_set::StateSet;
 pub(crate) use transposition::{Fact, PASS_NUMBERS, Stored, TranspositionTable};
 pub(crate) use words::Words;
@@ -29,6 +33,12 @@ pub(crate) fn hash(state: &[u64]) -> u64 {
         hasher.write_u64(word);
     }
     hasher.finish()
+}
+
+/// The first slot to try. It rises with the hash, so that growing writes the new slots nearly in order.
+#[inline]
+fn home(hash: u64, slots: usize) -> usize {
+    (((hash >> 32) * slots as u64) >> 32) as usize
 }
 
 /// Equality without the call to `memcmp`, which costs more than comparing a few words.

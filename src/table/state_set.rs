@@ -1,7 +1,7 @@
 //! A set of states that numbers them in the order of their arrival.
 
 use super::words::{Words, prefetch};
-use super::{Budget, Full, Rows, hash, same};
+use super::{Budget, Full, Rows, hash, home, same};
 
 const FIRST_SLOTS: usize = 32;
 /// Slots are placed by 32 bits of the hash.
@@ -167,10 +167,4 @@ impl StateSet {
         self.room = len / 4 * 3;
         Ok(())
     }
-}
-
-/// Rises with the hash, so that growing writes the new slots nearly in order.
-#[inline]
-fn home(hash: u64, slots: usize) -> usize {
-    (((hash >> 32) * slots as u64) >> 32) as usize
 }

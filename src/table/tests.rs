@@ -102,3 +102,19 @@ fn threads_never_read_a_torn_entry() {
         }
     });
 }
+
+#[test]
+fn a_packed_set_agrees_with_a_plain_one_at_any_widths() {
+    for seed in 0..200 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let widths: Vec<_> = (0..random.usize(1..4)).map(|_| [0, 1, 7, 33, 63, 64][random.usize(..6)]).collect();
+        let (budget, mut plain) = (Budget::new(1 << 20), std::collections::HashSet::new());
+        let mut packed = super::PackedSet::new(&widths, &budget);
+        for _ in 0..600 {
+            let mut word = |&width| random.u64(..8).wrapping_mul(0xe000_0001_8000_0041) & crate::bits::low_bits(width);
+            let state: Vec<_> = widths.iter().map(&mut word).collect();
+            let is_new = packed.insert(&state, super::hash(&state), &|| false);
+            assert_eq!(is_new, Ok(plain.insert(state)), "seed {seed}");
+        }
+    }
+}

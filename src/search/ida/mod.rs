@@ -125,6 +125,11 @@ impl<'a> Ida<'a> {
         self.table.share = bytes;
     }
 
+    /// Does without sweeps that would get less than `work`.
+    pub fn postpone_sweeps(&mut self, work: u64) {
+        self.next_sweep = Some(work.max(LEAST_SWEEP));
+    }
+
     pub fn lacks_table(&self) -> bool {
         self.table.is_overrun()
     }

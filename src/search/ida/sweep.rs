@@ -23,16 +23,17 @@ pub(super) fn sweep<'a>(run: &'a SearchRun<'a>, quota: u64) -> Result<SweepResul
 
 fn breadth_first<'a>(run: &'a SearchRun<'a>, quota: u64) -> Result<SweepResult, GaveUp> {
     let mut expander = Expander::new(run, Purpose::Guided);
-    let mut reached = Reached::new(run, 0);
+    let (mut reached, mut key) = (Reached::new(run, 0), Vec::new());
     expander.start()?;
     let (mut next, mut depth, mut layer_end) = (0, 0, 1);
     loop {
-        reached.sift(&mut expander, None)?;
-        for child in expander.children() {
+        for number in 0..expander.child_count() {
+            key.clear();
+            let (key, child) = (expander.push_representative(number, &mut key), expander.child(number));
             if child.outcome() == Outcome::Goal {
                 return Ok(SweepResult::Decided);
             }
-            reached.insert(child.state(), hash(child.state()))?;
+            reached.arrive(child.state(), (key, hash(key)), 0, child.cost())?;
         }
         if next == reached.states.len() {
             run.prove(UNREACHABLE);

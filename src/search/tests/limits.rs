@@ -36,6 +36,17 @@ fn the_value_depends_on_neither_memory_nor_threads() {
 }
 
 #[test]
+fn threads_share_a_whole_space() {
+    let (board, stop) = (ToyTiles::new(3, &[0, 2, 1, 3, 4, 5, 6, 7, 8], false), Stop::default());
+    let settings = |threads| Settings { algorithm: Algorithm::Bfs, threads, ..Settings::default() };
+    let [alone, shared] = [1, 3].map(|threads| count(&board, &settings(threads), &stop, None, false).unwrap());
+    assert_eq!((alone.by_depth.iter().sum::<u64>(), alone.by_depth.len()), (181_440, 32));
+    assert_eq!(alone, shared);
+    let report = run(&board, settings(3));
+    assert!(report.bound == UNREACHABLE && (181_440..200_000).contains(&report.stats.expanded), "{:?}", report.stats);
+}
+
+#[test]
 fn one_thread_repeats_its_moves_and_counts() {
     for &algorithm in Algorithm::ALL {
         let settings = Settings { algorithm, node_limit: Some(20_000), ..Settings::default() };

@@ -116,13 +116,10 @@ fn add_hints(graph: &mut ToyGraph, random: &mut Rng) {
 }
 
 fn random_settings(random: &mut Rng, algorithm: Algorithm) -> Settings<'static> {
+    let shares_a_store = matches!(algorithm, Algorithm::Ida | Algorithm::AStar | Algorithm::Bfs);
     Settings {
         algorithm,
-        threads: if random.u8(..if algorithm == Algorithm::Ida { 3 } else { 12 }) == 0 {
-            random.usize(2..=3)
-        } else {
-            1
-        },
+        threads: if random.u8(..if shares_a_store { 3 } else { 12 }) == 0 { random.usize(2..=3) } else { 1 },
         table: random.u8(..5) > 0,
         table_bytes: [None, None, Some(256)][random.usize(..3)],
         replacement: Replacement::ALL[random.usize(..Replacement::ALL.len())],

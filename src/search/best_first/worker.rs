@@ -1,0 +1,156 @@
+//! One thread of a best-first search: it takes a batch of states, expands them, and queues the children that are new.
+
+use std::cmp::Reverse;
+
+use super::BestFirst;
+use super::queue::Queued;
+use super::store::{Satchel, StoredId, Way};
+use crate::model::threads::lock;
+use crate::model::{Cost, Outcome, Purpose, UNREACHABLE};
+use crate::search::expander::Expander;
+use crate::search::path::Retracer;
+use crate::search::run::GaveUp;
+
+/// A greedy search ranks a state one worse for this many moves, so that on a plateau it does not dive for ever.
+const GREEDY_STRIDE: u32 = 256;
+
+pub(super) struct Worker<'s, 'a> {
+    search: &'s BestFirst<'a>,
+    number: usize,
+    expander: Expander<'a>,
+    /// For a greedy search's estimates, which a proof's model leaves out.
+    guide: Option<Expander<'a>>,
+    satchel: Satchel,
+    /// For each open child of the state in hand: its number, and what is taken to be left to pay.
+    children: Vec<(usize, Cost)>,
+}
+
+impl<'s, 'a> Worker<'s, 'a> {
+    pub fn new(search: &'s BestFirst<'a>, number: usize) -> Self {
+        let run = search.run;
+        let is_guided = search.ranking.is_greedy() && run.traits.estimated;
+        let guide = is_guided.then(|| Expander::unobserved(run, Purpose::Guided));
+        let (expander, satchel) = (Expander::new(run, Purpose::Proof), search.store.satchel());
+        Self { search, number, expander, guide, satchel, children: Vec::new() }
+    }
+
+    /// Goes on until the turn is over.
+    pub fn work(mut self) -> Result<(), GaveUp> {
+        let BestFirst { run, store, .. } = self.search;
+        let (words, mut batch, mut lease) = (run.traits.state_words, Vec::new(), run.budget.empty_lease());
+        let mut told = (0, 0);
+        loop {
+            self.exchange(&mut told, &mut batch)?;
+            if batch.is_empty() {
+                return Ok(());
+            }
+            store.fetch(&batch, &mut self.satchel)?;
+            let fetched = std::mem::take(&mut self.satchel.fetched);
+            for (place, (&entry, state)) in batch.iter().zip(fetched.chunks_exact(words)).enumerate() {
+                if let Some(depth) = self.satchel.depths[place]
+                    && !run.is_settled()
+                    && !self.expand(entry, state, depth)?
+                {
+                    let mut frontier = lock(&self.search.frontier);
+                    frontier.runs_in_circles = true;
+                    frontier.end_turn();
+                    return Ok(());
+                }
+            }
+            self.satchel.fetched = fetched;
+            lease.cover(self.satchel.bytes())?;
+            store.receive(&mut self.satchel)?;
+        }
+    }
+
+    /// Queues what the last batch led to, and takes the next. `told` is what the frontier knows of this thread's meter.
+    fn exchange(&mut self, told: &mut (u64, u64), batch: &mut Vec<Queued>) -> Result<(), GaveUp> {
+        let (search, meter) = (self.search, &self.expander.meter);
+        let (run, ranking, mut frontier) = (search.run, search.ranking, lock(&search.frontier));
+        self.satchel.drain().try_for_each(|entry| frontier.open.push(entry))?;
+        let before = std::mem::replace(told, (meter.work(), meter.expanded()));
+        frontier.work += told.0 - before.0;
+        frontier.expanded += told.1 - before.1;
+        // An optimal solution passes through a state that is left, whose priority is at most this many times the optimum.
+        let inflation = ranking.spent.max(ranking.rest);
+        match frontier.hand_back(self.number) {
+            // A greedy search that has found a solution has not tried the cheaper ways to the states on it.
+            Some(UNREACHABLE) if !search.is_over() => run.prove(UNREACHABLE),
+            Some(least) if !ranking.is_greedy() => run.prove(least / inflation),
+            _ => {}
+        }
+        if search.is_over() {
+            frontier.end_turn();
+        }
+        let highest = if ranking.is_greedy() { UNREACHABLE } else { (run.ceiling() + 1) * inflation - 1 };
+        frontier.take(self.number, highest, (!ranking.is_greedy()).then_some(run.pace), batch);
+        Ok(())
+    }
+
+    /// Returns false if the links to parents run in a circle.
+    fn expand(&mut self, entry: Queued, state: &[u64], depth: u32) -> Result<bool, GaveUp> {
+        let (search, run, ranking) = (self.search, self.search.run, self.search.ranking);
+        let budget = run.ceiling() - entry.spent;
+        let mut ending = self.expander.expand(state, depth as usize, budget)?.finish.unwrap_or(UNREACHABLE);
+        self.children.clear();
+        for (number, child) in self.expander.children().enumerate() {
+            if child.outcome() == Outcome::Goal {
+                ending = ending.min(child.cost());
+            } else {
+                self.children.push((number, search.still_to_pay(child)));
+            }
+        }
+        if self.is_too_long(depth as usize) || ending <= budget && !self.offer(entry.state)? {
+            return Ok(false);
+        }
+        if ranking.is_greedy() {
+            self.rank_greedily(state, depth)?;
+        }
+        for &(number, rest) in &self.children {
+            let spent = if ranking.is_greedy() { 0 } else { entry.spent + self.expander.child(number).cost() };
+            if spent + rest <= run.ceiling() {
+                let way = Way { spent, depth: depth + 1, parent: entry.state };
+                self.satchel.add(run, &mut self.expander, number, way, ranking.of(spent, rest));
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether a best way of so many moves must go round a cycle that gains score.
+    fn is_too_long(&self, moves: usize) -> bool {
+        self.search.run.traits.maximising && moves >= self.search.store.len()
+    }
+
+    /// Puts estimates in the place of bounds, and the most favoured move last, where the queue will take it first.
+    fn rank_greedily(&mut self, parent: &[u64], depth: u32) -> Result<(), GaveUp> {
+        let expander = &self.expander;
+        if let Some(guide) = &mut self.guide {
+            guide.expand_uncounted(parent, UNREACHABLE)?;
+            let mut guessed = guide.children();
+            for (number, rest) in &mut self.children {
+                let twin = guessed.find(|twin| twin.state() == expander.child(*number).state());
+                *rest = twin.map_or(*rest, |twin| twin.estimate().into());
+            }
+        }
+        self.children.iter_mut().for_each(|(_, rest)| *rest += Cost::from(depth / GREEDY_STRIDE));
+        self.children.sort_unstable_by_key(|&(number, _)| (expander.child(number).order(), Reverse(number)));
+        Ok(())
+    }
+
+    /// Offers the game that ends just after `last`. Returns false if the links to parents run in a circle.
+    /// Other threads may change the links meanwhile, but only to cheaper ones.
+    fn offer(&self, mut last: StoredId) -> Result<bool, GaveUp> {
+        let mut chain = Vec::new();
+        while let (state, Way { depth: 1.., parent, .. }) = self.search.store.get(last) {
+            if self.is_too_long(chain.len()) {
+                return Ok(false);
+            }
+            chain.push(state);
+            last = parent;
+        }
+        let mut replay = Retracer::new(self.search.run, Purpose::Proof)?;
+        replay.follow(chain.iter().rev().map(Vec::as_slice))?;
+        replay.finish(&self.expander.meter)?;
+        Ok(true)
+    }
+}
