@@ -1,6 +1,6 @@
-//! The cheapest way to pair rows with columns, by shortest augmenting paths.
+//! The cheapest way to pair rows with columns, by the Hungarian method with sets of columns as bits.
 
-use super::Kernel;
+use super::{Kernel, low_bits};
 
 /// The area holds the numbers of rows and of columns, a price for each column, and the costs, a row every `pitch` words.
 ///
@@ -9,8 +9,6 @@ use super::Kernel;
 pub(crate) struct Assignment {
     pub pitch: usize,
 }
-
-const FREE: u8 = u8::MAX;
 
 impl Assignment {
     /// The most rows, and the most columns.
@@ -39,38 +37,70 @@ unsafe extern "C" fn solve(job: &Assignment, area: *mut u64) -> u64 {
     total as u64
 }
 
+fn each(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        member
+    })
+}
+
 /// Each row ends at a column whose cost less its price is the least in that row, which proves the total cheapest.
 #[inline(always)]
 fn assign(rows: usize, prices: &mut [i64], cost: impl Fn(usize, usize) -> i64) -> i64 {
-    let columns = prices.len();
-    let (mut owner, mut came_from) = ([FREE; Assignment::MOST], [FREE; Assignment::MOST]);
-    let mut distance = [0; Assignment::MOST];
-    for new_row in 0..rows {
-        distance[..columns].fill(i64::MAX);
-        let (mut row, mut column, mut offset, mut reached) = (new_row, FREE, 0, 0u64);
-        while row != usize::from(FREE) {
-            let mut nearest = (i64::MAX, 0);
-            for other in (0..columns).filter(|other| reached >> other & 1 == 0) {
-                let through = offset + cost(row, other) - prices[other];
-                if through < distance[other] {
-                    (distance[other], came_from[other]) = (through, column);
-                }
-                // Ties are many, and a free column ends the path.
-                let rank = 2 * distance[other] + i64::from(owner[other] != FREE);
-                nearest = if rank < nearest.0 { (rank, other) } else { nearest };
-            }
-            let next = nearest.1;
-            (row, column, reached) = (owner[next].into(), next as u8, reached | 1 << next);
-            if owner[next] != FREE {
-                offset = distance[next] - cost(row, next) + prices[next];
-            }
+    let (columns, all) = (prices.len(), low_bits(prices.len()));
+    // For each row: at most its least cost less price, and the columns at which it is just that.
+    let (mut least, mut tight) = ([i64::MAX; Assignment::MOST], [0u64; Assignment::MOST]);
+    for row in 0..rows {
+        let (mut lowest, mut at) = (i64::MAX, 0);
+        for (column, price) in prices.iter().enumerate() {
+            let net = cost(row, column) - price;
+            at = at & u64::from(net < lowest).wrapping_sub(1) | u64::from(net <= lowest) << column;
+            lowest = lowest.min(net);
         }
-        super::set_bits(&[reached]).for_each(|other| prices[other] += distance[other] - distance[usize::from(column)]);
-        while column != FREE {
-            let before = came_from[usize::from(column)];
-            owner[usize::from(column)] = if before == FREE { new_row as u8 } else { owner[usize::from(before)] };
-            column = before;
+        (least[row], tight[row]) = (lowest, at);
+    }
+    let [mut owner, mut column_of, mut came_from] = [[0u8; Assignment::MOST]; 3];
+    let mut free = all;
+    for new_row in 0..rows {
+        let (mut tree, mut waiting, mut reached) = (1u64 << new_row, 1u64 << new_row, 0);
+        let mut column = loop {
+            if waiting == 0 {
+                // The rows of the tree want too few columns, so those get dearer until another is as good.
+                let mut rise = i64::MAX;
+                for row in each(tree) {
+                    each(all & !reached)
+                        .for_each(|other| rise = rise.min(cost(row, other) - prices[other] - least[row]));
+                }
+                each(reached).for_each(|column| prices[column] -= rise);
+                each(low_bits(rows) & !tree).for_each(|row| tight[row] &= !reached);
+                for row in each(tree) {
+                    least[row] += rise;
+                    (0..columns).for_each(|to| tight[row] |= u64::from(cost(row, to) - prices[to] == least[row]) << to);
+                }
+                waiting = tree;
+            }
+            let row = waiting.trailing_zeros() as usize;
+            let new = tight[row] & !reached;
+            if let Some(column) = each(new & free).next() {
+                came_from[column] = row as u8;
+                break column;
+            }
+            (waiting, reached) = (waiting & (waiting - 1), reached | new);
+            for column in each(new) {
+                came_from[column] = row as u8;
+                (tree, waiting) = (tree | 1 << owner[column], waiting | 1 << owner[column]);
+            }
+        };
+        free ^= 1 << column;
+        loop {
+            let row = usize::from(came_from[column]);
+            owner[column] = row as u8;
+            column = std::mem::replace(&mut column_of[row], column as u8).into();
+            if row == new_row {
+                break;
+            }
         }
     }
-    (0..columns).filter(|&column| owner[column] != FREE).map(|column| cost(owner[column].into(), column)).sum()
+    (0..rows).map(|row| cost(row, column_of[row].into())).sum()
 }

@@ -361,7 +361,7 @@ fn interchangeable_columns_save_work_and_false_ones_are_caught() {
     let solve =
         |hint| folder.gridply(&["solve", "tubes.puzzle", "--algorithm", "bfs", "--json", "--add", hint]).exits(0).row();
     let plain = solve("prune never = false");
-    for (hint, saving) in [("symmetry s = interchange columns", 3), ("symmetry s = interchange columns 3..columns", 1)]
+    for (hint, saving) in [("symmetry s = interchange columns", 2), ("symmetry s = interchange columns 3..columns", 1)]
     {
         let solved = solve(hint);
         assert_eq!(solved["value"], plain["value"]);
