@@ -1,70 +1,187 @@
-//! Plain solvers, one a puzzle, each with the bound that the script has.
+//! A tight solver for each puzzle, with the bound that the script has: bitboards, a flat table, and no allocation.
+//!
+//! On x86-64 they are compiled for AVX2, BMI2 and POPCNT, as one would for one's own machine.
 
-use std::collections::HashMap;
+use std::array::from_fn;
 
-use crate::field::{Field, SIDES, SIDES_AND_CORNERS};
+use crate::bitboard::{CEILING, Cells, FLOOR, Planes, Square16, Square32};
+use crate::field::Field;
 
-/// Branch and bound, with a map of the best score with which each board has been met.
-pub fn gem_prince(field: &Field) -> i64 {
-    fn search(field: Field, score: i64, best: &mut i64, met: &mut HashMap<Field, i64>) {
-        *best = score.max(*best);
-        let mut counts = [0; 9];
-        field.0.iter().flatten().for_each(|&colour| counts[usize::from(colour)] += 1);
-        let bound: i64 = counts.iter().filter(|&&count| count >= 3).map(|count| count * count).sum();
-        if score + bound > *best && met.get(&field).is_none_or(|&earlier| earlier < score) {
-            for group in field.groups(SIDES_AND_CORNERS, 3) {
-                search(field.without(&group, true), score + (group.len() as i64).pow(2), best, met);
+/// What is known of boards of up to 8x8. It holds for any level, so it is never cleared.
+struct Table(Vec<(Planes<u64>, i64)>);
+
+impl Table {
+    fn new(bits: u32) -> Self {
+        Self(vec![(Planes::EMPTY, 0); 1 << bits])
+    }
+
+    #[inline(always)]
+    fn entry(&mut self, board: Planes<u64>) -> &mut (Planes<u64>, i64) {
+        let mix = |hash: u64, plane| (hash.rotate_left(29) ^ plane).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let place = board.0.into_iter().fold(0, mix) >> (64 - self.0.len().trailing_zeros());
+        &mut self.0[place as usize]
+    }
+}
+
+/// Declares functions that use the processor's extensions.
+macro_rules! tuned {
+    ($($function:item)*) => {
+        $(#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))] $function)*
+    };
+}
+
+pub enum Job {
+    GemAndPrince(Vec<Field>),
+    Ennichi(Vec<Field>),
+    Former(Vec<Field>),
+    /// Count the sequences of so many moves.
+    SameGame(Vec<Field>, usize),
+    Fifteen(Vec<[usize; 16]>),
+}
+
+impl Job {
+    pub fn answers(&self) -> Vec<i64> {
+        #[cfg(target_arch = "x86_64")]
+        assert!(
+            is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"),
+            "the baselines need AVX2 and BMI2"
+        );
+        // SAFETY: every processor with those two has BMI1 and POPCNT too.
+        #[allow(unused_unsafe)]
+        unsafe {
+            answers(self)
+        }
+    }
+}
+
+tuned! {
+    fn answers(job: &Job) -> Vec<i64> {
+        match job {
+            Job::GemAndPrince(fields) => {
+                let mut table = Table::new(15);
+                let solve = |board: Planes<u64>| {
+                    let (sizes, mut best) = (from_fn(|colour| board.colour(colour + 1).count_ones().into()), 0);
+                    gem_prince(board, sizes, 0, &mut best, &mut table);
+                    best
+                };
+                fields.iter().map(Planes::of).map(solve).collect()
             }
-            met.insert(field, score);
+            Job::Ennichi(fields) => fields.iter().map(|field| ennichi(field).into()).collect(),
+            Job::Former(fields) => {
+                let mut table = Table::new(20);
+                let solve = |board| (1..).find(|&clicks| former(board, clicks, &mut table)).expect("any board clears");
+                fields.iter().map(Planes::of).map(solve).collect()
+            }
+            Job::SameGame(fields, depth) => fields.iter().map(|field| samegame(&Planes::of(field), *depth)).collect(),
+            Job::Fifteen(boards) => boards.iter().map(|&tiles| fifteen(tiles)).collect(),
         }
     }
-    let mut best = 0;
-    search(field.clone(), 0, &mut best, &mut HashMap::new());
-    best
-}
 
-/// Whether one swap clears a full field.
-pub fn ennichi(field: &Field) -> i64 {
-    let mut swaps = (1..field.0.len()).flat_map(|x| (0..field.0[x].len()).map(move |y| (x, y)));
-    let clears = swaps.any(|(x, y)| {
-        let mut swapped = field.clone();
-        (swapped.0[x - 1][y], swapped.0[x][y]) = (field.0[x][y], field.0[x - 1][y]);
-        while let lines @ [_, ..] = &swapped.lines()[..] {
-            swapped = swapped.without(lines, false);
+    /// Branch and bound. Returns a bound on what is still to be scored, which is what the table keeps.
+    fn gem_prince(board: Planes<u64>, sizes: [i64; 6], score: i64, best: &mut i64, table: &mut Table) -> i64 {
+        *best = score.max(*best);
+        if let &mut (held, most) = table.entry(board) && held == board && score + most <= *best {
+            return most;
         }
-        swapped.is_empty()
-    });
-    clears.into()
-}
-
-/// Iterative deepening, with a map of the clicks that each board is known to need more than.
-pub fn former(field: &Field) -> i64 {
-    fn clears(field: Field, clicks: i64, failed: &mut HashMap<Field, i64>) -> bool {
-        let (mut bound, mut before) = (0, 0u32);
-        for colours in field.0.iter().map(|column| column.iter().fold(0, |colours, colour| colours | 1 << colour)) {
-            bound += i64::from((colours & !std::mem::replace(&mut before, colours)).count_ones());
+        let worth = |size: i64| if size >= 3 { size * size } else { 0 };
+        let (bound, mut most) = (sizes.into_iter().map(worth).sum::<i64>(), 0);
+        for colour in (0..6).filter(|&colour| sizes[colour] >= 3) {
+            let mut rest = board.colour(colour + 1);
+            rest &= rest.around();
+            while rest != 0 {
+                let group = rest.first_group(u64::around);
+                rest ^= group;
+                let size = i64::from(group.count_ones());
+                if size >= 3 {
+                    let mut after = bound - worth(sizes[colour]) + worth(sizes[colour] - size);
+                    if score + worth(size) + after > *best {
+                        let mut sizes = sizes;
+                        sizes[colour] -= size;
+                        after = gem_prince(board.without(group).packed(), sizes, score + worth(size), best, table);
+                    }
+                    most = most.max(worth(size) + after);
+                }
+            }
         }
-        if bound == 0 || bound > clicks || failed.get(&field).is_some_and(|&tried| tried >= clicks) {
-            return bound == 0;
-        }
-        let cleared =
-            field.groups(SIDES, 1).iter().any(|group| clears(field.without(group, false), clicks - 1, failed));
-        failed.insert(field, clicks);
-        cleared
+        *table.entry(board) = (board, most);
+        most
     }
-    let mut failed = HashMap::new();
-    (0..).find(|&clicks| clears(field.clone(), clicks, &mut failed)).expect("every board can be cleared")
-}
 
-/// The sequences of `depth` moves, each of which is made.
-pub fn samegame(field: &Field, depth: usize) -> i64 {
-    match depth {
-        0 => 1,
-        _ => field
-            .groups(SIDES, 2)
-            .iter()
-            .map(|group| samegame(&std::hint::black_box(field.without(group, true)), depth - 1))
-            .sum(),
+    /// Whether one swap clears a full field of four colours. Only a swap that makes a line is played out.
+    fn ennichi(field: &Field) -> bool {
+        let (start, mut colours) = (Planes::<Square32>::of(field), [[u8::MAX; 36]; 36]);
+        field.places().for_each(|(x, y)| colours[x + 2][y + 2] = field.0[x][y]);
+        let clears = |(x, y): (usize, usize)| {
+            let (left, right) = (colours[x + 1][y + 2], colours[x + 2][y + 2]);
+            let lines_up = |colour, column: usize, outward: [usize; 2]| {
+                let like = |row: usize| colours[column][row] == colour;
+                like(y + 1) & (like(y) | like(y + 3)) | like(y + 3) & like(y + 4)
+                    | outward.iter().all(|&beyond| colours[beyond][y + 2] == colour)
+            };
+            if left == right || !lines_up(right, x + 1, [x, x - 1]) && !lines_up(left, x + 2, [x + 3, x + 4]) {
+                return false;
+            }
+            let (mut board, west, east) = (start, Square32::single(x - 1, y), Square32::single(x, y));
+            for plane in &mut board.0 {
+                *plane = *plane & !(west | east) | (*plane & west).right() | (*plane & east).left();
+            }
+            loop {
+                let (mut upright, mut level) = (Square32::NONE, Square32::NONE);
+                for colour in 1..=4 {
+                    let same = board.colour(colour);
+                    upright = upright | same & same.up() & same.down();
+                    level = level | same & same.left() & same.right();
+                }
+                if upright | level == Square32::NONE {
+                    return board == Planes::EMPTY;
+                }
+                board = board.without(upright | upright.up() | upright.down() | level | level.left() | level.right());
+            }
+        };
+        field.places().filter(|&(x, _)| x > 0).any(clears)
+    }
+
+    /// Whether so many clicks clear a board of four colours. The table keeps how many are known to be too few.
+    fn former(board: Planes<u64>, clicks: i64, table: &mut Table) -> bool {
+        if let &mut (held, too_few) = table.entry(board) && held == board && too_few >= clicks {
+            return false;
+        }
+        let runs_of_columns = |same: u64| {
+            let columns = (same | ((same | CEILING) - FLOOR)) & CEILING;
+            i64::from((columns & !columns.right()).count_ones())
+        };
+        let colours: [u64; 4] = from_fn(|colour| board.colour(colour + 1));
+        let bound: i64 = colours.into_iter().map(runs_of_columns).sum();
+        for same in colours {
+            let (mut rest, others) = (same, bound - runs_of_columns(same));
+            while rest != 0 {
+                let group = rest.first_group(u64::beside);
+                rest ^= group;
+                let after = others + runs_of_columns(same ^ group);
+                if after == 0 || after < clicks && former(board.without(group), clicks - 1, table) {
+                    return true;
+                }
+            }
+        }
+        *table.entry(board) = (board, clicks);
+        false
+    }
+
+    /// The sequences of `depth` moves in five colours. Each is made.
+    fn samegame(board: &Planes<Square16>, depth: usize) -> i64 {
+        let mut sequences = 0;
+        for colour in 1..=5 {
+            let same = board.colour(colour);
+            let mut rest = same & same.beside();
+            while rest != Square16::NONE {
+                let group = rest.first_group(Square16::beside);
+                rest = rest & !group;
+                let child = board.without(group).packed();
+                std::hint::black_box(&child);
+                sequences += if depth > 1 { samegame(&child, depth - 1) } else { 1 };
+            }
+        }
+        sequences
     }
 }
 
@@ -74,22 +191,34 @@ pub fn beside(gap: usize) -> impl Iterator<Item = usize> {
         .filter_map(move |(exists, step)| exists.then_some(gap.wrapping_add_signed(step)))
 }
 
-/// Iterative deepening on a Manhattan distance that is updated move by move, with no table.
-pub fn fifteen(mut tiles: [usize; 16]) -> i64 {
-    fn away(tile: usize, place: usize) -> i64 {
-        ((tile / 4).abs_diff(place / 4) + (tile % 4).abs_diff(place % 4)) as i64
+/// Iterative deepening on a Manhattan distance that is updated move by move, with no table of states.
+fn fifteen(tiles: [usize; 16]) -> i64 {
+    struct Walk {
+        /// By the gap and the cell that it came from, the cells to which it may go.
+        onward: [[Vec<usize>; 16]; 16],
+        /// By tile and cell.
+        away: [[i64; 16]; 16],
     }
-    fn solves(tiles: &mut [usize; 16], [came_from, gap]: [usize; 2], distance: i64, moves: i64) -> bool {
-        distance == 0
-            || beside(gap).filter(|&from| from != came_from).any(|from| {
-                let distance = distance + away(tiles[from], gap) - away(tiles[from], from);
-                tiles.swap(gap, from);
-                let solved = distance < moves && solves(tiles, [gap, from], distance, moves - 1);
-                tiles.swap(gap, from);
-                solved
-            })
+    fn solves(walk: &Walk, tiles: &mut [usize; 16], [came_from, gap]: [usize; 2], distance: i64, moves: i64) -> bool {
+        for &from in &walk.onward[gap % 16][came_from % 16] {
+            let tile = tiles[from % 16] % 16;
+            let distance = distance + walk.away[tile][gap % 16] - walk.away[tile][from % 16];
+            if distance < moves {
+                tiles[gap % 16] = tile;
+                if distance == 0 || solves(walk, tiles, [gap, from], distance, moves - 1) {
+                    return true;
+                }
+                tiles[from % 16] = tile;
+            }
+        }
+        false
     }
+    let walk = Walk {
+        onward: from_fn(|gap| from_fn(|came_from| beside(gap).filter(|&to| to != came_from).collect())),
+        away: from_fn(|tile| from_fn(|at| ((tile / 4).abs_diff(at / 4) + (tile % 4).abs_diff(at % 4)) as i64)),
+    };
     let gap = tiles.iter().position(|&tile| tile == 0).expect("a gap");
-    let distance = (0..16).filter(|&place| place != gap).map(|place| away(tiles[place], place)).sum();
-    (distance..).step_by(2).find(|&moves| solves(&mut tiles, [gap, gap], distance, moves)).expect("a solvable board")
+    let distance = (0..16).filter(|&at| at != gap).map(|at| walk.away[tiles[at]][at]).sum();
+    let solved = |&moves: &i64| distance == 0 || solves(&walk, &mut { tiles }, [gap, gap], distance, moves);
+    (distance..).step_by(2).find(solved).expect("a solvable board")
 }

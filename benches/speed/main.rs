@@ -1,57 +1,58 @@
-//! Times the bundled scripts against plain solvers of the same levels, on one thread, and checks that they agree.
+//! Times the bundled scripts against solvers written for one puzzle each, on one thread, and checks that they agree.
 //!
 //! `cargo bench` compares the back ends too; `cargo bench -- optimisations` switches each optimisation off in turn;
 //! `cargo bench -- growth` measures larger jobs.
 
 mod baselines;
+mod bitboard;
 mod field;
 mod growth;
 
 use std::time::Instant;
 
+use baselines::Job;
 use fastrand::Rng;
 use field::Field;
 use gridply::{Counting, Error, Evaluator, Optimisation, Options, Puzzle};
 
 struct Workload {
     title: &'static str,
-    puzzle: &'static str,
-    levels: String,
-    /// Count the sequences of this many moves, in place of solving.
-    depth: Option<usize>,
-    baseline: Box<dyn Fn() -> Vec<i64>>,
+    job: Job,
 }
 
 impl Workload {
-    fn of_fields(
-        title: &'static str,
-        puzzle: &'static str,
-        first: u8,
-        fields: Vec<Field>,
-        solve: fn(&Field) -> i64,
-    ) -> Self {
-        let levels = fields.iter().map(|field| field.text(first)).collect();
-        Self { title, puzzle, levels, depth: None, baseline: Box::new(move || fields.iter().map(solve).collect()) }
+    /// The bundled script, and the text of the levels.
+    fn puzzle_and_levels(&self) -> (&'static str, String) {
+        let text = |fields: &[Field], first| fields.iter().map(|field| field.text(first)).collect();
+        let line = |tiles: &[usize; 16]| tiles.map(|tile| tile.to_string()).join(" ") + "\n\n";
+        match &self.job {
+            Job::GemAndPrince(fields) => ("gem-prince", text(fields, b'1')),
+            Job::Ennichi(fields) => ("ennichi", text(fields, b'A')),
+            Job::Former(fields) => ("former", text(fields, b'1')),
+            Job::SameGame(fields, _) => ("samegame", text(fields, b'0')),
+            Job::Fifteen(boards) => ("sliding-tiles", boards.iter().map(line).collect()),
+        }
     }
 
     /// The seconds taken, from compiling the script to replaying the last solution.
     fn time(&self, wanted: &[i64], tune: impl Fn(&mut Options)) -> Result<f64, Error> {
         let mut options = Options::default();
         options.threads = 1;
-        if self.puzzle == "sliding-tiles" {
-            // The plain solver has the Manhattan distance alone.
+        if let Job::Fifteen(_) = self.job {
+            // The baseline has the Manhattan distance alone.
             options.without = vec!["patterns".into(), "transposed_patterns".into()];
         }
         tune(&mut options);
-        let (began, puzzle) = (Instant::now(), Puzzle::bundled(self.puzzle)?);
-        let answer = |level| match self.depth {
-            Some(depth) => {
+        let (name, levels) = self.puzzle_and_levels();
+        let (began, puzzle) = (Instant::now(), Puzzle::bundled(name)?);
+        let answer = |level| match self.job {
+            Job::SameGame(_, depth) => {
                 Ok(puzzle.count(&level?, Counting::Sequences, Some(depth), &options)?.by_depth[depth] as i64)
             }
-            None => Ok(puzzle.solve(&level?, &options)?.value.unwrap_or(0)),
+            _ => Ok(puzzle.solve(&level?, &options)?.value.unwrap_or(0)),
         };
         let answers =
-            puzzle.read_levels(self.title, self.levels.as_bytes()).map(answer).collect::<Result<Vec<_>, Error>>()?;
+            puzzle.read_levels(self.title, levels.as_bytes()).map(answer).collect::<Result<Vec<_>, Error>>()?;
         assert_eq!(answers, wanted, "{}", self.title);
         Ok(began.elapsed().as_secs_f64())
     }
@@ -66,31 +67,19 @@ fn scrambled(rng: &mut Rng, moves: usize) -> [usize; 16] {
     tiles
 }
 
-fn workloads() -> Vec<Workload> {
-    const DEPTH: usize = 4;
+fn workloads() -> [Workload; 5] {
     let rng = &mut Rng::with_seed(1);
     let gems = (0..300).map(|_| Field::random(rng, 8, 8, 6)).collect();
     let blocks = (0..100).map(|_| Field::at_rest(rng, 30, 4)).collect();
-    let shapes = (0..20).map(|_| Field::random(rng, 5, 7, 4)).collect();
+    let shapes = (0..20).map(|_| Field::random(rng, 6, 7, 4)).collect();
     let balls = (0..3).map(|_| Field::random(rng, 15, 15, 5)).collect();
-    let boards: Vec<_> = (0..20).map(|_| scrambled(rng, 250)).collect();
-    vec![
-        Workload::of_fields("Gem and Prince, 300 of 8x8", "gem-prince", b'1', gems, baselines::gem_prince),
-        Workload::of_fields("Ennichi, 100 of 30x30", "ennichi", b'A', blocks, baselines::ennichi),
-        Workload::of_fields("Former, 20 of 5x7", "former", b'1', shapes, baselines::former),
-        Workload {
-            depth: Some(DEPTH),
-            ..Workload::of_fields("SameGame, 4 moves on 3 of 15x15", "samegame", b'0', balls, |field| {
-                baselines::samegame(field, DEPTH)
-            })
-        },
-        Workload {
-            title: "Fifteen puzzle, 20 scrambles",
-            puzzle: "sliding-tiles",
-            levels: boards.iter().map(|tiles| tiles.map(|tile| tile.to_string()).join(" ") + "\n\n").collect(),
-            depth: None,
-            baseline: Box::new(move || boards.iter().copied().map(baselines::fifteen).collect()),
-        },
+    let boards = (0..20).map(|_| scrambled(rng, 250)).collect();
+    [
+        Workload { title: "Gem and Prince, 300 of 8x8", job: Job::GemAndPrince(gems) },
+        Workload { title: "Ennichi, 100 of 30x30", job: Job::Ennichi(blocks) },
+        Workload { title: "Former, 20 of 6x7", job: Job::Former(shapes) },
+        Workload { title: "SameGame, 4 moves on 3 of 15x15", job: Job::SameGame(balls, 4) },
+        Workload { title: "Fifteen puzzle, 20 scrambles", job: Job::Fifteen(boards) },
     ]
 }
 
@@ -101,7 +90,7 @@ fn main() -> Result<(), Error> {
     let each_optimisation = std::env::args().any(|argument| argument == "optimisations");
     for workload in workloads() {
         let began = Instant::now();
-        let wanted = (workload.baseline)();
+        let wanted = workload.job.answers();
         let baseline = began.elapsed().as_secs_f64();
         let default = workload.time(&wanted, |_| {})?;
         let report = |name: &str, seconds: f64| {
@@ -109,7 +98,7 @@ fn main() -> Result<(), Error> {
         };
         println!("{}", workload.title);
         report("default", default);
-        report("plain solver", baseline);
+        report("baseline", baseline);
         report("interpreter", workload.time(&wanted, |options| options.evaluator = Evaluator::Interpreter)?);
         for &off in Optimisation::ALL.iter().filter(|&&off| each_optimisation || off == Optimisation::Simd) {
             report(&format!("without {}", off.name()), workload.time(&wanted, |options| options.disabled = vec![off])?);
