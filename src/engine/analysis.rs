@@ -30,10 +30,6 @@ pub(super) struct LayerUsage {
     pub exchanged: bool,
     /// Changed in some other way.
     pub rewritten: bool,
-    /// Changed by a statement that can touch more than two cells.
-    pub in_bulk: bool,
-    /// It has a fall or a pack, either of which can move most of its tiles.
-    pub settles: bool,
     /// The direction of the first fall that is plainly up, down, left or right.
     pub fall: Option<DirectionId>,
     /// The colours that are put by name.
@@ -89,7 +85,6 @@ impl Usage {
         self.wears_down = wears_down;
         for (layer, real) in self.layers.iter_mut().zip(real) {
             (layer.exchanged, layer.rewritten, layer.fall) = (layer.is_written(), real.rewritten, real.fall);
-            (layer.in_bulk, layer.settles) = (real.in_bulk, real.settles);
         }
     }
 
@@ -116,18 +111,12 @@ impl Usage {
             other => other.written_layer(script).is_none() && !matches!(other, StatementKind::Store(..)),
         };
         if let StatementKind::Transform(_) = statement {
-            self.layers.iter_mut().for_each(|layer| (layer.rewritten, layer.in_bulk) = (true, true));
+            self.layers.iter_mut().for_each(|layer| layer.rewritten = true);
         }
         let Some(layer) = statement.written_layer(script) else { return };
         let layer = &mut self.layers[layer.index()];
-        layer.settles |= matches!(statement, StatementKind::Fall { .. } | StatementKind::Pack(_));
-        layer.in_bulk |= match statement {
-            StatementKind::Put { cells, .. } | StatementKind::Shift { cells, .. } => !cells.applies(Builtin::Single),
-            other => !matches!(other, StatementKind::Exchange { .. }),
-        };
         match statement {
             StatementKind::Exchange { .. } => return layer.exchanged = true,
-            StatementKind::Shift { cells, .. } if cells.applies(Builtin::Single) => return layer.exchanged = true,
             StatementKind::Put { colour: Expr { kind: ExprKind::Colour(colour), .. }, .. } => {
                 layer.put.insert(*colour);
             }

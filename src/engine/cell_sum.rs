@@ -1,23 +1,22 @@
 //! Sums with a term for each cell that depends only on that cell and its colour, such as a Manhattan distance.
+//! An `any` or an `all` of that kind is the count of the cells that would decide it.
 
 use super::analysis::Analysis;
-use super::palette::Palette;
-use crate::bits::Geometry;
-use crate::ir::{
-    Aggregate, Builtin, ColourId, Expr, ExprKind, Fold, Generator, LayerId, LocalId, MAX_INT, Part, Statement,
-    StatementKind,
-};
+use super::layout::Layout;
+use super::locality::Locality;
+use crate::ir::{Aggregate, ColourId, Expr, ExprKind, Fold, Generator, Hints, LayerId, MAX_INT, Part};
 use crate::reference::{Allowance, Cell, Game, Value};
 
 /// More terms than this take longer to work out than most searches last.
 const MOST_TERMS: usize = 1 << 14;
 
+/// Sums that share a number must leave it room to be worked on.
+const MOST_BITS: u32 = 56;
+
+/// One sum, or several side by side in the bits of one number, so that one look-up updates them all.
 #[derive(Debug)]
 pub(super) struct CellSum {
-    /// The addresses of the sums in the script that have these terms.
-    pub written: Vec<usize>,
-    /// The item of one of them.
-    pub item: LocalId,
+    pub parts: Vec<SumPart>,
     pub layer: LayerId,
     /// Indexed by a cell's bit, shifted left by the number of planes, plus its code.
     pub terms: Vec<i64>,
@@ -25,80 +24,84 @@ pub(super) struct CellSum {
     pub most: i64,
 }
 
-/// Finds whether code reads the state at only one cell of one layer.
-struct Locality<'a> {
-    analysis: Analysis<'a>,
-    layer: Option<LayerId>,
-    /// It asks what the cell holds.
-    reads_cell: bool,
-}
-
-impl<'a> Locality<'a> {
-    fn reads_layer(&mut self, layer: LayerId) -> bool {
-        *self.layer.get_or_insert(layer) == layer
-    }
-
-    /// Whether it depends only on what a cell holds, and on where it is, that the cell is in the set.
-    fn is_by_cell(&mut self, set: &'a Expr) -> bool {
-        let Analysis { script, .. } = self.analysis;
-        match &set.kind {
-            _ if !self.analysis.reads_state(Part::Expr(set)) => true,
-            ExprKind::Tile(tile) => self.reads_layer(script.tiles[tile.index()].layer),
-            ExprKind::Builtin(Builtin::Holding(layer), colour) => {
-                !self.analysis.reads_state(Part::Expr(&colour[0])) && self.reads_layer(*layer)
-            }
-            ExprKind::Builtin(Builtin::Union | Builtin::Intersection | Builtin::Difference, sides) => {
-                sides.iter().all(|side| self.is_by_cell(side))
-            }
-            ExprKind::Call(function, arguments) if arguments.is_empty() => {
-                matches!(&script.functions[function.index()].body[..],
-                    [Statement { kind: StatementKind::Return(Some(set)), .. }] if self.is_by_cell(set))
-            }
-            _ => false,
-        }
-    }
-
-    /// `names` are the locals that stand for the sum's item, which is a cell or a colour.
-    fn is_local(&mut self, part: Part<'a>, names: &[LocalId]) -> bool {
-        let script = self.analysis.script;
-        let is_item = |expr: &Expr| names.iter().any(|&name| expr.is_local(name));
-        let Part::Expr(expr) = part else { return self.are_children_local(part, names) };
-        let (is_local, reads_cell) = match (&expr.kind, expr.applied()) {
-            _ if !self.analysis.reads_state(part) => (true, false),
-            (_, Some((Builtin::At(layer) | Builtin::Holding(layer), [item]))) if is_item(item) => {
-                (self.reads_layer(layer), true)
-            }
-            (_, Some((Builtin::Contains, [set, cell]))) if is_item(cell) => (self.is_by_cell(set), true),
-            (ExprKind::Call(function, arguments), _) => {
-                let function = &script.functions[function.index()];
-                let passed = function.parameters.iter().zip(arguments).filter(|(_, argument)| is_item(argument));
-                let passed: Vec<_> = passed.map(|(&parameter, _)| parameter).collect();
-                let are_local = arguments.iter().all(|argument| self.is_local(Part::Expr(argument), names));
-                (are_local && self.is_local(Part::Block(&function.body), &passed), false)
-            }
-            _ => (self.are_children_local(part, names), false),
-        };
-        self.reads_cell |= reads_cell;
-        is_local
-    }
-
-    fn are_children_local(&mut self, part: Part<'a>, names: &[LocalId]) -> bool {
-        !self.analysis.is_state(part)
-            && part.children(self.analysis.script).into_iter().all(|child| self.is_local(child, names))
-    }
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SumPart {
+    /// That of the fold in the script.
+    address: usize,
+    /// Where it lies, less its least value, in the whole less the least of that.
+    pub shift: u32,
+    pub least: i64,
+    pub most: i64,
 }
 
 impl CellSum {
-    pub fn is_written_as(&self, sum: &Aggregate) -> bool {
-        self.written.contains(&std::ptr::from_ref(sum).addr())
+    pub fn part(&self, sum: &Aggregate) -> Option<&SumPart> {
+        self.parts.iter().find(|part| part.address == std::ptr::from_ref(sum).addr())
+    }
+
+    /// Those that judge each state: in its goal, its loss, its bounds and its prunes.
+    pub fn worth_keeping(game: &Game, layout: &Layout, analysis: Analysis<'_>, hints: Hints) -> Vec<Self> {
+        let (script, mut allowance) = (analysis.script, Allowance::default());
+        let (mut folds, mut kept) = (Vec::<&Aggregate>::new(), Vec::<Self>::new());
+        let claims = hints.iter().filter(|(_, hint)| hint.kind().cuts_no_optimum()).filter_map(|(_, hint)| hint.expr());
+        for verdict in script.loss.iter().chain(&script.goal).chain(claims) {
+            Part::Expr(verdict).walk(script, &mut |part| {
+                if let Part::Expr(Expr { kind: ExprKind::Aggregate(fold), .. }) = part {
+                    folds.push(fold);
+                }
+                true
+            });
+        }
+        folds.sort_by_key(|fold| fold.fold != Fold::Sum);
+        for fold in folds {
+            let Some(layer) = Self::layer_of(analysis, fold) else { continue };
+            // A loop that stops early beats going through the cells that a move has changed, unless that is done anyway.
+            let pays = fold.fold == Fold::Sum
+                || !analysis.usage.layers[layer.index()].rewritten
+                || kept.iter().any(|sum| sum.layer == layer);
+            if pays
+                && kept.iter().all(|sum| sum.part(fold).is_none())
+                && let Some(sum) = Self::new(game, layout, layer, fold, &mut allowance)
+                && !kept.iter_mut().any(|earlier| earlier.take_in(&sum))
+            {
+                kept.push(sum);
+            }
+        }
+        kept
+    }
+
+    /// Puts a single sum above its own, if that is of the same layer and fits. One with the same terms takes no room.
+    fn take_in(&mut self, other: &Self) -> bool {
+        let is_same = (self.least, &self.terms) == (other.least, &other.terms);
+        let shift = if is_same { 0 } else { self.bits() };
+        if self.layer != other.layer
+            || shift + other.bits() > MOST_BITS
+            || other.magnitude() >> (MOST_BITS - shift) != 0
+        {
+            return false;
+        }
+        self.parts.push(SumPart { shift, ..other.parts[0] });
+        if !is_same {
+            self.terms.iter_mut().zip(&other.terms).for_each(|(term, other)| *term += other << shift);
+            (self.least, self.most) = (self.least + (other.least << shift), self.most + (other.most << shift));
+        }
+        true
+    }
+
+    fn bits(&self) -> u32 {
+        i64::BITS - (self.most - self.least).leading_zeros()
+    }
+
+    fn magnitude(&self) -> i64 {
+        self.terms.iter().chain([&self.least, &self.most]).map(|term| term.abs()).max().unwrap_or(0)
     }
 
     /// The layer whose colours the terms depend on, if `sum` has such terms. A sum over colours has them only where
     /// no colour is in two cells.
     pub fn layer_of<'a>(analysis: Analysis<'a>, sum: &'a Aggregate) -> Option<LayerId> {
-        let mut locality = Locality { analysis, layer: None, reads_cell: false };
+        let mut locality = Locality::new(analysis);
         let mut parts = sum.filter.iter().chain([&sum.body]).map(Part::Expr);
-        let has_cells = sum.fold == Fold::Sum
+        let has_cells = matches!(sum.fold, Fold::Sum | Fold::Any | Fold::All)
             && match &sum.generator {
                 Generator::Cells(set) => analysis.free_locals(Part::Expr(set)).is_empty() && locality.is_by_cell(set),
                 Generator::Colours(tile) => locality.reads_layer(analysis.script.tiles[tile.index()].layer),
@@ -113,12 +116,12 @@ impl CellSum {
     /// Works out every term, unless there are too many or one is an error.
     pub fn new(
         game: &Game,
-        geometry: &Geometry,
-        palette: &Palette,
+        layout: &Layout,
         layer: LayerId,
         sum: &Aggregate,
         allowance: &mut Allowance,
     ) -> Option<Self> {
+        let (geometry, palette) = (&layout.geometry, layout.palette(layer));
         let is_over_colours = matches!(sum.generator, Generator::Colours(_));
         if geometry.cells() * (palette.moving + 1) > MOST_TERMS || is_over_colours && !palette.is_one_of_each {
             return None;
@@ -149,8 +152,10 @@ impl CellSum {
                 let item = if is_over_colours { Value::Colour(colour) } else { Value::Cell(Some(cell)) };
                 let passes = sum.filter.as_ref().map(|filter| evaluate(filter, &state, item.clone()));
                 if passes.unwrap_or(Some(Value::Bool(true)))? == Value::Bool(true) {
-                    let Value::Int(term) = evaluate(&sum.body, &state, item)? else { return None };
-                    terms[geometry.bit(cell) << palette.planes | code] = term;
+                    terms[geometry.bit(cell) << palette.planes | code] = match evaluate(&sum.body, &state, item)? {
+                        Value::Int(term) => term,
+                        truth => (truth == Value::Bool(sum.fold == Fold::Any)).into(),
+                    };
                 }
                 state.layers[layer.index()][cell] = palette.still[cell];
             }
@@ -161,7 +166,7 @@ impl CellSum {
             let terms = &terms[geometry.bit(cell) << palette.planes..][..codes];
             (least, most) = (least + terms.iter().min()?, most + terms.iter().max()?);
         }
-        let written = vec![std::ptr::from_ref(sum).addr()];
-        (least >= -MAX_INT && most <= MAX_INT).then_some(Self { written, item: sum.item, layer, terms, least, most })
+        let parts = vec![SumPart { address: std::ptr::from_ref(sum).addr(), shift: 0, least, most }];
+        (least >= -MAX_INT && most <= MAX_INT).then_some(Self { parts, layer, terms, least, most })
     }
 }

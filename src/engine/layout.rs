@@ -7,8 +7,8 @@ use super::cell_sum::CellSum;
 use super::palette::{Contents, Palette};
 use super::{Optimisation, Tuning};
 use crate::bits::{Geometry, Mask, Orientation, low_bits};
-use crate::ir::{ColourId, DirectionId, Expr, ExprKind, HintKind, Hints, LayerId, MAX_INT, Part, Type, VariableId};
-use crate::reference::{Allowance, Game, Value};
+use crate::ir::{ColourId, DirectionId, HintKind, Hints, LayerId, MAX_INT, Type, VariableId};
+use crate::reference::{Game, Value};
 
 /// Some bits of one word.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -140,7 +140,7 @@ impl Layout {
         };
         for (index, contents) in contents.iter().enumerate() {
             let palette = Palette::new(script, LayerId(index as u16), contents);
-            let stackable = !analysis.usage.layers[index].in_bulk && tuning.allows(Optimisation::Stacking);
+            let stackable = tuning.allows(Optimisation::Stacking);
             // The kernel for gravity and the symmetries work on planes.
             let as_cells = tuning.allows(Optimisation::Pieces) && !geometry.upright && !hints.has(HintKind::Symmetry);
             layout.add_layer(game, palette, stackable, if as_cells { &contents.pieces } else { &[] });
@@ -239,31 +239,9 @@ impl Layout {
     }
 
     fn add_sums(&mut self, game: &Game, analysis: Analysis<'_>, hints: Hints) {
-        let mut allowance = Allowance::default();
-        let claims = hints.iter().filter(|(_, hint)| hint.kind().cuts_no_optimum()).filter_map(|(_, hint)| hint.expr());
-        for verdict in game.script.loss.iter().chain(&game.script.goal).chain(claims) {
-            Part::Expr(verdict).walk(analysis.script, &mut |part| {
-                if let Part::Expr(Expr { kind: ExprKind::Aggregate(sum), .. }) = part
-                    && let Some(layer) = CellSum::layer_of(analysis, sum)
-                    && !analysis.usage.layers[layer.index()].settles
-                    && !self.sums.iter().any(|(cell_sum, _)| cell_sum.is_written_as(sum))
-                    && let Some(cell_sum) =
-                        CellSum::new(game, &self.geometry, self.palette(layer), layer, sum, &mut allowance)
-                {
-                    self.add_sum(cell_sum);
-                }
-                true
-            });
+        for sum in CellSum::worth_keeping(game, self, analysis, hints) {
+            let field = self.add_number(sum.most - sum.least);
+            self.sums.push((sum, field));
         }
-    }
-
-    fn add_sum(&mut self, sum: CellSum) {
-        if let Some((same, _)) =
-            self.sums.iter_mut().find(|(kept, _)| (kept.layer, &kept.terms) == (sum.layer, &sum.terms))
-        {
-            return same.written.extend(sum.written);
-        }
-        let field = self.add_number(sum.most - sum.least);
-        self.sums.push((sum, field));
     }
 }

@@ -9,6 +9,7 @@ mod compiled;
 mod interpreter;
 mod invariance;
 mod layout;
+mod locality;
 mod log;
 mod lower;
 mod native;

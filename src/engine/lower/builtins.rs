@@ -175,11 +175,11 @@ impl Lowerer<'_> {
         self.take(power).word()
     }
 
-    fn row(&self, cell: Value) -> Value {
+    pub(super) fn row(&self, cell: Value) -> Value {
         self.look_up(&self.by_cell(0, |cell| (cell / self.game.columns) as i64 + 1), cell)
     }
 
-    fn column(&self, cell: Value) -> Value {
+    pub(super) fn column(&self, cell: Value) -> Value {
         self.look_up(&self.by_cell(0, |cell| (cell % self.game.columns) as i64 + 1), cell)
     }
 

@@ -6,7 +6,7 @@ use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
 use crate::engine::cliff::Cliff;
 use crate::engine::program::Value;
-use crate::ir::{Expr, ExprKind, Function, FunctionId, LocalId, Part, StatementKind, Type};
+use crate::ir::{Builtin, Expr, ExprKind, Function, FunctionId, LocalId, Part, StatementKind, Type};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn word(&mut self, expr: &'a Expr) -> Value {
@@ -42,6 +42,9 @@ impl<'a> Lowerer<'a> {
             ExprKind::Abstract(abstraction, arguments) => Symbol::Word(self.abstract_value(*abstraction, arguments)),
             ExprKind::Matching(matching) => {
                 self.in_advance(expr).unwrap_or_else(|| Symbol::Word(self.matching(matching)))
+            }
+            ExprKind::Builtin(Builtin::Distance, arguments) => {
+                self.in_advance(expr).unwrap_or_else(|| self.remembered_distance(expr, arguments))
             }
             ExprKind::Builtin(builtin, arguments) => {
                 builtin.loops().then(|| self.in_advance(expr)).flatten().unwrap_or_else(|| {
@@ -123,7 +126,9 @@ impl<'a> Lowerer<'a> {
         }
         let (identity, run) = (std::ptr::from_ref(function).addr(), |this: &mut Self| this.run(function, &inputs));
         match expr {
-            Some(expr) if function.is_worth_remembering => self.remembered(identity, &inputs, &expr.ty, run),
+            Some(expr) if function.is_worth_remembering => {
+                self.remembered(identity, &self.typed(&inputs), &expr.ty, run)
+            }
             Some(expr) if self.is_before_move && self.calls_loop(expr) && inputs.is_empty() => {
                 self.once_an_expansion(identity, &expr.ty, run)
             }

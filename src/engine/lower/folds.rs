@@ -11,6 +11,8 @@ use crate::ir::{Aggregate, Builtin, Fold, Generator, MAX_INT, Part, Type};
 
 /// What `min` starts from; no integer is as large.
 const BEYOND: i64 = MAX_INT + 1;
+/// After this many values, a written-out `any` or `all` asks whether it can stop.
+const WORTH_A_BRANCH: usize = 40;
 const MOST_MAPPING_PARTS: usize = 48;
 
 impl<'a> Lowerer<'a> {
@@ -34,7 +36,8 @@ impl<'a> Lowerer<'a> {
         // Written out, each round knows which table it asks, or which item it makes.
         let is_worth_writing = body.refuses || is_mapping && !body.loops && body.size <= MOST_MAPPING_PARTS;
         let needs = Needs { ordered, small_body: small_body || is_worth_writing, least_size };
-        let result = match self.items(&fold.generator, needs) {
+        let items = self.items(&fold.generator, needs);
+        let result = match self.narrowed(items, fold.item, fold.filter.as_ref()) {
             Items::Written(items) if is_mapping && !matches!(fold.generator, Generator::Colours(_)) => {
                 Symbol::List(self.mapped(fold, items))
             }
@@ -105,13 +108,21 @@ impl<'a> Lowerer<'a> {
     }
 
     fn fold_straight(&mut self, fold: &'a Aggregate, ty: &Type, items: Vec<(Symbol, Value)>) -> Symbol {
-        let (code, mut result) = (self.code, self.identity(fold.fold, ty));
+        let (code, identity, decided) = (self.code, self.identity(fold.fold, ty), self.label());
+        let (result, mut since_branch) = (self.temporary(identity.clone(), ty), code.size());
         for (item, is_item) in items {
+            if matches!(fold.fold, Fold::Any | Fold::All) && code.size() > since_branch + WORTH_A_BRANCH {
+                let so_far = self.env[&result].word();
+                self.jump_if(if fold.fold == Fold::Any { so_far } else { code.not(so_far) }, decided);
+                self.env.insert(result, identity.clone());
+                since_branch = code.size();
+            }
             let is_item = if self.adds_nothing_when_absent(fold, ty, &item) { code.value(true) } else { is_item };
             let term = self.straight_term(fold, ty, item, is_item);
-            result = self.combine(fold.fold, &result, term);
+            self.env.insert(result, self.combine(fold.fold, &self.env[&result], term));
         }
-        result
+        self.bind(decided);
+        self.take(result)
     }
 
     /// Whether a colour that is not on the board would add nothing, so that there is no need to ask if it is.

@@ -15,10 +15,10 @@ use crate::ir::{Expr, Generator, LocalId, MAX_LIST, MAX_ROUNDS, TileId, Type};
 pub(super) enum Items {
     /// Each with the truth value that says whether it is one.
     Written(Vec<(Symbol, Value)>),
-    Cells {
-        cells: Set,
-        ordered: bool,
-    },
+    /// From the lowest bit.
+    Cells(Set),
+    /// Cells, and the order in which their bits come.
+    Ranked(Set, Vec<usize>),
     /// With the tiles that they are groups of, if all those can be removed.
     Groups(Found, Option<Tiles>),
     Colours(List, Tiles),
@@ -43,7 +43,11 @@ impl<'a> Lowerer<'a> {
         let room = self.tuning.allows(Optimisation::Unrolling) && code.size() < LARGE_PROGRAM;
         let writes_out = |count: usize| count <= 1 || room && count <= if needs.small_body { 64 } else { 2 };
         match generator {
-            Generator::Cells(cells) => Items::Cells { cells: self.expr(cells).set(), ordered: needs.ordered },
+            Generator::Cells(cells) if needs.ordered && !self.layout.geometry.is_in_reading_order() => {
+                let bits = self.game.board.iter_ones().map(|cell| self.layout.geometry.bit(cell)).collect();
+                Items::Ranked(self.expr(cells).set(), bits)
+            }
+            Generator::Cells(cells) => Items::Cells(self.expr(cells).set()),
             Generator::Groups { tile, directions } => {
                 let (directions, cells) = (self.expr(directions), self.tile_cells(*tile));
                 let found = self.find_groups(
@@ -121,9 +125,7 @@ impl<'a> Lowerer<'a> {
             _ => return None,
         };
         let symbols = match items {
-            Items::Cells { cells, .. } => {
-                set_bits(&self.sets.as_constant(*cells)?).map(|bit| word(bit as i64)).collect()
-            }
+            Items::Cells(cells) => set_bits(&self.sets.as_constant(*cells)?).map(|bit| word(bit as i64)).collect(),
             &Items::Range(first, last) if self.most_items(items) <= MAX_LIST as i64 => {
                 (code.constant(first)?..=code.constant(last)?).map(word).collect()
             }
@@ -151,7 +153,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn most_items(&self, items: &Items) -> i64 {
         match items {
             Items::Written(items) => items.len() as i64,
-            Items::Cells { .. } | Items::Groups(..) => self.layout.geometry.cells() as i64,
+            Items::Cells(_) | Items::Ranked(..) | Items::Groups(..) => self.layout.geometry.cells() as i64,
             Items::Colours(list, _) | Items::List(list) => list.items.len() as i64,
             Items::Range(first, last) => {
                 (self.code.known(*last).most + 1 - self.code.known(*first).least).clamp(0, MAX_ROUNDS)
@@ -181,22 +183,11 @@ impl<'a> Lowerer<'a> {
                 }
                 self.bind(done);
             }
-            &Items::Cells { cells, .. } if let Some(members) = sets.members(cells) => {
-                self.each_member(&members, slots, |this, cell, done| visit(this, Symbol::Word(cell), done))
+            &Items::Cells(cells) => {
+                self.each_cell(cells, slots, |this, cell, done| visit(this, Symbol::Word(cell), done))
             }
-            &Items::Cells { cells, ordered } => {
-                let rest = self.temporary(Symbol::Set(cells), &Type::Set);
-                self.repeat(&[slots, &[rest]].concat(), |this, done| {
-                    let cells = this.env[&rest].set();
-                    this.jump_if(sets.none(cells), done);
-                    let by_bit = !ordered || !this.layout.geometry.upright;
-                    let cell = if by_bit { sets.lowest(cells) } else { this.first(cells) };
-                    let others =
-                        if by_bit { sets.without_lowest(cells, cell) } else { sets.minus(cells, sets.single(cell)) };
-                    visit(this, Symbol::Word(code.assume(cell, 0, this.layout.geometry.span() as i64 - 1)), done);
-                    this.env.insert(rest, Symbol::Set(others));
-                });
-                self.take(rest);
+            Items::Ranked(cells, order) => {
+                self.each_ranked(*cells, order, slots, |this, cell, done| visit(this, Symbol::Word(cell), done))
             }
             Items::Groups(found, tiles) => self.each_found(found, slots, &mut |this, group, done| {
                 this.groups.extend(tiles.clone().map(|tiles| (group, tiles)));

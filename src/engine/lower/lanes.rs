@@ -169,7 +169,8 @@ impl<'a> Lowerer<'a> {
         for (list, name) in lists {
             inputs.extend(list.items.iter().map(|item| (name, item.clone())));
         }
-        let entry = self.memo_entry(std::ptr::from_ref(term).addr(), &inputs, 1 + column_count * vector_words)?;
+        let entry =
+            self.memo_entry(std::ptr::from_ref(term).addr(), &self.typed(&inputs), 1 + column_count * vector_words)?;
         let address = self.frame_address(entry);
         self.when(code.equal(code.load(address, 0, Known::ANY), 0), |this| {
             let least = this.counter(code.value(0), i64::MIN, 0);
@@ -212,7 +213,7 @@ impl<'a> Lowerer<'a> {
             self.known_value(symbol, &self.script.locals[local.index()].ty).is_some()
         };
         let kept = match items {
-            Items::Cells { cells, .. } if rows.filter.is_none() && others.iter().all(is_constant) => Some(cells),
+            Items::Cells(cells) if rows.filter.is_none() && others.iter().all(is_constant) => Some(cells),
             _ => None,
         };
         if let Some(cells) = kept {

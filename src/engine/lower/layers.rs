@@ -5,7 +5,6 @@ use super::control::Slot;
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::bits::low_bits;
-use crate::engine::cell_sum::CellSum;
 use crate::engine::program::Value;
 use crate::ir::{ColourId, LayerId, TileId};
 
@@ -242,12 +241,6 @@ impl Lowerer<'_> {
             }
         };
         self.set_tiles(Tiles::unknown(layer, self.planes(&tiles).into_iter().enumerate().map(paint).collect()));
-    }
-
-    /// The term of a sum for a cell that holds this code.
-    pub(super) fn term(&self, cell_sum: &CellSum, cell: Value, colour: Value) -> Value {
-        let planes = self.layout.palette(cell_sum.layer).planes;
-        self.look_up(&cell_sum.terms, self.code.add(self.code.shift_left(cell, planes), colour))
     }
 
     pub(super) fn exchange(&mut self, layer: LayerId, a: Value, b: Value) {

@@ -6,24 +6,52 @@ use super::symbol::Symbol;
 use crate::engine::Optimisation;
 use crate::engine::cliff::Cliff;
 use crate::engine::program::{Known, Value};
-use crate::ir::{LocalId, Type};
+use crate::ir::{Builtin, Expr, FAR, LocalId, Type};
 use crate::reference;
 
 /// Some code, by its address, and the value or the range of each of its inputs.
 pub(super) type MemoKey = (usize, Vec<Result<reference::Value, (i64, i64)>>);
 
 /// Only the pages that are used take memory. This is enough for every pair of cells on a board of 512, a few times.
-const LARGEST_FRAME: usize = 1 << 20;
+const MOST_WORDS: usize = 1 << 20;
 /// Added to a result, so that none is zero.
 const FILLED: i64 = 1 << 40;
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
+    pub(super) fn typed<'s>(&self, inputs: &'s [(LocalId, Symbol)]) -> Vec<(&'a Type, &'s Symbol)> {
+        inputs.iter().map(|(local, symbol)| (&self.script.locals[local.index()].ty, symbol)).collect()
+    }
+
+    /// A `distance` whose ends are cells or constants, and whose way is a constant, is remembered like a function.
+    pub(super) fn remembered_distance(&mut self, call: &'a Expr, arguments: &'a [Expr]) -> Symbol {
+        let input = |argument: &'a Expr| match argument.applied() {
+            Some((Builtin::Single, [cell])) => (&cell.ty, self.expr(cell)),
+            _ => (&argument.ty, self.expr(argument)),
+        };
+        let inputs: Vec<_> = arguments.iter().map(input).collect();
+        let inputs: Vec<_> = inputs.iter().map(|(ty, symbol)| (*ty, symbol)).collect();
+        let work = |this: &mut Self| {
+            let argument = |&(_, symbol): &(_, &Symbol)| match symbol {
+                Symbol::Word(cell) => Symbol::Set(this.sets.single(*cell)),
+                other => other.clone(),
+            };
+            let arguments: Vec<_> = inputs.iter().map(argument).collect();
+            this.builtin(Builtin::Distance, &arguments, call)
+        };
+        let is_small = |&(ty, symbol): &(&Type, &Symbol)| *ty == Type::Cell || self.known_value(symbol, ty).is_some();
+        if !inputs.iter().all(is_small) {
+            return work(self);
+        }
+        let steps = self.remembered(std::ptr::from_ref(call).addr(), &inputs, &Type::Int, work);
+        Symbol::Word(self.code.assume(steps.word(), 0, FAR))
+    }
+
     /// The offset in the frame of `words` words, zero at first, that belong to these values of the code's inputs.
-    pub(super) fn memo_entry(&mut self, identity: usize, inputs: &[(LocalId, Symbol)], words: usize) -> Option<Value> {
+    pub(super) fn memo_entry(&mut self, identity: usize, inputs: &[(&Type, &Symbol)], words: usize) -> Option<Value> {
         let code = self.code;
         let (mut key, mut offset, mut size) = (Vec::new(), code.value(0), words);
-        for (local, symbol) in inputs {
-            key.push(match (self.known_value(symbol, &self.script.locals[local.index()].ty), symbol) {
+        for &(ty, symbol) in inputs {
+            key.push(match (self.known_value(symbol, ty), symbol) {
                 (Some(value), _) => Ok(value),
                 (None, &Symbol::Word(word)) => {
                     let Known { least, most, .. } = code.known(word);
@@ -35,10 +63,12 @@ impl Lowerer<'_> {
             });
         }
         let key = (identity, key);
-        let has_room = size <= LARGEST_FRAME.saturating_sub(code.frame_words());
-        let start = self.memos.get(&key).copied().or_else(|| has_room.then(|| code.scratch(size)))?;
-        self.memos.insert(key, start);
-        Some(code.add(offset, start))
+        let has_room = size <= MOST_WORDS - self.memo_words;
+        if has_room && !self.memos.contains_key(&key) {
+            self.memo_words += size;
+            self.memos.insert(key.clone(), code.scratch(size));
+        }
+        Some(code.add(offset, *self.memos.get(&key)?))
     }
 
     pub(super) fn frame_address(&self, offset: Value) -> Value {
@@ -49,7 +79,7 @@ impl Lowerer<'_> {
     pub(super) fn remembered(
         &mut self,
         identity: usize,
-        inputs: &[(LocalId, Symbol)],
+        inputs: &[(&Type, &Symbol)],
         ty: &Type,
         work: impl FnOnce(&mut Self) -> Symbol,
     ) -> Symbol {

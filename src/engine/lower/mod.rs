@@ -5,6 +5,7 @@
 
 mod abstraction;
 mod builtins;
+mod cell_loops;
 mod control;
 mod expressions;
 mod folds;
@@ -85,6 +86,7 @@ pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Result<Program, Cli
         floods: HashMap::new(),
         tabulated: HashMap::new(),
         memos: HashMap::new(),
+        memo_words: 0,
         expansions: code.scratch(1),
         is_before_move: false,
         is_trial: false,
@@ -142,6 +144,7 @@ struct Lowerer<'a> {
     tabulated: HashMap<tables::TableKey, Option<tables::Table>>,
     /// Where each lies in the frame.
     memos: HashMap<memo::MemoKey, usize>,
+    memo_words: usize,
     /// Where the frame counts the expansions, if hints about moves may need that.
     expansions: usize,
 }

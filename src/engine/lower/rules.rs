@@ -245,9 +245,12 @@ impl<'a> Lowerer<'a> {
         if undo_first {
             self.skip_if_undoing(origin, goes_on, cost);
         }
-        self.update_sums(&origin.state);
+        if tail.statements.is_empty() {
+            self.update_sums(&origin.state);
+        }
         let judged = self.judge_early(origin, cost, &tail);
         self.statements(tail.statements);
+        self.update_sums(&origin.state);
         let (cost, bound, outcome) = self.judge_late(origin, judged, &tail);
         if may_undo && !undo_first {
             self.skip_if_undoing(origin, goes_on, cost);

@@ -273,12 +273,47 @@ impl Lowerer<'_> {
         if let Some((down, right)) = self.code.constant(down).zip(self.code.constant(right)) {
             return self.translated(set, down, right);
         }
+        if self.layout.geometry.words == 1 {
+            return self.sets.and(self.translated_word(set, down, right), self.sets.board());
+        }
         let inputs = [Symbol::Set(set), Symbol::Set(self.sets.board()), Symbol::Word(down), Symbol::Word(right)];
         self.call_geometric(bits::TRANSLATE, true, &inputs).set()
     }
 
-    pub(super) fn fits(&self, piece: Set, room: Set) -> Set {
-        self.call_geometric(bits::FITS, true, &[Symbol::Set(piece), Symbol::Set(room)]).set()
+    /// On a board of one word, dropping the cells that would leave the rectangle makes the move a rotation.
+    fn translated_word(&self, set: Set, down: Value, right: Value) -> Set {
+        let (code, sets, geometry) = (self.code, self.sets, self.layout.geometry);
+        let (mut staying, mut distance) = (set, code.value(0));
+        for (by, length, (rows, columns)) in
+            [(down, geometry.rows as i64, (1, 0)), (right, geometry.columns as i64, (0, 1))]
+        {
+            let stays = |by: i64| {
+                geometry.mask(
+                    (0..geometry.cells()).filter(|&cell| geometry.offset(cell, by * rows, by * columns).is_some()),
+                )
+            };
+            let (by, (across, along)) = (code.clamp(by, -length, length), geometry.turned(rows, columns));
+            staying = sets
+                .and(staying, sets.look_up(&(-length..=length).map(stays).collect::<Vec<_>>(), code.add(by, length)));
+            distance = code.add(distance, code.multiply(by, across * geometry.stride as i64 + along));
+        }
+        let (word, up, back) = (staying.limbs()[0], code.and(distance, 63), code.and(code.subtract(0, distance), 63));
+        Set::from_iter([code.or(code.shift_left(word, up), code.shift_right(word, back))])
+    }
+
+    pub(super) fn fits(&mut self, piece: Set, room: Set) -> Set {
+        let (code, sets) = (self.code, self.sets);
+        if self.layout.geometry.words > 1 {
+            return self.call_geometric(bits::FITS, true, &[Symbol::Set(piece), Symbol::Set(room)]).set();
+        }
+        let anchor = self.first(piece);
+        let sites = self.temporary(Symbol::Set(sets.and(room, sets.all_if(sets.any(piece)))), &Type::Set);
+        self.each_cell(sets.minus(piece, sets.single(anchor)), &[sites], |this, cell, _| {
+            let down = code.subtract(this.row(anchor), this.row(cell));
+            let free = this.translated_word(room, down, code.subtract(this.column(anchor), this.column(cell)));
+            this.env.insert(sites, Symbol::Set(sets.and(this.env[&sites].set(), free)));
+        });
+        self.take(sites).set()
     }
 
     pub(super) fn places(&self, grid: &Grid) -> Set {

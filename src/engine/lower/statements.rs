@@ -142,16 +142,15 @@ impl<'a> Lowerer<'a> {
 
     fn for_loop(&mut self, item: LocalId, generator: &'a Generator, body: &'a [Statement]) {
         let effects = self.analysis.effects(Part::Block(body));
-        let least_size = match body {
-            [Statement { kind: StatementKind::If(filter, _, no), .. }]
-                if no.is_empty() && !effects.disturbs(&self.analysis.effects(Part::Expr(filter))) =>
-            {
-                self.least_size(item, generator, GroupUse::Where(filter))
-            }
-            _ => 1,
+        let filter = match body {
+            [Statement { kind: StatementKind::If(filter, _, no), .. }] if no.is_empty() => Some(filter),
+            _ => None,
         };
+        let filter = filter.filter(|filter| !effects.disturbs(&self.analysis.effects(Part::Expr(filter))));
+        let least_size = filter.map_or(1, |filter| self.least_size(item, generator, GroupUse::Where(filter)));
         let needs = Needs { ordered: effects.reads.contains(&Resource::Local(item)), small_body: false, least_size };
         let items = self.items(generator, needs);
+        let items = self.narrowed(items, item, filter);
         self.each(&items, item, &self.written(Part::Block(body)), &mut |this, done| this.loop_body(body, done));
     }
 

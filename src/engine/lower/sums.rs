@@ -2,27 +2,34 @@
 
 use super::Lowerer;
 use super::control::{Env, Slot};
-use super::generators::Items;
 use super::layers::Tiles;
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::engine::Optimisation;
 use crate::engine::cell_sum::CellSum;
-use crate::engine::program::Value;
-use crate::ir::{Aggregate, MAX_INT};
+use crate::engine::program::{Known, Value};
+use crate::ir::{Aggregate, Fold};
 
 impl<'a> Lowerer<'a> {
-    /// The sum, if the state keeps it or its terms can come from a table.
-    pub(super) fn cell_sum(&mut self, sum: &'a Aggregate) -> Option<Value> {
-        let layer = CellSum::layer_of(self.analysis, sum)?;
-        let (layout, tiles) = (self.layout, self.tiles(layer));
-        if let Some(index) = layout.sums.iter().position(|(cell_sum, _)| cell_sum.is_written_as(sum)) {
-            return Some(tiles.sum(index).unwrap_or_else(|| self.add_up(&layout.sums[index].0, &tiles)));
-        }
-        self.tuning.allows(Optimisation::Tables).then_some(())?;
-        let cell_sum =
-            CellSum::new(self.game, &layout.geometry, layout.palette(layer), layer, sum, &mut self.allowance)?;
-        Some(self.add_up(&cell_sum, &tiles))
+    /// The fold's value, if the state keeps it or its terms can come from a table.
+    pub(super) fn cell_sum(&mut self, fold: &'a Aggregate) -> Option<Value> {
+        let (code, layout, layer) = (self.code, self.layout, CellSum::layer_of(self.analysis, fold)?);
+        let tiles = self.tiles(layer);
+        let mut kept = layout.sums.iter().enumerate();
+        let Some((index, sum, part)) = kept.find_map(|(index, (sum, _))| Some((index, sum, sum.part(fold)?))) else {
+            (fold.fold == Fold::Sum && self.tuning.allows(Optimisation::Tables)).then_some(())?;
+            let sum = CellSum::new(self.game, layout, layer, fold, &mut self.allowance)?;
+            return Some(self.add_up(&sum, &tiles));
+        };
+        let whole = tiles.sum(index).unwrap_or_else(|| self.add_up(sum, &tiles));
+        let (spread, above) =
+            (part.most - part.least, code.shift_right(code.subtract(whole, sum.least), part.shift as usize));
+        let total = code.add(code.assume(code.and(above, Known::range(0, spread).ones), 0, spread), part.least);
+        Some(match fold.fold {
+            Fold::Any => code.is_nonzero(total),
+            Fold::All => code.equal(total, 0),
+            _ => total,
+        })
     }
 
     pub(super) fn add_up(&mut self, cell_sum: &CellSum, tiles: &Tiles) -> Value {
@@ -52,6 +59,17 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// The term of a sum for a cell that holds this code. The terms of one cell share most of their address.
+    pub(super) fn term(&self, cell_sum: &CellSum, cell: Value, colour: Value) -> Value {
+        let (code, planes) = (self.code, self.layout.palette(cell_sum.layer).planes);
+        let (cell, colour) =
+            (code.clamp(cell, 0, self.layout.geometry.nowhere() as i64), code.clamp(colour, 0, (1 << planes) - 1));
+        let table = code.table(cell_sum.terms.iter().map(|&term| term as u64).collect());
+        let row = code.add(table, code.shift_left(cell, planes + 3));
+        let known = Known::spanning(cell_sum.terms.iter().map(|&term| term.into()));
+        code.read(code.add(row, code.shift_left(colour, 3)), 0, known)
+    }
+
     fn term_in(&self, cell_sum: &CellSum, tiles: &Tiles, cell: Value) -> Value {
         self.term(cell_sum, cell, self.plane_code(tiles, cell))
     }
@@ -64,9 +82,9 @@ impl<'a> Lowerer<'a> {
         start: Value,
         term: impl Fn(&Self, Value) -> Value,
     ) -> Value {
-        let (code, total) = (self.code, self.counter(start, -MAX_INT * MAX_INT, MAX_INT * MAX_INT));
-        self.each(&Items::Cells { cells, ordered: false }, cell_sum.item, &[total], &mut |this, _| {
-            let term = term(this, this.env[&Slot::Local(cell_sum.item)].word());
+        let (code, total) = (self.code, self.counter(start, i64::MIN, i64::MAX));
+        self.each_cell(cells, &[total], |this, cell, _| {
+            let term = term(this, cell);
             this.set_word(total, code.add(this.env[&total].word(), term));
         });
         code.assume(self.take(total).word(), cell_sum.least, cell_sum.most)

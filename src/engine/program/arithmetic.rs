@@ -173,6 +173,9 @@ impl Builder {
             (Add | Subtract | Or | Xor | ShiftLeft | ShiftRight, _, Some(0)) | (Multiply | Quotient, _, Some(1)) => {
                 return a;
             }
+            (Quotient, _, Some(divisor @ 2..)) if left.least >= 0 && divisor.count_ones() == 1 => {
+                return self.shift_right(a, divisor.ilog2() as usize);
+            }
             (And, _, Some(mask)) if left.ones & !(mask as u64) == 0 => return a,
             (Or, _, Some(mask)) if left.ones & !(mask as u64) == 0 => return b,
             (AndNot, _, _) if left.ones & right.ones == 0 => return a,

@@ -51,6 +51,7 @@ fn matchings_memos_and_lanes_agree_with_the_reference() {
         "matching(a in piece, b in places: steps(a, b))",
         "matching(a in \"1\", b in piece where row(b) > 1: row(a) * column(b) - number(at(b))) + 50",
         "matching(a in piece, b in piece: if a == b then far else manhattan(a, b))",
+        "sum(c in piece: distance(c, last(piece), board - wall, orthogonal)) + distance(first(piece), places, board, around)",
         "min(site in board - wall: gathering(site) + row(site))",
         "max(site in board: sum(c in piece where row(c) > 1: manhattan(c, site)))",
         "min(site in 1..40: sum(c in piece: row(c) * site - 9)) + 100",

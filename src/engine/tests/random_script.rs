@@ -167,6 +167,7 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "clusters(thing, 2, $D)",
             "rows_of($s)",
             "columns_of($s)",
+            "(rows_of($c) + columns_of($c))",
             "row_cells($i)",
             "column_cells($i)",
             "translate($s, $i, $i)",
@@ -262,6 +263,7 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "for x in cells($s) where $p { remove x }",
             "for x in cells($s) { put held at x }",
             "for x in cells($s) { require $p }",
+            "for x in cells($s, left) { n = (3 * n + row(x) + 2 * column(x)) % 40 }",
             "for y in groups(gem, $D) where size(y) > k { k -= 1; zone = y }",
             "nudge($c, $d); nudge($c, $d)",
             "pack columns left; score $i; fall gem down",
@@ -285,6 +287,11 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "sum(x in colours(gem): number(x) * column(first(x)))",
         ],
         &["$T + $T"],
+    ),
+    (
+        'Q',
+        &["all(x in thing: at(x) == at(x, plan))", "any(x in board where row(x) > 1: worth(x) == column(x) + 2)"],
+        &["all(x in colours(gem): cell(1, number(x)) in x)", "$T < 3"],
     ),
     (
         'M',
@@ -362,13 +369,14 @@ pub(super) fn generate_rearranging(rng: &mut Rng) -> String {
 
 /// A script whose moves change a few cells, and whose hints add up a term for each cell.
 pub(super) fn generate_summing(rng: &mut Rng) -> String {
-    let others = ["$F", "$F", "shift row_cells(row(a)), east", "exchange a, $c"];
+    let others = ["$F", "$F", "shift row_cells(row(a)), east", "exchange a, $c", "fall gem down"];
     let template = format!(
         "function worth(c: cell) {{ let t = at(c); if t == box {{ return row(c) }}; return number(t) }}
         move play(a in cells(board), d in [left, down]) {{ let g = zone; let k = 1; {}; {} }}
         maximize score
         bound summed = $T
-        goal $T == 7",
+        prune lost = $Q
+        goal $Q and $T == 7",
         others[rng.usize(..others.len())],
         others[rng.usize(..others.len())]
     );

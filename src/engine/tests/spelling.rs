@@ -236,6 +236,15 @@ fn sliding_tiles_keep_their_stack_and_their_sum() {
                 ("manhattan(c, home(at(c)))", "steps(c)"),
                 ("function away", "function steps(c: cell) = manhattan(c, home(at(c)))\nfunction away"),
             ],
+            &[("goal away() == 0", "goal all(c in piece: c == home(at(c)))")],
+            &[(
+                SUM,
+                &format!(
+                    "{} + {}",
+                    SUM.replace("(piece)", "(piece) where row(c) > 1"),
+                    SUM[1..].replace("(piece)", "(piece) where row(c) < 2")
+                ),
+            )],
             &[("manhattan = away()", &format!("manhattan {SUM}"))],
             &[(EXCHANGE, "require any(from); shift from, opposite(d)")],
             &[(EXCHANGE, "require from != nowhere; put at(from) at gap; remove from")],

@@ -163,10 +163,16 @@ impl Rewriter {
             }
             (Difference, [a, b]) if let Some(rest) = complement(b) => self.apply(Intersection, [a, rest], Type::Set),
             (Difference, [all, rest]) if all.applies(Board) => self.other_cells(rest)?,
+            (Builtin::RowsOf, [set]) => self.line_of(under(Single, set)?, Builtin::Row, Builtin::RowCells),
+            (Builtin::ColumnsOf, [set]) => self.line_of(under(Single, set)?, Builtin::Column, Builtin::ColumnCells),
             (First, [set]) => under(Single, set)?.clone(),
             (Next, [set, direction]) => build::single(self.apply(Step, [under(Single, set)?, direction], Type::Cell)),
             _ => return None,
         })
+    }
+
+    fn line_of(&self, cell: &Expr, number: Builtin, cells: Builtin) -> Expr {
+        self.apply(cells, [&self.apply(number, [cell], Type::Int)], Type::Set)
     }
 
     /// A tile for the empty cells of its layer, or those for the tile, if it has all the layer's colours.
