@@ -14,6 +14,7 @@ pub(crate) enum Cliff {
     StepwiseFall,
     StepwisePack,
     NoMemo,
+    CellByCell,
 }
 
 /// What a cliff costs.
@@ -75,15 +76,21 @@ impl Cliff {
             ),
             Self::StepwiseFall => (
                 "these tiles fall one step at a time",
-                "a fall takes one step in all where every tile of the layer falls, on a rectangle with no fixed tiles",
+                "a fall is fastest if it always goes one way and takes every tile of the layer, on a rectangle with \
+                 no fixed tiles",
             ),
             Self::StepwisePack => (
                 "these lines close one step at a time",
-                "a `pack` is nearly free straight after a `fall` of every tile, across the direction of that fall",
+                "put the `pack` straight after a `fall` of every tile, across the direction of that fall",
             ),
             Self::NoMemo => (
                 "this function is worked out afresh at each call, as its arguments have too many values to remember",
                 "pass it a few cells, colours or small numbers, and no set or list",
+            ),
+            Self::CellByCell => (
+                "this goes through its cells one at a time",
+                "work on whole sets, with `&`, `next`, `flood` and `size`; or make it a `sum` whose terms depend \
+                 only on a cell and its tile, which is kept up to date move by move",
             ),
         }
     }

@@ -77,6 +77,7 @@ fn the_profile_finds_a_slow_function_and_the_hint_that_calls_it() {
         let (lines, share) = (row["lines"].as_array().unwrap(), |value: &Value| value.as_f64().unwrap());
         assert_eq!((&lines[0]["line"], &lines[0]["text"]), (&json!(7), &json!(slow.trim())), "{row}");
         assert!(share(&row["hints"]["slow"]) >= share(&lines[0]["share"]), "{row}");
+        assert_eq!(lines[0]["diagnostics"][0]["message"], "this goes through its cells one at a time");
         let total = lines.iter().map(|line| share(&line["share"])).sum::<f64>() + share(&row["search"]);
         assert!((total - 1.0).abs() < 1e-9 && row["stopped_by"] == "nodes", "{row}");
     }

@@ -95,5 +95,6 @@ pub(super) fn marked(program: &Program, script: &Script) -> Program {
         copy.blocks[id.index()].body = std::mem::take(&mut body);
     }
     copy.frame_words += 1;
+    copy.provenance.cliffs.extend(super::loops::cell_by_cell(program, script));
     copy
 }

@@ -1,5 +1,6 @@
 //! Profiling by samples: one thread searches and stores a mark at each line that it comes to, and another reads it.
 
+mod loops;
 mod marks;
 
 pub(crate) use marks::Mark;
@@ -49,7 +50,7 @@ impl Sampler {
             Ok(routine) => {
                 let marked = routine.marked(|program| marks::marked(program, script), &shape.tuning);
                 let model = CompiledModel::new(engine, marked, purpose, stop).marking(&self.mark);
-                (Box::new(model), Mark::EXPANDING, routine.cliffs())
+                (Box::new(model), Mark::EXPANDING, marked.cliffs())
             }
             Err(site) => {
                 let mark = Mark::new(lines.start(site.span), None).declining(site.cliff);
