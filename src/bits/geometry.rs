@@ -91,6 +91,11 @@ impl Geometry {
         self.words > Self::NARROW_WORDS
     }
 
+    /// The words of a set in a kernel's work area: one, or whole vectors.
+    pub fn pitch(&self) -> usize {
+        if self.words == 1 { 1 } else { self.words.next_multiple_of(Self::VECTOR_WORDS) }
+    }
+
     pub fn cells(&self) -> usize {
         self.rows * self.columns
     }

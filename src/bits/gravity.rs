@@ -6,10 +6,12 @@ use std::array::from_fn;
 use super::cpu::KernelBody;
 use super::{Cpu, Geometry, Kernel, low_bits};
 
-/// The work area holds the cells that stay, then each plane, `words` words each. The planes are replaced.
+/// The work area holds sets of `pitch` words: the cells that stay, then each plane. The kernel leaves those as they are,
+/// and writes after them a set for its own use, then each plane as it has become. Words beyond `words` must be zero.
 #[derive(Debug)]
 pub(crate) struct Gravity {
     pub words: usize,
+    pub pitch: usize,
     pub planes: usize,
     pub stride: usize,
     /// The columns in a word.
@@ -35,29 +37,29 @@ impl<const STEPS: usize, const WORDS: usize> KernelBody for Dropping<STEPS, WORD
     unsafe fn run(job: &Gravity, area: *mut u64) -> u64 {
         // SAFETY: the contract of `Kernel`.
         let area = unsafe { std::slice::from_raw_parts_mut(area, job.area_words()) };
-        let (chunks, pitch) = (area.as_chunks_mut::<WORDS>().0, job.words / WORDS);
-        for chunk in 0..pitch {
-            let stay = chunks[chunk];
+        let (input, output) = area.split_at_mut(job.output());
+        let (before, after, pitch) = (input.as_chunks::<WORDS>().0, output.as_chunks_mut().0, job.pitch / WORDS);
+        for chunk in 0..job.words / WORDS {
+            let (stay, places) = (before[chunk], (0..=job.planes).map(|plane| plane * pitch + chunk));
+            let staying = |place: usize| -> [u64; WORDS] { from_fn(|word| before[place][word] & stay[word]) };
             let floating = stay.iter().fold(0, |floating, stay| floating | stay & job.above[0] & !(stay << 1));
             if pitch > 1 && floating == 0 {
-                for plane in 1..=job.planes {
-                    let bits = &mut chunks[plane * pitch + chunk];
-                    *bits = from_fn(|word| bits[word] & stay[word]);
+                for place in places {
+                    after[place] = staying(place);
                 }
                 continue;
             }
             let movers = Self::movers(job, stay);
             // The cells that stay fall like any plane, and so become the outline.
-            for plane in 0..=job.planes {
-                let bits = &mut chunks[plane * pitch + chunk];
-                let mut fallen: [u64; WORDS] = from_fn(|word| bits[word] & stay[word]);
+            for place in places {
+                let mut fallen = staying(place);
                 for (step, movers) in movers.iter().enumerate() {
                     fallen = from_fn(|word| lowered(fallen[word], movers[word], step));
                 }
-                *bits = fallen;
+                after[place] = fallen;
             }
         }
-        job.close_gaps(area);
+        job.close_gaps(output);
         0
     }
 }
@@ -92,20 +94,25 @@ impl Gravity {
         let (stride, lanes) = (geometry.stride, geometry.lanes().min(64 / geometry.stride));
         let bottom = (0..lanes).fold(0, |bits, lane| bits | 1 << (lane * stride));
         let above = from_fn(|power| bottom * (low_bits(stride) & !low_bits(1 << power)));
-        Self { words: geometry.words, planes, stride, lanes, bottom, above, pack }
+        Self { words: geometry.words, pitch: geometry.pitch(), planes, stride, lanes, bottom, above, pack }
+    }
+
+    /// Where the sets that the kernel writes begin.
+    pub fn output(&self) -> usize {
+        (1 + self.planes) * self.pitch
     }
 
     pub fn area_words(&self) -> usize {
-        (1 + self.planes) * self.words
+        2 * self.output()
     }
 
     pub fn kernel(&self, cpu: Cpu) -> Kernel<Self> {
-        match (cpu.has_fast_pext(), self.stride) {
+        match self.stride {
             #[cfg(target_arch = "x86_64")]
-            (true, _) => super::x86::gravity(self),
-            (_, ..=8) => self.dropping::<3>(cpu),
-            (_, 9..=16) => self.dropping::<4>(cpu),
-            (_, 17..=32) => self.dropping::<5>(cpu),
+            _ if let Some(kernel) = super::x86::gravity::kernel(self, cpu) => kernel,
+            ..=8 => self.dropping::<3>(cpu),
+            9..=16 => self.dropping::<4>(cpu),
+            17..=32 => self.dropping::<5>(cpu),
             _ => self.dropping::<6>(cpu),
         }
     }
@@ -141,11 +148,11 @@ impl Gravity {
     /// Packs the planes of an area that starts with their outline.
     #[cold]
     pub(super) fn close_columns(&self, area: &mut [u64]) {
-        let (outline, planes) = area.split_at_mut(self.words);
+        let (outline, planes) = area.split_at_mut(self.pitch);
         let place = |column: usize| (column / self.lanes, column % self.lanes * self.stride);
         let full = (0..self.words * self.lanes).map(place).filter(|&(word, shift)| outline[word] >> shift & 1 == 1);
         for ((from_word, from), (to_word, to)) in full.zip((0..).map(place)) {
-            for plane in planes.chunks_exact_mut(self.words) {
+            for plane in planes.chunks_exact_mut(self.pitch) {
                 let column = plane[from_word] >> from & low_bits(self.stride);
                 plane[from_word] ^= column << from;
                 plane[to_word] |= column << to;

@@ -20,9 +20,7 @@ pub(crate) struct Groups {
 
 impl Groups {
     pub fn new(geometry: &Geometry, offsets: Vec<usize>, least: u32) -> Self {
-        let words = geometry.words;
-        let pitch = if words == 1 { 1 } else { words.max(Geometry::VECTOR_WORDS) };
-        Self { words, pitch, offsets, least, cells: geometry.cells() }
+        Self { words: geometry.words, pitch: geometry.pitch(), offsets, least, cells: geometry.cells() }
     }
 
     /// Where the first group is written.
@@ -41,6 +39,10 @@ impl Groups {
             (1, 2) => kernel::<2, 1>(cpu),
             (1, 3) => kernel::<3, 1>(cpu),
             (1, 4) => kernel::<4, 1>(cpu),
+            #[cfg(target_arch = "x86_64")]
+            (4, 2) if is_near && cpu.is_tuned() => super::x86::groups::split::<2>,
+            #[cfg(target_arch = "x86_64")]
+            (4, 4) if is_near && cpu.is_tuned() => super::x86::groups::split::<4>,
             (4, 2) if is_near => kernel::<2, 4>(cpu),
             (4, 4) if is_near => kernel::<4, 4>(cpu),
             _ => kernel::<0, 0>(cpu),
@@ -50,7 +52,9 @@ impl Groups {
     /// For a board of one word. Lone cells need no flood, and taking them apart saves two fifths of the time.
     #[inline(always)]
     fn split_word<const LINKS: usize>(&self, area: &mut [u64]) -> u64 {
-        let links: [(u64, usize); LINKS] = std::array::from_fn(|index| (area[1 + index], self.offsets[index]));
+        let (masks, offsets) = (&area[1..=LINKS], &self.offsets[..LINKS]);
+        let mut links = [(0, 0); LINKS];
+        (0..LINKS).for_each(|index| links[index] = (masks[index], offsets[index]));
         let grow = |group: u64| {
             links.iter().fold(group, |grown, &(link, offset)| grown | (group & link) << offset | group >> offset & link)
         };

@@ -1,5 +1,7 @@
 //! Reading and writing the bit planes of a layer.
 
+use std::collections::BTreeSet;
+
 use super::Lowerer;
 use super::control::Slot;
 use super::sets::Set;
@@ -106,6 +108,9 @@ impl Lowerer<'_> {
         let (code, sets) = (self.code, self.sets);
         match (&a.form, &b.form) {
             (Packing::Stacked(a), Packing::Stacked(b)) => code.equal(*a, *b),
+            (Packing::Masked(planes, stay), Packing::Planes(before)) if planes == before => {
+                sets.none(sets.xor(*stay, self.occupied(b)))
+            }
             (Packing::Pieces(a), Packing::Pieces(b)) => {
                 code.equal(a.iter().zip(b).fold(code.value(0), |differ, (&a, &b)| code.or(differ, code.xor(a, b))), 0)
             }
@@ -186,7 +191,14 @@ impl Lowerer<'_> {
         let palette = self.layout.palette(tile.layer);
         let still = tile.colours.iter().filter(|&colour| palette.still.contains(colour));
         let still = still.map(|&colour| self.sets.constant(&self.still_cells(tile.layer, |other| other == colour)));
-        self.raw_planes(&self.tiles(tile.layer)).into_iter().chain(still).collect()
+        let moving = tile.colours.iter().filter(|&&colour| palette.is_moving(colour));
+        let codes: Vec<_> = moving.map(|&colour| palette.code(colour)).collect();
+        // Four colours take three planes, for the sake of the empty cells, but two tell them apart.
+        let tells = |&planes: &usize| {
+            codes.iter().map(|code| code % (1 << planes)).collect::<BTreeSet<_>>().len() == codes.len()
+        };
+        let needed = (0..palette.planes).find(tells).unwrap_or(palette.planes);
+        self.raw_planes(&self.tiles(tile.layer)).into_iter().take(needed).chain(still).collect()
     }
 
     /// A one in each plane of a stack, for the cell of bit 0.

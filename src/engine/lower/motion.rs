@@ -6,10 +6,11 @@ use super::layers::{Packing, Tiles};
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::bits::Gravity;
+use crate::engine::Optimisation;
 use crate::engine::analysis::orthogonal;
 use crate::engine::cliff::Cliff;
 use crate::engine::program::{Known, Value};
-use crate::ir::{DirectionId, LayerId, Statement, StatementKind, TileId, Type};
+use crate::ir::{ColourId, DirectionId, ExprKind, LayerId, Statement, StatementKind, TileId, Type};
 
 impl Lowerer<'_> {
     /// Moves the tiles in `movers` one step, into cells that are free by then.
@@ -73,16 +74,31 @@ impl Lowerer<'_> {
             && self.layout.downhill.is_some_and(|downhill| downhill.pack == *side)
     }
 
+    /// Splits off the fall that opens the body of a `settle`, if the rest only removes tiles. A round in which the rest
+    /// changes nothing is then the last that could change anything.
+    pub(super) fn split_opening_fall<'s>(&self, body: &'s [Statement]) -> (&'s [Statement], &'s [Statement]) {
+        let removes = |statement: &Statement| match &statement.kind {
+            StatementKind::Put { colour, .. } => matches!(colour.kind, ExprKind::Colour(ColourId::EMPTY)),
+            other => matches!(other, StatementKind::Let(..)),
+        };
+        let opens = body.split_first().is_some_and(|(first, rest)| {
+            matches!(&first.kind, StatementKind::Fall { direction, .. } if orthogonal(direction).is_some())
+                && rest.iter().all(removes)
+        });
+        body.split_at(usize::from(opens && self.tuning.allows(Optimisation::Gravity)))
+    }
+
     pub(super) fn gravity(&mut self, layer: LayerId, pack: bool) {
         let (code, sets, tiles) = (self.code, self.sets, self.tiles(layer));
-        let (planes, words) = (self.raw_planes(&tiles), self.layout.geometry.words);
+        let planes = self.raw_planes(&tiles);
         let job = Gravity::new(&self.layout.geometry, planes.len(), pack);
-        let area = code.scratch(job.area_words());
+        let (area, output, pitch) = (code.scratch(job.area_words()), job.output(), job.pitch);
         for (index, set) in [self.occupied(&tiles)].iter().chain(&planes).enumerate() {
-            sets.store(code.frame(), area + index * words, *set);
+            sets.store_input(area + index * pitch, *set);
         }
         code.call(job.kernel(self.tuning.cpu()), job, area, Known::ANY);
-        self.rearrange(&tiles, (1..=planes.len()).map(|index| sets.load(code.frame(), area + index * words)).collect());
+        let fallen = (1..=planes.len()).map(|index| sets.load(code.frame(), area + output + index * pitch));
+        self.rearrange(&tiles, fallen.collect());
     }
 
     /// Shifts the tiles that `movers` picks until it picks none.

@@ -265,11 +265,20 @@ impl Sets<'_> {
         }
     }
 
+    fn stores(self, offset: usize, set: &Set) -> impl Iterator<Item = (Op, Value)> {
+        let op = move |word| if self.is_wide() { Op::WideStore(offset) } else { Op::Store(offset + word) };
+        (0..).map(op).zip(set.limbs().iter().copied())
+    }
+
     pub fn store(self, address: Value, offset: usize, set: Set) {
-        for (word, &limb) in set.limbs().iter().enumerate() {
-            let op = if self.is_wide() { Op::WideStore(offset) } else { Op::Store(offset + word) };
+        for (op, limb) in self.stores(offset, &set) {
             self.code.ordered(op, &[address, limb], Known::ANY, false);
         }
+    }
+
+    /// Puts a set in the frame for a kernel that only reads it.
+    pub fn store_input(self, offset: usize, set: Set) {
+        self.stores(offset, &set).for_each(|(op, limb)| self.code.store_ahead(op, &[self.code.frame(), limb]));
     }
 
     /// The entry of a table of sets. The index is clamped wherever it is not known to lie within it.

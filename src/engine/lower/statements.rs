@@ -69,8 +69,10 @@ impl<'a> Lowerer<'a> {
             }
             StatementKind::Settle(body) => {
                 self.repeat_warily(&self.written(Part::Block(body)), MAX_ROUNDS, |this, done| {
+                    let (fall, rest) = this.split_opening_fall(body);
+                    this.statements(fall);
                     let before = this.env.clone();
-                    this.loop_body(body, done);
+                    this.loop_body(rest, done);
                     this.jump_if(this.same_state(&before), done);
                 })
             }

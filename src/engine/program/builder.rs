@@ -206,6 +206,14 @@ impl Builder {
         draft.define(Definition { op, operands: operands.to_vec(), wide, site }, known, home)
     }
 
+    /// A store to words that nothing else writes, which can therefore be lifted out of loops.
+    pub fn store_ahead(&self, op: Op, operands: &[Value]) {
+        let mut draft = self.draft.borrow_mut();
+        let home = if self.hoisting { draft.hoisted(operands) } else { draft.current() };
+        let site = self.provenance.borrow().current;
+        draft.define(Definition { op, operands: operands.to_vec(), wide: false, site }, Known::ANY, home);
+    }
+
     pub fn frame(&self) -> Value {
         self.pure(Op::Frame, &[], Known::ANY, false)
     }
