@@ -199,6 +199,8 @@ impl PassWalker {
                 let merges = traits.symmetric && (traits.maximising || traits.advances(cost));
                 let key =
                     if traits.symmetric { hold(&mut self.stack.keys, depth, state, merges, model) } else { state };
+                // Its length is then a constant, so hashing and comparing need no loop.
+                let key = &key[..words];
                 key_hash = if tracked && !traits.symmetric { state_hash } else { hash(key) };
                 let mut seen = false;
                 match table.probe(key, key_hash) {
