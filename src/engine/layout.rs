@@ -167,6 +167,19 @@ impl Layout {
         self.used.len()
     }
 
+    /// The bits of each word that can be set, which leaves out the cells that no tile can enter.
+    pub fn settable_bits(&self) -> Vec<u64> {
+        let mut bits: Vec<_> = self.used.iter().map(|&used| low_bits(used)).collect();
+        for layer in &self.layers {
+            layer
+                .planes
+                .iter()
+                .flat_map(|plane| plane.iter().zip(&layer.open))
+                .for_each(|(field, &open)| field.set(&mut bits, open));
+        }
+        bits
+    }
+
     /// Where the layers and the variables lie. They come first, so that an abstraction has them in the same places.
     pub fn position(&self) -> impl Hash {
         let planes: Vec<_> = self.layers.iter().map(|layer| layer.planes.clone()).collect();

@@ -189,7 +189,7 @@ impl LevelShape {
         let chosen = script.select(&hints);
         let traits = Traits {
             state_words: layout.state_words(),
-            used_bits: layout.used.clone(),
+            used_bits: layout.settable_bits(),
             context_words: lower::context_words(script, &layout, chosen),
             maximising: script.objective == Objective::BestScore,
             acyclic: usage.wears_down || script.within.is_some(),

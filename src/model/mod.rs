@@ -40,8 +40,8 @@ pub(crate) enum Purpose {
 pub(crate) struct Traits {
     /// The words of a state. Two nodes are the same state exactly when these are equal.
     pub state_words: usize,
-    /// How many of the low bits of each word can be set. A word that is not listed uses all.
-    pub used_bits: Vec<usize>,
+    /// The bits of each word that can be set. A word that is not listed uses all.
+    pub used_bits: Vec<u64>,
     /// Words that a model keeps after the state, about the move that made the node.
     pub context_words: usize,
     /// Costs may be negative, and a cycle is an error.

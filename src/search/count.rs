@@ -8,7 +8,7 @@ use super::run::{GaveUp, SearchRun, ending, in_parallel};
 use super::{Counts, SearchFailure, Settings};
 use crate::model::threads::lock;
 use crate::model::{Outcome, Problem, Purpose, Stop, StopReason, UNREACHABLE};
-use crate::table::{Errands, Lease, PackedSet, Rows, Shards, hash};
+use crate::table::{Errands, Lease, PackedSet, Rows, Shards, Squeezer, hash};
 
 /// Children are gathered until they fill this many words, so that their cache misses overlap and locks are seldom taken.
 const BATCH_WORDS: usize = 2048;
@@ -63,9 +63,9 @@ fn count_layers<'a>(
     by_depth: &mut Vec<u64>,
 ) -> Result<(), GaveUp> {
     let traits = run.traits;
-    let widths: Vec<_> = (0..traits.state_words).map(|word| *traits.used_bits.get(word).unwrap_or(&64)).collect();
-    let set = || Shards::new(run.shards().max(LEAST_SHARDS), || PackedSet::new(&widths, &run.budget));
-    let met = Met { images, states: set(), classes: set(), next: Mutex::default() };
+    let squeezer = Squeezer::new((0..traits.state_words).map(|word| *traits.used_bits.get(word).unwrap_or(&u64::MAX)));
+    let set = || Shards::new(run.shards().max(LEAST_SHARDS), || PackedSet::new(&squeezer.widths, &run.budget));
+    let met = Met { images, squeezer: &squeezer, states: set(), classes: set(), next: Mutex::default() };
     let mut counter = LayerCounter::new(run, &met);
     counter.expander.start()?;
     counter.gather();
@@ -96,6 +96,7 @@ fn count_layers<'a>(
 /// What the threads share.
 struct Met<'a> {
     images: Images,
+    squeezer: &'a Squeezer,
     states: Shards<PackedSet<'a>>,
     /// The representatives, where they are counted and the states are stored.
     classes: Shards<PackedSet<'a>>,
@@ -110,14 +111,17 @@ struct Layer {
 }
 
 /// States on their way to a set.
-struct Newcomers {
+struct Newcomers<'a> {
+    squeezer: &'a Squeezer,
     words: Vec<u64>,
+    /// The same states, squeezed.
+    keys: Vec<u64>,
     /// The hash of each, and whether it is to be expanded.
     marks: Vec<(u64, bool)>,
     errands: Errands,
 }
 
-impl Newcomers {
+impl Newcomers<'_> {
     #[inline]
     fn add(&mut self, expander: &mut Expander, number: usize, as_representative: bool, goes_on: bool) {
         let first = self.words.len();
@@ -126,29 +130,30 @@ impl Newcomers {
         } else {
             self.words.extend(expander.child(number).state().iter().copied());
         }
-        let hash = hash(&self.words[first..]);
+        let hash = hash(self.squeezer.push(&self.words[first..], &mut self.keys));
         self.errands.add_hashed(hash, self.marks.len());
         self.marks.push((hash, goes_on));
     }
 
     /// Gives the number that were new, and adds to `found` those of them that are to be expanded.
     fn enter(&mut self, run: &SearchRun, set: &Shards<PackedSet>, found: &mut Rows) -> Result<u64, GaveUp> {
-        let (words, mut new) = (run.traits.state_words, 0);
+        let (words, key_words, mut new) = (run.traits.state_words, self.squeezer.widths.len(), 0);
         set.visit(&mut self.errands, |_, set, items| {
             items.iter().for_each(|&item| set.prefetch(self.marks[item as usize].0));
             for &item in items {
-                let (state, (hash, goes_on)) =
-                    (&self.words[item as usize * words..][..words], self.marks[item as usize]);
-                if set.insert(state, hash, &|| run.must_stop()).map_err(|full| run.reason_for(full))? {
+                let (item, (hash, goes_on)) = (item as usize, self.marks[item as usize]);
+                let key = &self.keys[item * key_words..][..key_words];
+                if set.insert(key, hash, &|| run.must_stop()).map_err(|full| run.reason_for(full))? {
                     new += 1;
                     if goes_on {
-                        found.push()?.copy_from_slice(state);
+                        found.push()?.copy_from_slice(&self.words[item * words..][..words]);
                     }
                 }
             }
             Ok::<_, GaveUp>(())
         })?;
         self.words.clear();
+        self.keys.clear();
         self.marks.clear();
         Ok(new)
     }
@@ -159,8 +164,8 @@ struct LayerCounter<'a, 'm> {
     run: &'a SearchRun<'a>,
     met: &'m Met<'m>,
     expander: Expander<'a>,
-    states: Newcomers,
-    classes: Newcomers,
+    states: Newcomers<'m>,
+    classes: Newcomers<'m>,
     lease: Lease,
     counted: u64,
     found: Rows,
@@ -168,7 +173,13 @@ struct LayerCounter<'a, 'm> {
 
 impl<'a, 'm> LayerCounter<'a, 'm> {
     fn new(run: &'a SearchRun<'a>, met: &'m Met<'m>) -> Self {
-        let newcomers = || Newcomers { words: Vec::new(), marks: Vec::new(), errands: met.states.errands() };
+        let newcomers = || Newcomers {
+            squeezer: met.squeezer,
+            words: Vec::new(),
+            keys: Vec::new(),
+            marks: Vec::new(),
+            errands: met.states.errands(),
+        };
         Self {
             run,
             met,
@@ -218,7 +229,9 @@ impl<'a, 'm> LayerCounter<'a, 'm> {
     }
 
     fn flush(&mut self) -> Result<(), GaveUp> {
-        let bytes = |waiting: &Newcomers| waiting.words.capacity() * 8 + waiting.marks.capacity() * 24;
+        let bytes = |waiting: &Newcomers| {
+            (waiting.words.capacity() + waiting.keys.capacity()) * 8 + waiting.marks.capacity() * 24
+        };
         self.lease.cover(bytes(&self.states) + bytes(&self.classes))?;
         let states = self.states.enter(self.run, &self.met.states, &mut self.found)?;
         let classes = self.classes.enter(self.run, &self.met.classes, &mut self.found)?;

@@ -118,3 +118,20 @@ fn a_packed_set_agrees_with_a_plain_one_at_any_widths() {
         }
     }
 }
+
+#[test]
+fn squeezing_gives_each_bit_that_can_be_set_a_place_of_its_own() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..200 {
+        let mask = |_| [0, u64::MAX, random.u64(..), random.u64(..) & random.u64(..)][random.usize(..4)];
+        let masks: Vec<_> = (0..4).map(mask).collect();
+        let squeezer = super::Squeezer::new(masks.iter().copied());
+        let mut places = std::collections::HashSet::new();
+        for bit in crate::bits::set_bits(&masks) {
+            let mut state = [0; 4];
+            state[bit / 64] = 1 << (bit % 64);
+            let place = crate::bits::set_bits(squeezer.push(&state, &mut vec![7])).next().unwrap();
+            assert!(place % 64 < squeezer.widths[place / 64] && places.insert(place), "{masks:x?}");
+        }
+    }
+}

@@ -127,3 +127,11 @@ fn robots_on_a_large_board_take_one_word_and_no_operation_on_sets() {
     assert_agree(&game, &main_tunings(), &mut rng, 10, &mut compared);
     assert!(compared.children > 50 && compared.declined == 0, "{compared:?}");
 }
+
+#[test]
+fn cells_that_nothing_can_enter_take_no_room_in_a_whole_space() {
+    let script = compile("tile peg = \"o\"\noutside = \"_\"\nmove take(c in cells(peg)) { remove c }");
+    let cross = "rows:\n__ooo__\n__ooo__\nooooooo\nooo.ooo\nooooooo\n__ooo__\n__ooo__\n";
+    let engine = Compiler::default().load(read(&script, cross), &[], &Tuning::default());
+    assert_eq!(crate::table::Squeezer::new(engine.traits().used_bits.iter().copied()).widths, [33]);
+}
