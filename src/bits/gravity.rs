@@ -18,19 +18,19 @@ pub(crate) struct Gravity {
     pub lanes: usize,
     /// The lowest bit of each lane.
     pub bottom: u64,
-    /// By `n`: the bits that lie at least 2^`n` above the bottom of their lane.
-    above: [u64; 6],
+    /// The highest.
+    top: u64,
     /// Empty columns close to the left.
     pub pack: bool,
 }
 
-/// A fall without `pext`, for lanes of up to 2^`STEPS` cells, `WORDS` words at a time so that vectors can do it.
+/// A fall on any processor, `WORDS` words at a time so that vectors can do it.
 ///
-/// Each tile must drop by the number of holes below it. Step `n` drops by 2^`n` those for which that number has bit
-/// `n` set, in every lane at once: the "compress" of Hacker's Delight, kept within lanes.
-struct Dropping<const STEPS: usize, const WORDS: usize>;
+/// Each round closes the lowest hole of every lane. A move seldom leaves more than two in a lane, so on 15x15 this
+/// takes about 0.6 of the time of a branch-free shift by each power of two.
+struct Dropping<const WORDS: usize>;
 
-impl<const STEPS: usize, const WORDS: usize> KernelBody for Dropping<STEPS, WORDS> {
+impl<const WORDS: usize> KernelBody for Dropping<WORDS> {
     type Job = Gravity;
 
     #[inline(always)]
@@ -40,52 +40,43 @@ impl<const STEPS: usize, const WORDS: usize> KernelBody for Dropping<STEPS, WORD
         let (input, output) = area.split_at_mut(job.output());
         let (before, after, pitch) = (input.as_chunks::<WORDS>().0, output.as_chunks_mut().0, job.pitch / WORDS);
         for chunk in 0..job.words / WORDS {
-            let (stay, places) = (before[chunk], (0..=job.planes).map(|plane| plane * pitch + chunk));
-            let staying = |place: usize| -> [u64; WORDS] { from_fn(|word| before[place][word] & stay[word]) };
-            let floating = stay.iter().fold(0, |floating, stay| floating | stay & job.above[0] & !(stay << 1));
-            if pitch > 1 && floating == 0 {
-                for place in places {
-                    after[place] = staying(place);
-                }
-                continue;
+            let mut round = FallRound::new(job, before[chunk]);
+            for plane in 1..=job.planes {
+                after[plane * pitch + chunk] = round.apply(before[plane * pitch + chunk]);
             }
-            let movers = Self::movers(job, stay);
-            // The cells that stay fall like any plane, and so become the outline.
-            for place in places {
-                let mut fallen = staying(place);
-                for (step, movers) in movers.iter().enumerate() {
-                    fallen = from_fn(|word| lowered(fallen[word], movers[word], step));
+            let mut outline = round.apply(before[chunk]);
+            while outline.iter().fold(0, |floating, tiles| floating | tiles & !job.bottom & !(tiles << 1)) != 0 {
+                round = FallRound::new(job, outline);
+                for plane in 1..=job.planes {
+                    after[plane * pitch + chunk] = round.apply(after[plane * pitch + chunk]);
                 }
-                after[place] = fallen;
+                outline = round.apply(outline);
             }
+            after[chunk] = outline;
         }
         job.close_gaps(output);
         0
     }
 }
 
-impl<const STEPS: usize, const WORDS: usize> Dropping<STEPS, WORDS> {
-    /// The tiles that each step drops, where they are by then.
-    #[inline(always)]
-    fn movers(job: &Gravity, mut stay: [u64; WORDS]) -> [[u64; WORDS]; STEPS] {
-        let mut over_holes = stay.map(|stay| !stay << 1 & job.above[0]);
-        let mut movers = [[0; WORDS]; STEPS];
-        for (step, movers) in movers.iter_mut().enumerate() {
-            let mut odd = over_holes;
-            for reach in 0..STEPS {
-                odd = from_fn(|word| odd[word] ^ odd[word] << (1 << reach) & job.above[reach]);
-            }
-            *movers = from_fn(|word| odd[word] & stay[word]);
-            stay = from_fn(|word| lowered(stay[word], movers[word], step));
-            over_holes = from_fn(|word| over_holes[word] & !odd[word]);
-        }
-        movers
-    }
+/// The tiles below the lowest hole of their lane, and those above it.
+struct FallRound<const WORDS: usize> {
+    resting: [u64; WORDS],
+    loose: [u64; WORDS],
 }
 
-#[inline(always)]
-fn lowered(bits: u64, movers: u64, step: usize) -> u64 {
-    bits & !movers | (bits & movers) >> (1 << step)
+impl<const WORDS: usize> FallRound<WORDS> {
+    #[inline(always)]
+    fn new(job: &Gravity, tiles: [u64; WORDS]) -> Self {
+        // Adding 1 to a lane clears its lowest run of ones. Its top bit is added apart, so that no carry leaves it.
+        let loose = from_fn(|word| tiles[word] & (((tiles[word] & !job.top) + job.bottom) ^ (tiles[word] & job.top)));
+        Self { resting: from_fn(|word| tiles[word] ^ loose[word]), loose }
+    }
+
+    #[inline(always)]
+    fn apply(&self, bits: [u64; WORDS]) -> [u64; WORDS] {
+        from_fn(|word| bits[word] & self.resting[word] | (bits[word] & self.loose[word]) >> 1)
+    }
 }
 
 impl Gravity {
@@ -93,8 +84,8 @@ impl Gravity {
         assert!(geometry.upright);
         let (stride, lanes) = (geometry.stride, geometry.lanes().min(64 / geometry.stride));
         let bottom = (0..lanes).fold(0, |bits, lane| bits | 1 << (lane * stride));
-        let above = from_fn(|power| bottom * (low_bits(stride) & !low_bits(1 << power)));
-        Self { words: geometry.words, pitch: geometry.pitch(), planes, stride, lanes, bottom, above, pack }
+        let top = bottom << (stride - 1);
+        Self { words: geometry.words, pitch: geometry.pitch(), planes, stride, lanes, bottom, top, pack }
     }
 
     /// Where the sets that the kernel writes begin.
@@ -107,21 +98,12 @@ impl Gravity {
     }
 
     pub fn kernel(&self, cpu: Cpu) -> Kernel<Self> {
-        match self.stride {
+        match self.words % 4 {
             #[cfg(target_arch = "x86_64")]
             _ if let Some(kernel) = super::x86::gravity::kernel(self, cpu) => kernel,
-            ..=8 => self.dropping::<3>(cpu),
-            9..=16 => self.dropping::<4>(cpu),
-            17..=32 => self.dropping::<5>(cpu),
-            _ => self.dropping::<6>(cpu),
-        }
-    }
-
-    fn dropping<const STEPS: usize>(&self, cpu: Cpu) -> Kernel<Self> {
-        match self.words % 4 {
-            0 => cpu.kernel::<Dropping<STEPS, 4>>(),
-            2 => cpu.kernel::<Dropping<STEPS, 2>>(),
-            _ => cpu.kernel::<Dropping<STEPS, 1>>(),
+            0 => cpu.kernel::<Dropping<4>>(),
+            2 => cpu.kernel::<Dropping<2>>(),
+            _ => cpu.kernel::<Dropping<1>>(),
         }
     }
 
