@@ -9,7 +9,6 @@ pub(crate) enum Cliff {
     LongList,
     LargeMatching,
     EndBeforeChoice,
-    VaryingGrid,
     UnansweredAbstraction,
     StepwiseFall,
     StepwisePack,
@@ -67,9 +66,6 @@ impl Cliff {
                 "the move can end with `win`, `lose` or `return` before this choice, which a hint names",
                 "make every choice first, or give the early ending a `move` of its own",
             ),
-            Self::VaryingGrid => {
-                ("this grid is picked while the move runs", "use `if` to pick between calls that each name one grid")
-            }
             Self::UnansweredAbstraction => (
                 "this asks an abstraction about a state that its table lacks",
                 "ask abstractions in a `bound` or a `prune`, which make no claim about such a state",

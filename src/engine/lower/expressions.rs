@@ -4,7 +4,6 @@ use super::control::{Label, Slot};
 use super::symbol::Symbol;
 use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
-use crate::engine::cliff::Cliff;
 use crate::engine::program::Value;
 use crate::ir::{Builtin, Expr, ExprKind, Function, FunctionId, LocalId, Part, StatementKind, Type};
 
@@ -21,10 +20,6 @@ impl<'a> Lowerer<'a> {
             ExprKind::Constant(id) => self.known_symbol(&self.game.constants[id.index()], &expr.ty),
             ExprKind::Local(id) => self.env[&Slot::Local(*id)].clone(),
             _ if !code.is_reachable() || self.is_huge() => self.decline(&expr.ty),
-            _ if expr.ty == Type::Grid => {
-                code.decline_for(Cliff::VaryingGrid, code.value(true));
-                self.blank(&expr.ty)
-            }
             ExprKind::Int(number) => Symbol::Word(code.value(*number)),
             ExprKind::Bool(truth) => Symbol::Word(code.value(*truth)),
             ExprKind::Colour(colour) => self.known_symbol(&crate::reference::Value::Colour(*colour), &expr.ty),

@@ -5,11 +5,10 @@ use super::control::{Label, Slot};
 use super::generators::Needs;
 use super::small_groups::GroupUse;
 use super::symbol::{List, Symbol};
-use crate::engine::cliff::Cliff;
 use crate::engine::program::Value;
 use crate::ir::{
     Builtin, Generator, LayerId, LocalId, MAX_INT, MAX_ROUNDS, Objective, Part, Resource, Statement, StatementKind,
-    Type, VariableId,
+    VariableId,
 };
 
 impl<'a> Lowerer<'a> {
@@ -38,9 +37,6 @@ impl<'a> Lowerer<'a> {
     fn statement(&mut self, statement: &'a Statement) {
         let (code, _site) = (self.code, self.code.at(statement.span));
         match &statement.kind {
-            StatementKind::Assign(_, value) if value.ty == Type::Grid => {
-                code.decline_for(Cliff::VaryingGrid, code.value(true))
-            }
             StatementKind::Let(local, value) | StatementKind::Assign(local, value) => {
                 let symbol = self.expr(value);
                 self.env.insert(Slot::Local(*local), symbol);

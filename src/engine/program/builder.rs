@@ -144,14 +144,8 @@ impl Builder {
         provenance.cliffs.push((CliffSite { cliff, penalty, span }, block));
     }
 
-    /// The part of the script that has made the most values.
     pub fn busiest_span(&self) -> Span {
-        let (draft, provenance) = (self.draft.borrow(), self.provenance.borrow());
-        let mut counts = HashMap::<Span, usize>::new();
-        for span in draft.values.iter().filter_map(|definition| provenance.spans(definition.site).next()) {
-            *counts.entry(span).or_default() += 1;
-        }
-        counts.into_iter().max_by_key(|&(span, count)| (count, span.start, span.end)).unwrap_or_default().0
+        self.provenance.borrow().most_repeated()
     }
 
     pub fn size(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Which part of the script each operation was lowered from, and where the lowering left the fast path.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use super::BlockId;
 use crate::diagnostic::Span;
@@ -29,6 +30,14 @@ impl Provenance {
     /// Why a block ends by declining, if it does so for a cliff.
     pub fn declining(&self, block: BlockId) -> Option<CliffSite> {
         self.cliffs.iter().find(|(site, home)| *home == block && site.penalty != Penalty::Slower).map(|&(site, _)| site)
+    }
+
+    /// The span that has been written out most often.
+    pub(super) fn most_repeated(&self) -> Span {
+        let mut counts = HashMap::<Span, usize>::new();
+        self.sites.iter().for_each(|&(span, _)| *counts.entry(span).or_default() += 1);
+        let rank = |&(span, count): &(Span, usize)| (count, span.end - span.start, span.start);
+        counts.into_iter().max_by_key(rank).unwrap_or_default().0
     }
 
     /// The span that is being lowered.
