@@ -5,8 +5,8 @@ use crate::model::{Cost, Head, Nodes, Traits, UNREACHABLE};
 use crate::table::{Budget, Full, Lease, hash, same};
 
 const CHAINS: usize = 256;
-/// Children of no more words than this are sorted in place, by insertion.
-const FEW_WORDS: usize = 48;
+/// Short children of no more words than this in all are sorted in place, by insertion.
+const FEW_WORDS: usize = 64;
 const NO_NODE: usize = usize::MAX;
 
 /// An expanded node on the path.
@@ -174,16 +174,14 @@ impl Stack {
                 record[Head::COST] as Cost + record[Head::BOUND] as Cost
             }
         };
-        if records.len() <= FEW_WORDS {
-            for next in (stride..records.len()).step_by(stride) {
-                let (mut place, moving) = (next, rank(&records[next..]));
-                while place > 0 && rank(&records[place - stride..]) > moving {
-                    let (earlier, later) = records.split_at_mut(place);
-                    earlier[place - stride..].swap_with_slice(&mut later[..stride]);
-                    place -= stride;
-                }
-            }
-            return;
+        match stride {
+            _ if records.len() > FEW_WORDS => {}
+            5 => return sort_few::<5>(records, rank),
+            6 => return sort_few::<6>(records, rank),
+            7 => return sort_few::<7>(records, rank),
+            8 => return sort_few::<8>(records, rank),
+            9 => return sort_few::<9>(records, rank),
+            _ => {}
         }
         let ranks = (0..end - first).map(|number| rank(&records[number * stride..]));
         if ranks.clone().is_sorted() {
@@ -220,5 +218,34 @@ impl Stack {
         self.frames[level].next = end;
         self.route.push(place - 1);
         Ok(batch)
+    }
+}
+
+/// With a constant stride, a record moves as a few vectors.
+#[inline(always)]
+fn sort_few<const STRIDE: usize>(records: &mut [u64], rank: impl Fn(&[u64]) -> Cost) {
+    let records = records.as_chunks_mut::<STRIDE>().0;
+    for next in 1..records.len() {
+        let (mut place, moving) = (next, records[next]);
+        while place > 0 && rank(&records[place - 1]) > rank(&moving) {
+            records[place] = records[place - 1];
+            place -= 1;
+        }
+        records[place] = moving;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_few_records_are_sorted_whole_and_stably() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in 0..12 {
+            let mut wanted: Vec<_> = (0..count).map(|number| [random.u64(..4), number]).collect();
+            let mut records = wanted.concat();
+            super::sort_few::<2>(&mut records, |record| record[0] as super::Cost);
+            wanted.sort_by_key(|record| record[0]);
+            assert_eq!(records, wanted.concat());
+        }
     }
 }
