@@ -17,7 +17,7 @@ impl Table {
 
     #[inline(always)]
     fn entry(&mut self, board: Planes<u64>) -> &mut (Planes<u64>, i64) {
-        let mix = |hash: u64, plane| (hash.rotate_left(29) ^ plane).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mix = |hash: u64, plane: u64| (hash.rotate_left(29) ^ plane).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let place = board.0.into_iter().fold(0, mix) >> (64 - self.0.len().trailing_zeros());
         &mut self.0[place as usize]
     }
