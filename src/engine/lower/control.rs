@@ -32,11 +32,13 @@ pub(super) struct Loop {
     header: BlockId,
     /// The slots that go round, each with its capacity if it is a list.
     carried: Vec<(Slot, usize)>,
-    loops_before: usize,
+    unwatched_before: i64,
 }
 
 /// Rounds of outer loops between looks at the clock, which costs as much as a few of them.
 const FUEL: usize = 256;
+/// The most rounds of nested loops that use no fuel.
+const MOST_UNWATCHED: i64 = 256;
 
 /// The area is the word that holds the address of the `Stop`.
 unsafe extern "C" fn is_stopped((): &(), area: *mut u64) -> u64 {
@@ -221,14 +223,16 @@ impl<'a> Lowerer<'a> {
             let parameters: Vec<Value> = values.iter().enumerate().map(parameter).collect();
             self.env.insert(slot, self.unflatten(model, &parameters));
         }
-        self.loops += 1;
-        Loop { header, carried, loops_before: self.loops }
+        Loop { header, carried, unwatched_before: std::mem::take(&mut self.unwatched) }
     }
 
-    /// Goes round again. A loop that is `long`, or holds another, heeds the clock.
-    pub(super) fn close_loop(&mut self, ring: Loop, long: bool) {
+    /// Goes round again, at most `rounds` times. A loop heeds the clock if that is long, with the loops that it holds.
+    pub(super) fn close_loop(&mut self, ring: Loop, rounds: i64) {
         let code = self.code;
-        if long || self.loops > ring.loops_before {
+        let most = if self.unwatched == 0 { self.layout.geometry.cells() as i64 } else { MOST_UNWATCHED };
+        let all_rounds = rounds.max(1).saturating_mul(1 + self.unwatched);
+        self.unwatched = ring.unwatched_before + if all_rounds > most { 1 } else { all_rounds };
+        if all_rounds > most {
             let fuel = code.subtract(code.load(code.frame(), frame::FUEL, Known::up_to(FUEL)), 1);
             code.store(code.frame(), frame::FUEL, fuel);
             self.when(code.less(fuel, 0), |_| {
@@ -251,7 +255,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn repeat(&mut self, slots: &[Slot], round: impl FnOnce(&mut Self, Label)) {
         let (ring, done) = (self.open_loop(slots), self.label());
         round(self, done);
-        self.close_loop(ring, false);
+        self.close_loop(ring, self.layout.geometry.cells() as i64);
         self.bind(done);
     }
 
@@ -264,7 +268,7 @@ impl<'a> Lowerer<'a> {
         let so_far = self.env[&rounds].word();
         self.decline_if(code.equal(so_far, most - 1));
         self.set_word(rounds, code.add(so_far, 1));
-        self.close_loop(ring, most > self.layout.geometry.cells() as i64);
+        self.close_loop(ring, most);
         self.bind(done);
         self.take(rounds);
     }

@@ -9,7 +9,7 @@ use super::{LARGE_PROGRAM, Lowerer};
 use crate::bits::set_bits;
 use crate::engine::Optimisation;
 use crate::engine::program::Value;
-use crate::ir::{Expr, Generator, LocalId, MAX_LIST, MAX_ROUNDS, TileId, Type};
+use crate::ir::{Builtin, Expr, ExprKind, Generator, LayerId, LocalId, MAX_LIST, MAX_ROUNDS, TileId, Type};
 
 /// A generator whose arguments have been evaluated.
 pub(super) enum Items {
@@ -62,9 +62,10 @@ impl<'a> Lowerer<'a> {
                     (cells == self.moving_cells(*tile)).then(|| self.tiles(self.script.tiles[tile.index()].layer)),
                 )
             }
-            Generator::Regions { cells, directions } => {
-                let (cells, directions) = (self.expr(cells).set(), self.expr(directions));
-                Items::Groups(self.find_groups(cells, &[], directions.list(), needs.least_size, needs.ordered), None)
+            Generator::Regions { cells: set, directions } => {
+                let (cells, directions) = (self.expr(set).set(), self.expr(directions));
+                let found = self.find_groups(cells, &[], directions.list(), needs.least_size, needs.ordered);
+                Items::Groups(found, self.removable_layer(set).map(|layer| self.tiles(layer)))
             }
             Generator::Colours(tile) => {
                 let (colours, tiles) = self.possible_colours(*tile);
@@ -101,6 +102,28 @@ impl<'a> Lowerer<'a> {
                     Items::List(list)
                 }
             }
+        }
+    }
+
+    /// The layer, if the set is that of a tile or of a named colour, and all its cells can be emptied.
+    fn removable_layer(&self, set: &Expr) -> Option<LayerId> {
+        match &set.kind {
+            ExprKind::Tile(tile) => {
+                (self.tile_cells(*tile) == self.moving_cells(*tile)).then(|| self.script.tiles[tile.index()].layer)
+            }
+            ExprKind::Builtin(Builtin::Holding(layer), colour) => {
+                let palette = self.layout.palette(*layer);
+                let (least, most) = match colour[0].kind {
+                    ExprKind::Colour(id) => (palette.code(id) as i64, palette.code(id) as i64),
+                    ExprKind::Local(id) => {
+                        let known = self.code.known(self.env[&Slot::Local(id)].word());
+                        (known.least, known.most)
+                    }
+                    _ => return None,
+                };
+                (least > 0 && most <= palette.moving as i64).then_some(*layer)
+            }
+            _ => None,
         }
     }
 
@@ -228,7 +251,7 @@ impl<'a> Lowerer<'a> {
             body(self, code.assume(number, least, most), done);
         }
         self.set_word(counter, code.add(number, 1));
-        self.close_loop(ring, most - least > self.layout.geometry.cells() as i64);
+        self.close_loop(ring, most + 1 - least);
         self.bind(done);
         self.take(counter);
     }

@@ -78,7 +78,7 @@ pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Result<Program, Cli
         env: Env::new(),
         labels: Vec::new(),
         temporaries: Vec::new(),
-        loops: 0,
+        unwatched: 0,
         carried: 0,
         exits: Exits::default(),
         groups: Vec::new(),
@@ -122,8 +122,8 @@ struct Lowerer<'a> {
     labels: Vec<Vec<(BlockId, Env)>>,
     /// The range of each temporary.
     temporaries: Vec<(i64, i64)>,
-    /// The loops opened so far.
-    loops: usize,
+    /// The most rounds that use no fuel, of the loops so far within the innermost open one.
+    unwatched: i64,
     /// The slots carried to labels so far.
     carried: usize,
     exits: Exits,

@@ -1,13 +1,15 @@
 //! Choosing one state, the least, from those that the `symmetry` hints make equal.
 
+mod colours;
 mod lines;
 mod sums;
 
 use super::layout::{Field, Layout, Storage};
 use super::palette::Contents;
-use crate::bits::{low_bits, set_bits};
-use crate::ir::{HintId, LayerId, Type};
+use crate::bits::set_bits;
+use crate::ir::{HintId, Type};
 use crate::reference::{Cell, Game};
+use colours::Interchange;
 use lines::LineSorter;
 
 /// Up to this many words, a state is transformed a byte at a time through a table that fits the cache.
@@ -36,12 +38,6 @@ struct BitPermutation {
 struct CellField {
     field: Field,
     within: Option<(Field, u64)>,
-}
-
-struct Interchange {
-    hint: HintId,
-    layer: LayerId,
-    codes: Vec<usize>,
 }
 
 impl CellField {
@@ -111,7 +107,7 @@ impl Symmetries {
             let tile = &game.script.tiles[tile.index()];
             let palette = layout.palette(tile.layer);
             let codes = (1..=palette.moving).filter(|&code| tile.colours.contains(&palette.colours[code])).collect();
-            Interchange { hint, layer: tile.layer, codes }
+            Interchange::new(layout, hint, tile.layer, codes)
         });
         let sorters = lines(game, contents, hints)
             .iter()
@@ -139,7 +135,13 @@ impl Symmetries {
     pub fn reduce(&self, layout: &Layout, state: &mut [u64], images: &mut Vec<u64>) -> Option<HintId> {
         let words = state.len();
         images.clear();
-        let scratch_words = self.sorters.iter().map(LineSorter::scratch_words).max().unwrap_or(0);
+        let scratch_words = self
+            .sorters
+            .iter()
+            .map(LineSorter::scratch_words)
+            .chain(self.interchanges.iter().map(Interchange::scratch_words))
+            .max()
+            .unwrap_or(0);
         images.resize(scratch_words + self.transforms.len() * words, 0);
         let (scratch, images) = images.split_at_mut(scratch_words);
         if self.by_byte.is_empty() {
@@ -160,10 +162,10 @@ impl Symmetries {
                 }
             }
         }
-        let mut changed_by = self.relabel(layout, state, scratch);
+        let mut changed_by = self.relabel(state, scratch);
         for (transform, image) in self.transforms.iter().zip(images.chunks_exact_mut(words)) {
             self.cells.iter().for_each(|cell| cell.replace(image, |bit| transform.cells[bit as usize]));
-            self.relabel(layout, image, scratch);
+            self.relabel(image, scratch);
             if image.iter().lt(state.iter()) {
                 state.iter_mut().zip(image).for_each(|(word, least)| *word = *least);
                 changed_by = Some(transform.hint);
@@ -177,16 +179,16 @@ impl Symmetries {
 
     /// With both lines and colours to interchange, equal states may still come out as different images.
     #[inline]
-    fn relabel(&self, layout: &Layout, state: &mut [u64], scratch: &mut [u64]) -> Option<HintId> {
-        let mut sort = |state: &mut [u64]| {
+    fn relabel(&self, state: &mut [u64], scratch: &mut [u64]) -> Option<HintId> {
+        let sort = |state: &mut [u64], scratch: &mut [u64]| {
             let changed = self.sorters.iter().filter(|sorter| sorter.apply(&self.cells, state, scratch));
             changed.fold(None, |_, sorter| Some(sorter.hint))
         };
-        let sorted_by = sort(state);
+        let sorted_by = sort(state, scratch);
         let recoloured_by = self.interchanges.iter().fold(None, |changed_by, interchange| {
-            interchange.apply(layout, state).then_some(interchange.hint).or(changed_by)
+            interchange.apply(state, scratch).then_some(interchange.hint).or(changed_by)
         });
-        recoloured_by.and_then(|_| sort(state)).or(recoloured_by).or(sorted_by)
+        recoloured_by.and_then(|_| sort(state, scratch)).or(recoloured_by).or(sorted_by)
     }
 }
 
@@ -216,41 +218,4 @@ fn tabulate(layout: &Layout, transforms: &[BitPermutation]) -> Vec<u64> {
         }
     }
     table
-}
-
-impl Interchange {
-    /// Gives the colours their codes in the order in which they first appear, and says whether that changed any.
-    fn apply(&self, layout: &Layout, state: &mut [u64]) -> bool {
-        let planes = &layout.layers[self.layer.index()].planes;
-        let mut renamed = [0u16; 256];
-        let (mut seen, mut changed) = (0, false);
-        for word in 0..if self.codes.len() <= renamed.len() { layout.geometry.words } else { 0 } {
-            let mut rest = planes.iter().fold(0, |occupied, fields| occupied | fields[word].get(state));
-            while rest != 0 {
-                let (bit, mut code, mut cells) = (rest.trailing_zeros(), 0, rest);
-                for (plane, fields) in planes.iter().enumerate() {
-                    let bits = fields[word].get(state);
-                    code |= (bits as usize >> bit & 1) << plane;
-                    cells &= bits ^ (bits >> bit & 1).wrapping_sub(1);
-                }
-                rest &= !cells;
-                let Ok(index) = self.codes.binary_search(&code) else { continue };
-                if renamed[index] == 0 {
-                    renamed[index] = self.codes[seen] as u16;
-                    seen += 1;
-                }
-                let differs = code ^ usize::from(renamed[index]);
-                changed |= differs != 0;
-                for field in planes
-                    .iter()
-                    .enumerate()
-                    .filter(|(plane, _)| differs >> plane & 1 == 1)
-                    .map(|(_, fields)| fields[word])
-                {
-                    state[field.word] ^= (cells & low_bits(field.bits)) << field.shift;
-                }
-            }
-        }
-        changed
-    }
 }
