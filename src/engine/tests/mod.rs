@@ -2,6 +2,7 @@
 //! optimisation off in turn.
 
 mod boards;
+mod canonical;
 mod commuting;
 mod emulated;
 mod matching;
@@ -360,4 +361,26 @@ fn the_moves_offered_to_a_rollout_are_the_children() {
         }
         assert!(!wanted.is_empty() && taken == wanted, "{name} {tuning:?}");
     }
+}
+
+#[test]
+fn long_lists_and_long_loops_stay_in_the_engine() {
+    let script = compile(
+        "tile box = \"1\"
+        var digits: list of int 0..9 up to 200 = list(x in 1..150: x % 10)
+        var least: int 1..4 = 2
+        move grow(d in 1..2) { digits = list(x in append(digits, d): (x + d) % 10) }
+        move turn { least = least % 4 + 1; remove runs(box, least + 2, if least > 2 then [right] else [down]) }
+        move count_up { var n = 0; while n < 17000 + least { n += 1 }; least = n % 4 + 1 }
+        move take(c in cells(box)) { if row(c) == 1 { win }; choose d in orthogonal; remove next(c, d) }",
+    );
+    let (mut rng, mut compared) = (Rng::with_seed(9), Compared::default());
+    assert_agree(
+        &read(&script, &random_board(&mut rng, 5, 5, "111.")),
+        &main_tunings()[..1],
+        &mut rng,
+        2,
+        &mut compared,
+    );
+    assert!(compared.children > 10 && compared.declined == 0, "{compared:?}");
 }
