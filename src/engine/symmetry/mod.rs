@@ -133,6 +133,34 @@ impl Symmetries {
 
     /// Replaces `state` by the least of its images, and names the hint that changed it, if one did.
     pub fn reduce(&self, layout: &Layout, state: &mut [u64], images: &mut Vec<u64>) -> Option<HintId> {
+        let only_turns = self.cells.is_empty() && self.interchanges.is_empty() && self.sorters.is_empty();
+        let changed_by = match (&mut *state, self.transforms.len()) {
+            ([word], 1) if only_turns => self.turn_word::<1>(word, layout.used[0]),
+            ([word], 3) if only_turns => self.turn_word::<3>(word, layout.used[0]),
+            ([word], 7) if only_turns => self.turn_word::<7>(word, layout.used[0]),
+            _ => self.take_least(layout, state, images),
+        };
+        if changed_by.is_some() {
+            self.uneven_sums.iter().for_each(|&index| sums::rework(layout, &layout.sums[index], state));
+        }
+        changed_by
+    }
+
+    /// A state of one word has all its images in registers.
+    fn turn_word<const TRANSFORMS: usize>(&self, word: &mut u64, bits: usize) -> Option<HintId> {
+        let (rows, mut images) = (self.by_byte.as_chunks::<TRANSFORMS>().0, [0; TRANSFORMS]);
+        for byte in 0..bits.div_ceil(8) {
+            let shares = rows[byte * 256 + (*word >> (byte * 8) & 0xff) as usize];
+            images.iter_mut().zip(shares).for_each(|(image, share)| *image |= share);
+        }
+        let mut least = TRANSFORMS;
+        for (index, image) in images.into_iter().enumerate() {
+            (least, *word) = std::hint::select_unpredictable(image < *word, (index, image), (least, *word));
+        }
+        self.transforms.get(least).map(|transform| transform.hint)
+    }
+
+    fn take_least(&self, layout: &Layout, state: &mut [u64], images: &mut Vec<u64>) -> Option<HintId> {
         let words = state.len();
         images.clear();
         let scratch_words = self
@@ -170,9 +198,6 @@ impl Symmetries {
                 state.iter_mut().zip(image).for_each(|(word, least)| *word = *least);
                 changed_by = Some(transform.hint);
             }
-        }
-        if changed_by.is_some() {
-            self.uneven_sums.iter().for_each(|&index| sums::rework(layout, &layout.sums[index], state));
         }
         changed_by
     }

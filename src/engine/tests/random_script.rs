@@ -361,7 +361,7 @@ pub(super) fn generate(rng: &mut Rng) -> String {
 /// A script whose moves neither make tiles nor remove them.
 pub(super) fn generate_rearranging(rng: &mut Rng) -> String {
     let template = "move play(a in cells(thing), d in [left, down]) {
-        let g = thing - a; let k = size(g + $c)
+        let g = thing - a; var k = 1; k = size(g + $c)
         $M; zone = $s; n = $i % 40; $M; held = $o; path = [$c]; score if $b then k else 0
     }
     maximize score
