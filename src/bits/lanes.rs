@@ -5,7 +5,7 @@
 use super::cpu::KernelBody;
 use super::{Cpu, Kernel};
 
-type Block = [u8; Lanes::BLOCK];
+type LaneBlock = [u8; Lanes::BLOCK];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes {
@@ -104,7 +104,7 @@ fn read<const BYTES: usize>(frame: &[u8], byte: usize) -> [u8; BYTES] {
 }
 
 #[inline(always)]
-fn lanewise(mut a: Block, b: Block, combine: impl Fn(u8, u8) -> u8) -> Block {
+fn lanewise(mut a: LaneBlock, b: LaneBlock, combine: impl Fn(u8, u8) -> u8) -> LaneBlock {
     for lane in 0..Lanes::BLOCK {
         a[lane] = combine(a[lane], b[lane]);
     }

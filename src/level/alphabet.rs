@@ -13,14 +13,14 @@ const MOST_CELLS: usize = MAX_SIDE * MAX_SIDE + 1;
 const VARIATION_SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cell {
+pub(super) enum WrittenCell {
     Glyph(GlyphId),
     Outside,
     /// A bare space or an empty field. Only the whole picture shows whether it is a cell or indentation.
     Gap,
 }
 
-impl Cell {
+impl WrittenCell {
     pub fn glyph(self) -> Option<GlyphId> {
         if let Self::Glyph(glyph) = self { Some(glyph) } else { None }
     }
@@ -28,7 +28,7 @@ impl Cell {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Row {
-    pub cells: Vec<Cell>,
+    pub cells: Vec<WrittenCell>,
     /// Whether separators stand between the cells.
     pub separated: bool,
     /// Leading tabs on a row whose spaces are cells.
@@ -36,14 +36,14 @@ pub(super) struct Row {
 }
 
 impl Row {
-    pub fn separated(cells: Vec<Cell>) -> Self {
+    pub fn separated(cells: Vec<WrittenCell>) -> Self {
         Self { cells, separated: true, tabs: 0 }
     }
 }
 
 pub(super) struct Alphabet {
-    ascii: [Option<Cell>; 128],
-    others: HashMap<String, Cell>,
+    ascii: [Option<WrittenCell>; 128],
+    others: HashMap<String, WrittenCell>,
     /// Letters accepted only as the other case of a glyph.
     pub folded: Vec<char>,
     /// The field separators that are no part of any glyph.
@@ -53,17 +53,17 @@ pub(super) struct Alphabet {
     /// The length of the longest glyph.
     pub longest: usize,
     /// What a space inside a row stands for, where spaces are cells.
-    pub space: Option<Cell>,
+    pub space: Option<WrittenCell>,
     /// What completes a short row, where rows may be short.
-    pub padding: Option<Cell>,
+    pub padding: Option<WrittenCell>,
     /// Whether a space in every second column can only be a separator.
     pub spaces_may_separate: bool,
 }
 
 impl Alphabet {
     pub fn new(format: &Format) -> Self {
-        let glyphs = (0..).zip(&format.glyphs).map(|(id, text)| (text, Cell::Glyph(GlyphId(id))));
-        let spellings = glyphs.chain(format.outside.iter().map(|text| (text, Cell::Outside)));
+        let glyphs = (0..).zip(&format.glyphs).map(|(id, text)| (text, WrittenCell::Glyph(GlyphId(id))));
+        let spellings = glyphs.chain(format.outside.iter().map(|text| (text, WrittenCell::Outside)));
         let mut alphabet = Self {
             ascii: [None; 128],
             others: HashMap::new(),
@@ -93,16 +93,16 @@ impl Alphabet {
                 }
             }
         }
-        let edge = if format.outside.is_empty() { Cell::Glyph(GlyphId(0)) } else { Cell::Outside };
+        let edge = if format.outside.is_empty() { WrittenCell::Glyph(GlyphId(0)) } else { WrittenCell::Outside };
         let (spelled, ragged) = (alphabet.cell(" "), format.is_ragged().then_some(edge));
         alphabet.space = spelled.or(ragged);
         alphabet.padding = ragged.or(spelled);
-        alphabet.spaces_may_separate = !matches!(spelled, Some(Cell::Glyph(_))) || format.has(Dialect::Xsb);
+        alphabet.spaces_may_separate = !matches!(spelled, Some(WrittenCell::Glyph(_))) || format.has(Dialect::Xsb);
         alphabet
     }
 
     /// Adds a spelling unless it is taken, and says whether it did.
-    fn add(&mut self, text: &str, cell: Cell) -> bool {
+    fn add(&mut self, text: &str, cell: WrittenCell) -> bool {
         let free = !text.is_empty() && !self.others.contains_key(text) && (text.len() > 1 || self.cell(text).is_none());
         match text.as_bytes() {
             _ if !free => {}
@@ -112,7 +112,7 @@ impl Alphabet {
         free
     }
 
-    pub fn cell(&self, text: &str) -> Option<Cell> {
+    pub fn cell(&self, text: &str) -> Option<WrittenCell> {
         match text.as_bytes() {
             &[byte] => self.ascii[usize::from(byte)],
             _ if text.contains(VARIATION_SELECTORS) && !self.others.contains_key(text) => {
@@ -122,7 +122,7 @@ impl Alphabet {
         }
     }
 
-    pub fn letter(&self, letter: char) -> Option<Cell> {
+    pub fn letter(&self, letter: char) -> Option<WrittenCell> {
         match self.ascii.get(letter as usize) {
             Some(&cell) => cell,
             None => self.cell(letter.encode_utf8(&mut [0; 4])),
@@ -144,17 +144,17 @@ impl Alphabet {
     }
 
     /// A cell that stands alone: spreadsheets may quote it, and people pad numbers with zeros.
-    pub fn word(&self, word: &str) -> Result<Cell, String> {
+    pub fn word(&self, word: &str) -> Result<WrittenCell, String> {
         let unpadded = || self.cell(&word.parse::<u32>().ok().filter(|_| !self.compact)?.to_string());
         self.cell(word).or_else(|| self.cell(unquoted(word))).or_else(unpadded).ok_or_else(|| stray(word))
     }
 
     /// What a blank field of a table stands for.
-    pub fn blank(&self) -> Cell {
-        self.space.unwrap_or(Cell::Glyph(GlyphId(0)))
+    pub fn blank(&self) -> WrittenCell {
+        self.space.unwrap_or(WrittenCell::Glyph(GlyphId(0)))
     }
 
-    pub fn field(&self, text: &str) -> Result<Cell, String> {
+    pub fn field(&self, text: &str) -> Result<WrittenCell, String> {
         match text.trim() {
             "" => Ok(self.blank()),
             word => self.word(word).or_else(|flaw| self.float(word).ok_or(flaw)),
@@ -162,7 +162,7 @@ impl Alphabet {
     }
 
     /// NumPy and pandas write whole numbers as `1.0` or `1.0e+00`.
-    fn float(&self, word: &str) -> Option<Cell> {
+    fn float(&self, word: &str) -> Option<WrittenCell> {
         let number = unquoted(word).parse::<f64>().ok().filter(|number| word.contains('.') && number.fract() == 0.0)?;
         self.cell(&number.to_string())
     }
@@ -204,7 +204,7 @@ impl Alphabet {
         let mut cells = Vec::with_capacity(body.len().min(MOST_CELLS));
         if let Some(delimiter) = self.delimiters.iter().copied().find(|&delimiter| body.contains(delimiter)).or(tab) {
             for field in text.split(delimiter).map(str::trim).take(MOST_CELLS) {
-                cells.push(if unquoted(field).is_empty() { Cell::Gap } else { self.field(field)? });
+                cells.push(if unquoted(field).is_empty() { WrittenCell::Gap } else { self.field(field)? });
             }
             return Ok(Row::separated(cells));
         }
@@ -234,11 +234,11 @@ impl Alphabet {
     }
 
     /// A row in which every character is a cell, spaces too.
-    fn drawn(&self, text: &str, mut cells: Vec<Cell>) -> Result<Row, String> {
+    fn drawn(&self, text: &str, mut cells: Vec<WrittenCell>) -> Result<Row, String> {
         let body = text.trim_start_matches('\t');
         for letter in letters(body).take(MOST_CELLS) {
             match letter {
-                " " | "\u{a0}" => cells.push(Cell::Gap),
+                " " | "\u{a0}" => cells.push(WrittenCell::Gap),
                 "\t" => return Err("a tab follows spaces here, so the columns are unclear".to_owned()),
                 _ => self.push_letter(letter, body, &mut cells)?,
             }
@@ -247,7 +247,7 @@ impl Alphabet {
     }
 
     /// Glyphs may look like one character when they stand side by side, as the halves of a flag do.
-    fn push_letter(&self, letter: &str, body: &str, cells: &mut Vec<Cell>) -> Result<(), String> {
+    fn push_letter(&self, letter: &str, body: &str, cells: &mut Vec<WrittenCell>) -> Result<(), String> {
         match self.cell(letter) {
             Some(cell) => cells.push(cell),
             None => {

@@ -1,6 +1,6 @@
 //! Rows put together into a picture.
 
-use super::alphabet::{Alphabet, Cell, Row};
+use super::alphabet::{Alphabet, Row, WrittenCell};
 use super::board::{MAX_SIDE, Picture};
 use super::format::Format;
 use super::words::{counted, fault, named};
@@ -69,10 +69,10 @@ pub(super) fn assemble(
             return Err(fault(*line, format!("this row has {}, but {wanted} {columns}", counted(width, "cell"))));
         }
         let padding = std::iter::repeat_n(alphabet.padding, columns - width);
-        let written = row.cells.iter().map(|&cell| if cell == Cell::Gap { alphabet.space } else { Some(cell) });
+        let written = row.cells.iter().map(|&cell| if cell == WrittenCell::Gap { alphabet.space } else { Some(cell) });
         for cell in written.chain(padding) {
             cells.push(match cell {
-                Some(Cell::Glyph(glyph)) => Some(glyph),
+                Some(WrittenCell::Glyph(glyph)) => Some(glyph),
                 Some(_) => None,
                 None => return Err(fault(*line, "this row has an empty field").with_help("give every cell a glyph")),
             });
@@ -92,12 +92,13 @@ fn commonest(widths: impl DoubleEndedIterator<Item = usize> + Clone) -> usize {
 
 /// Removes common indentation, and spaces that only spread the cells out.
 fn remove_layout(alphabet: &Alphabet, rows: &mut [(usize, Row)], declared: Option<usize>) {
-    let indents = rows.iter().filter_map(|(_, row)| row.cells.iter().position(|&cell| cell != Cell::Gap));
+    let indents = rows.iter().filter_map(|(_, row)| row.cells.iter().position(|&cell| cell != WrittenCell::Gap));
     let indent = indents.min().unwrap_or(0);
     for (_, row) in rows.iter_mut() {
         row.cells.drain(..indent.min(row.cells.len()));
     }
-    let spread = |row: &Row| !row.separated && row.cells.iter().skip(1).step_by(2).all(|&cell| cell == Cell::Gap);
+    let spread =
+        |row: &Row| !row.separated && row.cells.iter().skip(1).step_by(2).all(|&cell| cell == WrittenCell::Gap);
     let fits = |row: &Row| declared.is_some_and(|columns| row.cells.len() <= columns);
     if alphabet.spaces_may_separate && rows.iter().all(|(_, row)| spread(row)) && !rows.iter().all(|(_, row)| fits(row))
     {
@@ -108,21 +109,21 @@ fn remove_layout(alphabet: &Alphabet, rows: &mut [(usize, Row)], declared: Optio
 }
 
 /// A picture from cells in reading order, for the forms that give a board on one line.
-pub(super) fn folded(line: usize, rows: usize, columns: usize, cells: &[Cell]) -> Result<Picture, Error> {
+pub(super) fn folded(line: usize, rows: usize, columns: usize, cells: &[WrittenCell]) -> Result<Picture, Error> {
     check_size(line, rows, columns)?;
     if cells.len() != rows * columns {
         let found = counted(cells.len(), "cell");
         return Err(fault(line, format!("this board has {found}, but {columns}x{rows} needs {}", rows * columns)));
     }
-    let place = |cell: &Cell| match *cell {
-        Cell::Glyph(glyph) => Ok(Some(glyph)),
-        Cell::Outside => Ok(None),
-        Cell::Gap => Err(fault(line, "this board has an empty field")),
+    let place = |cell: &WrittenCell| match *cell {
+        WrittenCell::Glyph(glyph) => Ok(Some(glyph)),
+        WrittenCell::Outside => Ok(None),
+        WrittenCell::Gap => Err(fault(line, "this board has an empty field")),
     };
     Ok(Picture { rows, columns, cells: cells.iter().map(place).collect::<Result<_, _>>()? })
 }
 
-pub(super) fn square(line: usize, cells: &[Cell]) -> Result<Picture, Error> {
+pub(super) fn square(line: usize, cells: &[WrittenCell]) -> Result<Picture, Error> {
     let side = cells.len().isqrt();
     if side * side != cells.len() && side < MAX_SIDE {
         return Err(fault(line, format!("this line has {}, which make no square board", counted(cells.len(), "cell"))));

@@ -1,6 +1,6 @@
 //! What one line of a level file is, as far as it shows without its neighbours.
 
-use super::alphabet::{Alphabet, Cell, Row};
+use super::alphabet::{Alphabet, Row, WrittenCell};
 use super::board::{Board, Setting};
 use super::format::{Dialect, Format, ROWS_MARK};
 use super::prose::{Prose, is_capitalised};
@@ -86,8 +86,9 @@ impl Line {
     pub fn new(format: &Format, alphabet: &Alphabet, number: usize, text: String, marker: Option<Kind>) -> Self {
         let kind = marker.unwrap_or_else(|| classify(format, alphabet, number, &text));
         // Most rows are too wide to be a header, which saves splitting them again.
-        let is_wide =
-            |row: &Row| row.separated && row.cells.len() > format.header.len() && !row.cells.contains(&Cell::Gap);
+        let is_wide = |row: &Row| {
+            row.separated && row.cells.len() > format.header.len() && !row.cells.contains(&WrittenCell::Gap)
+        };
         let header = match &kind {
             Kind::Row(row) if is_wide(row) => None,
             _ => Header::read(format, alphabet, number, &text).map(Box::new),

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::alphabet::{Alphabet, Cell, Row};
+use super::alphabet::{Alphabet, Row, WrittenCell};
 use super::board::REACH;
 use super::format::Dialect;
 use super::line::{Kind, Line};
@@ -10,7 +10,7 @@ use super::window::Window;
 use super::words::{fault, unquoted};
 
 /// `None` is a blank field.
-type Fields = Vec<Option<Cell>>;
+type Fields = Vec<Option<WrittenCell>>;
 
 const SPELL_OUT: &str = "give the empty cells their glyph, and leave an empty line between boards";
 

@@ -71,7 +71,7 @@ fn count_layers<'a>(
     counter.gather();
     counter.hand_in()?;
     for depth in 0.. {
-        let Layer { counted, parts } = std::mem::take(&mut *lock(&met.next));
+        let FoundLayer { counted, parts } = std::mem::take(&mut *lock(&met.next));
         if counted > 0 {
             by_depth.resize(depth, 0);
             by_depth.push(counted);
@@ -100,11 +100,11 @@ struct Met<'a> {
     states: Shards<PackedSet<'a>>,
     /// The representatives, where they are counted and the states are stored.
     classes: Shards<PackedSet<'a>>,
-    next: Mutex<Layer>,
+    next: Mutex<FoundLayer>,
 }
 
 #[derive(Default)]
-struct Layer {
+struct FoundLayer {
     counted: u64,
     /// The states to expand, as each thread found them.
     parts: Vec<Rows>,

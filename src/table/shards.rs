@@ -6,16 +6,16 @@ use crate::model::threads::lock;
 
 /// Aligned so that two locks share no cache line.
 #[repr(align(128))]
-struct Shard<T>(Mutex<T>);
+struct PaddedLock<T>(Mutex<T>);
 
-pub(crate) struct Shards<T>(Vec<Shard<T>>);
+pub(crate) struct Shards<T>(Vec<PaddedLock<T>>);
 
 /// For each shard, the numbers of the items that one thread has for it.
 pub(crate) struct Errands(Vec<Vec<u32>>);
 
 impl<T> Shards<T> {
     pub fn new(count: usize, make: impl Fn() -> T) -> Self {
-        Self((0..count).map(|_| Shard(Mutex::new(make()))).collect())
+        Self((0..count).map(|_| PaddedLock(Mutex::new(make()))).collect())
     }
 
     pub fn count(&self) -> usize {

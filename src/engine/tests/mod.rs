@@ -300,6 +300,24 @@ fn random_scripts_agree() {
 }
 
 #[test]
+fn a_state_of_one_word_becomes_the_least_of_its_images() {
+    let (mut rng, stop, hints) = (Rng::with_seed(5), Stop::default(), [HintId(0)]);
+    for turns in ["flip", "rotate", "mirror, flip", "mirror, rotate"] {
+        let rules = "tile piece = \"1\"..\"3\"\nmove take(c in cells(piece)) { remove c }";
+        let script = compile(&format!("{rules}\nsymmetry s = {turns}"));
+        for side in [2, 3, 4, 5, 5, 5] {
+            let game = read(&script, &random_board(&mut rng, side, side, "123."));
+            let engine = Compiler::default().load(game.clone(), &hints, &Tuning::default());
+            let mut words = engine.encode(&game.start);
+            let images = game.transforms(&hints).into_iter().map(|(_, map)| game.transformed(&game.start, &map));
+            let least = images.map(|image| engine.encode(&image)).fold(words.clone(), Ord::min);
+            engine.model(Purpose::Proof, &stop).canonical(&mut words);
+            assert_eq!((words.len(), words), (1, least), "{turns} on {side}x{side}");
+        }
+    }
+}
+
+#[test]
 fn a_state_and_its_images_have_one_canonical_form() {
     let script = compile(
         "tile piece = \"1\"..\"3\"

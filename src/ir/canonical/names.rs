@@ -10,7 +10,7 @@ const MOST_COPIED: usize = 12;
 
 /// How some code is run, seen from the start of its statement.
 #[derive(Clone, Copy)]
-struct Position {
+struct Circumstances {
     is_sure: bool,
     is_repeated: bool,
     /// Within a fold or a built-in with a loop, which the engine can tabulate by a name but not by a value.
@@ -32,14 +32,15 @@ impl Mentions {
         mentions.note(
             local,
             Part::Statement(statement),
-            Position { is_sure: true, is_repeated: false, feeds_loop: false },
+            Circumstances { is_sure: true, is_repeated: false, feeds_loop: false },
         );
         mentions
     }
 
-    fn note(&mut self, local: LocalId, part: Part<'_>, here: Position) {
-        let maybe = Position { is_sure: false, ..here };
-        let (repeated, feeding) = (Position { is_repeated: true, ..maybe }, Position { feeds_loop: true, ..here });
+    fn note(&mut self, local: LocalId, part: Part<'_>, here: Circumstances) {
+        let maybe = Circumstances { is_sure: false, ..here };
+        let (repeated, feeding) =
+            (Circumstances { is_repeated: true, ..maybe }, Circumstances { feeds_loop: true, ..here });
         // The positions of its first child, and of the others.
         let (first, others) = match part {
             Part::Expr(expr) if expr.is_local(local) => {

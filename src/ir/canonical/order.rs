@@ -6,19 +6,19 @@ use super::expressions::conjuncts;
 use crate::ir::{DirectionId, Effects, Expr, ExprKind, Generator, Part, Statement, StatementKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
+enum Precedence {
     Condition,
     Work,
     Fall,
     Pack,
 }
 
-fn stage(statement: &Statement, effects: &Effects) -> Stage {
+fn stage(statement: &Statement, effects: &Effects) -> Precedence {
     match statement.kind {
-        StatementKind::Require(..) if !effects.loops => Stage::Condition,
-        StatementKind::Fall { .. } => Stage::Fall,
-        StatementKind::Pack(_) => Stage::Pack,
-        _ => Stage::Work,
+        StatementKind::Require(..) if !effects.loops => Precedence::Condition,
+        StatementKind::Fall { .. } => Precedence::Fall,
+        StatementKind::Pack(_) => Precedence::Pack,
+        _ => Precedence::Work,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::literal::{Item, Parser, is_opener};
 use super::source::FormInput;
-use crate::level::alphabet::{Cell, Row};
+use crate::level::alphabet::{Row, WrittenCell};
 use crate::level::line::{Kind, Line, pair};
 use crate::level::words::{excerpt, fault};
 
@@ -125,7 +125,7 @@ fn lay_out_object(source: &mut FormInput, line: usize, items: &[Item], lines: &m
     }
 }
 
-fn cell(source: &FormInput, text: &str) -> Result<Cell, String> {
+fn cell(source: &FormInput, text: &str) -> Result<WrittenCell, String> {
     source.alphabet.field(text).or_else(|flaw| match text {
         "null" | "None" => source.alphabet.field(""),
         "true" | "True" => source.alphabet.word("1"),

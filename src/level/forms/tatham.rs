@@ -2,7 +2,7 @@
 
 use super::source::FormInput;
 use crate::diagnostic::Error;
-use crate::level::alphabet::Cell;
+use crate::level::alphabet::WrittenCell;
 use crate::level::board::{Board, Setting};
 use crate::level::format::{Dialect, GlyphId};
 use crate::level::grid::{check_size, folded};
@@ -35,9 +35,9 @@ pub(super) fn read(source: &mut FormInput) -> Option<Vec<Line>> {
 fn board(source: &FormInput, game: Dialect, size: (usize, usize), options: &str, text: &str) -> Result<Board, Error> {
     let FormInput { format, line, .. } = *source;
     check_size(line, size.0, size.1)?;
-    let numbered = |index: usize| format.numbered.get(index).copied().map(Cell::Glyph);
-    let glyph = |index: usize| (index < format.glyphs.len()).then_some(Cell::Glyph(GlyphId(index as u16)));
-    let cells = |words: Vec<&str>, cell: &dyn Fn(&str) -> Option<Cell>| {
+    let numbered = |index: usize| format.numbered.get(index).copied().map(WrittenCell::Glyph);
+    let glyph = |index: usize| (index < format.glyphs.len()).then_some(WrittenCell::Glyph(GlyphId(index as u16)));
+    let cells = |words: Vec<&str>, cell: &dyn Fn(&str) -> Option<WrittenCell>| {
         let stray = |word| fault(line, format!("`{}` in this game ID is no cell of this puzzle", excerpt(word)));
         words.into_iter().map(|word| cell(word).ok_or_else(|| stray(word))).collect::<Result<Vec<_>, _>>()
     };
@@ -65,7 +65,7 @@ fn board(source: &FormInput, game: Dialect, size: (usize, usize), options: &str,
             let place = |word: &str| match word {
                 "P" | "p" => glyph(1),
                 "H" | "h" => glyph(0),
-                "O" | "o" => Some(Cell::Outside),
+                "O" | "o" => Some(WrittenCell::Outside),
                 _ => None,
             };
             (cells(letters(text), &place)?, Vec::new())

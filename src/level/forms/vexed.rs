@@ -2,7 +2,7 @@
 
 use super::source::FormInput;
 use crate::diagnostic::Error;
-use crate::level::alphabet::{Alphabet, Cell, Row};
+use crate::level::alphabet::{Alphabet, Row, WrittenCell};
 use crate::level::board::{Board, Picture, REACH};
 use crate::level::format::{Dialect, GlyphId};
 use crate::level::grid::{assemble, check_size};
@@ -45,7 +45,7 @@ fn picture(alphabet: &Alphabet, line: usize, text: &str) -> Result<Picture, Erro
             let (word, tail) = rest.split_at(letter.len_utf8());
             let (next, count, after) = match walls {
                 Some(count) => (cell("#")?, count, after),
-                None if letter == '~' => (Cell::Glyph(GlyphId(0)), 1, tail),
+                None if letter == '~' => (WrittenCell::Glyph(GlyphId(0)), 1, tail),
                 None => (cell(word)?, 1, tail),
             };
             check_size(line, 1, count.saturating_add(cells.len()))?;

@@ -1,7 +1,7 @@
 //! What XSB and SOK files add to ragged grids: run lengths and blocks of comment.
 
 use super::source::FormInput;
-use crate::level::alphabet::{Alphabet, Cell};
+use crate::level::alphabet::{Alphabet, WrittenCell};
 use crate::level::board::{MAX_SIDE, REACH};
 use crate::level::format::Dialect;
 use crate::level::line::{Kind, Line};
@@ -87,18 +87,18 @@ fn is_ornament_next(source: &mut FormInput) -> bool {
     !(0..REACH).map_while(&mut has_piece).any(|found| found)
 }
 
-fn is_floor(alphabet: &Alphabet, cell: Cell) -> bool {
-    cell == Cell::Gap || Some(cell) == alphabet.space
+fn is_floor(alphabet: &Alphabet, cell: WrittenCell) -> bool {
+    cell == WrittenCell::Gap || Some(cell) == alphabet.space
 }
 
-fn is_edge(alphabet: &Alphabet, cell: Cell) -> bool {
+fn is_edge(alphabet: &Alphabet, cell: WrittenCell) -> bool {
     is_floor(alphabet, cell) || [alphabet.cell("#"), alphabet.cell("*")].contains(&Some(cell))
 }
 
 /// Whether the rows have an edge above and below, and a piece that no floor leads down from.
 fn is_closed(alphabet: &Alphabet, lines: &[Line]) -> bool {
-    let rows: Vec<&[Cell]> = lines.iter().filter_map(Line::row).map(|row| &row.cells[..]).collect();
-    let is_wall = |row: &&[Cell]| row.iter().all(|&cell| is_edge(alphabet, cell));
+    let rows: Vec<&[WrittenCell]> = lines.iter().filter_map(Line::row).map(|row| &row.cells[..]).collect();
+    let is_wall = |row: &&[WrittenCell]| row.iter().all(|&cell| is_edge(alphabet, cell));
     let [top, _, .., bottom] = &rows[..] else { return false };
     if !is_wall(top) || !is_wall(bottom) || rows.iter().all(is_wall) {
         return false;

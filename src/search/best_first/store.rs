@@ -25,7 +25,7 @@ pub(super) struct Way {
     pub parent: StoredId,
 }
 
-struct Arrival {
+struct PendingWay {
     way: Way,
     /// That of the last move.
     cost: Cost,
@@ -37,7 +37,7 @@ struct Arrival {
 
 /// What one thread brings to the store, and takes from it.
 pub(super) struct Satchel {
-    arrivals: Vec<Arrival>,
+    arrivals: Vec<PendingWay>,
     /// The state of each arrival and then, under a symmetry, its key.
     words: Vec<u64>,
     errands: Errands,
@@ -67,17 +67,17 @@ impl Satchel {
         };
         let key_hash = hash(key);
         self.errands.add_hashed(key_hash, self.arrivals.len());
-        self.arrivals.push(Arrival { way, cost, priority, key_hash, accepted: None });
+        self.arrivals.push(PendingWay { way, cost, priority, key_hash, accepted: None });
     }
 
     pub fn bytes(&self) -> usize {
-        (self.words.capacity() + self.fetched.capacity()) * 8 + self.arrivals.capacity() * (size_of::<Arrival>() + 8)
+        (self.words.capacity() + self.fetched.capacity()) * 8 + self.arrivals.capacity() * (size_of::<PendingWay>() + 8)
     }
 
     /// Empties it, and gives the arrivals that the store accepted, in the order in which they were added.
     pub fn drain(&mut self) -> impl Iterator<Item = Queued> {
         self.words.clear();
-        self.arrivals.drain(..).filter_map(|Arrival { way, priority, accepted, .. }| {
+        self.arrivals.drain(..).filter_map(|PendingWay { way, priority, accepted, .. }| {
             accepted.map(|state| Queued { priority, spent: way.spent, state })
         })
     }

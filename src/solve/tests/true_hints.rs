@@ -103,9 +103,9 @@ fn random_script(random: &mut Rng) -> String {
 }
 
 /// For each kind of hint, the solvable levels on which one was true, and those on which it then cut something.
-type Coverage = BTreeMap<&'static str, (u64, u64)>;
+type KindCounts = BTreeMap<&'static str, (u64, u64)>;
 
-fn hunt(seed: u64, coverage: &mut Coverage) {
+fn hunt(seed: u64, coverage: &mut KindCounts) {
     let mut random = Rng::with_seed(seed);
     let text = random_script(&mut random);
     let puzzle = Puzzle::compile("random", &text).unwrap_or_else(|error| panic!("{error}\n{text}"));
@@ -158,7 +158,7 @@ fn hunt(seed: u64, coverage: &mut Coverage) {
 #[test]
 fn true_hints_never_change_an_answer() {
     let scripts = std::env::var("GRIDPLY_SCRIPTS").map_or(300, |count| count.parse().unwrap());
-    let mut coverage = Coverage::new();
+    let mut coverage = KindCounts::new();
     (0..scripts).for_each(|seed| hunt(seed, &mut coverage));
     println!("{coverage:?}");
     for (kind, (levels, cutting)) in coverage {
