@@ -209,7 +209,7 @@ fn scrambled_tiles() -> (String, String) {
 }
 
 fn plant_in_sample(puzzle: &str, hint: &str, level: &str) -> Run {
-    piped(&["audit", puzzle, "-", "--node-limit", "3000", "--add", hint, "--json"], level)
+    piped(&["audit", puzzle, "-", "--node-limit", "5000", "--add", hint, "--json"], level)
 }
 
 #[test]

@@ -45,6 +45,6 @@ fn a_level_that_outgrows_its_share_of_the_memory_gets_all_of_it() {
         piped(&["count", "lights-out", "-", "--json", "--threads", "16", "--memory", memory], pack)
     };
     let level = "000000\n000000\n\n";
-    count("32K", level).exits(3);
-    assert_eq!(count("512K", &level.repeat(16)).exits(0).column("total"), json!(vec![4096; 16]));
+    count("16K", level).exits(3);
+    assert_eq!(count("256K", &level.repeat(16)).exits(0).column("total"), json!(vec![4096; 16]));
 }
