@@ -71,9 +71,9 @@ pub use engine::{Cache, CachedTable, Evaluator, Optimisation};
 pub use lab::{Bound, Check, Comparison, Counterexample, Lab, Observer, Position, Pruner, Run, Tightness, Verdict};
 pub use level::Level;
 pub use model::{Interrupt, StopReason};
-pub use search::{Algorithm, TableStats};
+pub use search::{Algorithm, SearchPhase, TableStats};
 pub use solve::{
-    AllSolutions, Count, Counting, GameState, Improvement, LegalMove, Options, Pass, Profile, ProfiledLine, Progress,
-    Puzzle, Replay, Solution, Stats, Status, Test, TracedMove, TracedStatement,
+    AllSolutions, Count, Counting, GameState, Improvement, LegalMove, LongProof, Options, Pass, Profile, ProfiledLine,
+    Progress, Puzzle, Replay, Solution, Stats, Status, Test, TracedMove, TracedStatement,
 };
 pub use tree::{Edge, Fate, Node, NodeStatus, SearchPass, Tree, TreeFormat, TreeOptions, View, Visit};

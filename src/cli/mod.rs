@@ -12,6 +12,7 @@ mod exit;
 mod explore;
 mod interrupt;
 mod job;
+mod long;
 mod merge;
 mod output;
 mod pack;
@@ -26,6 +27,7 @@ mod style;
 mod summary;
 mod tree;
 mod values;
+mod verdict;
 
 use std::process::ExitCode;
 
@@ -80,7 +82,7 @@ enum Command {
     Explore(explore::ExploreCommand),
     /// Measure what each hint saves, or run configurations of your own
     Compare(Box<compare::CompareCommand>),
-    /// Join the results files of an experiment, and report on them
+    /// Join the parts of a proof, or the results files of an experiment
     Merge(merge::MergeCommand),
     /// Name the bundled scripts
     List(scripts::ListCommand),

@@ -6,17 +6,20 @@ use super::args::{InputArgs, OutputArgs, WorkArgs};
 use super::board::{Panel, strip};
 use super::exit::{Abort, Exit};
 use super::job::Job;
+use super::long::{LongArgs, LongRequest};
 use super::output::json_line;
 use super::pack::{self, PackLayout, Report};
 use super::style::{Colouring, Style, Tone, duration};
 use super::summary::{Summary, SummaryRow};
+use super::values;
+use super::verdict::{tone, verdict};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::{HintKind, Objective};
 use crate::level::Level;
 use crate::model::StopReason;
 use crate::reference::Game;
 use crate::search::Algorithm;
-use crate::solve::{AllSolutions, Options, Replay, Solution, Status, amount, grouped, limit_name, plural, printable};
+use crate::solve::{AllSolutions, Options, Replay, Solution, Status, grouped, limit_name, plural, printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,6 +28,8 @@ Examples:
   gridply solve ennichi - --brief < field.txt              a judge's input and output
   gridply solve samegame board.txt --time-limit 30s        the best that can be found in time
   gridply solve sokoban pack.xsb --any                     a first solution, quickly
+  gridply solve sliding-tiles hard.txt --weight 1.5        at most half as long again as the best
+  gridply solve former board.txt --checkpoint proof.saved  a proof that can be stopped and resumed
   gridply solve gem-prince --all                           count and list the optimal solutions";
 
 /// The longest solution that is drawn move by move unless `--boards` says otherwise.
@@ -41,11 +46,16 @@ pub(crate) struct SolveCommand {
     /// Stop at the first solution, without proving it best
     #[arg(long, conflicts_with = "all")]
     any: bool,
+    /// Stop at a solution that is proved to be within this factor of the optimum
+    #[arg(long, value_name = "W", value_parser = values::weight, conflicts_with = "all")]
+    weight: Option<f64>,
     /// The most solutions that --all lists
     #[arg(long, value_name = "N", default_value_t = 100, requires = "all")]
     max_solutions: usize,
     #[command(flatten)]
     work: WorkArgs,
+    #[command(flatten)]
+    long: LongArgs,
     #[command(flatten)]
     output: OutputArgs,
     /// Print only the script's answer, one line a level
@@ -65,7 +75,9 @@ enum Boards {
 
 impl SolveCommand {
     pub fn run(self, colouring: Colouring) -> Result<Exit, Abort> {
-        let (job, levels, output) = Job::open(&self.input, &self.work, &self.output, colouring)?;
+        let (mut job, mut levels, output) = Job::open(&self.input, &self.work, &self.output, colouring)?;
+        (job.options.any, job.options.weight) = (self.any, self.weight.unwrap_or(1.0));
+        let long = self.long.open(&job, &mut levels, self.output.output.as_deref())?;
         let layout = if job.json || self.brief {
             PackLayout { placeholder: "error\n", ..PackLayout::default() }
         } else {
@@ -78,13 +90,14 @@ impl SolveCommand {
                 [value, "bound"].into_iter().chain(self.all.then_some("solutions")).chain(["states", "time"]);
             PackLayout { separator: "\n", placeholder: "", summary: Some(Summary::new(headings.collect(), total)) }
         };
-        pack::run(&job, levels, output, layout, |level, options| self.report(&job, level, options))
+        pack::run(&job, levels, output, layout, |level, options| self.report(&job, long.as_ref(), level, options))
     }
 
-    fn report(&self, job: &Job, level: &Level, options: &Options) -> Result<Report, Error> {
-        let all = match self.all {
-            true => job.puzzle.solve_all(level, options, self.max_solutions)?,
-            false => AllSolutions::uncounted(job.puzzle.solve(level, &Options { any: self.any, ..options.clone() })?),
+    fn report(&self, job: &Job, long: Option<&LongRequest>, level: &Level, options: &Options) -> Result<Report, Error> {
+        let all = match long {
+            Some(long) => AllSolutions::uncounted(job.puzzle.prove(level, options, &long.proof(job, level)?)?),
+            None if self.all => job.puzzle.solve_all(level, options, self.max_solutions)?,
+            None => AllSolutions::uncounted(job.puzzle.solve(level, options)?),
         };
         let solution = &all.solution;
         let mut report = Report { stopped_by: solution.stopped_by, ..Report::default() };
@@ -107,7 +120,10 @@ impl SolveCommand {
                 level.position
             )
         });
-        report.remark = left_out.chain(report.remark).reduce(|remarks, remark| remarks + "\n" + &remark);
+        let is_paused = solution.stopped_by.is_some_and(|reason| reason != StopReason::Memory);
+        let saved = self.long.checkpoint.as_ref().filter(|_| is_paused && !solution.status.is_proved());
+        let saved = saved.map(|path| format!("note: the same command goes on from {}", path.display()));
+        report.remark = left_out.chain(report.remark).chain(saved).reduce(|remarks, remark| remarks + "\n" + &remark);
         Ok(report)
     }
 
@@ -121,7 +137,7 @@ impl SolveCommand {
             self.all,
             solution,
         );
-        if solution.status == Status::Unknown {
+        if solution.status == Status::Unknown && solution.part.is_none() {
             text += &style.tone(Tone::Faint, self.remedies(job, solution));
             text += "\n";
         }
@@ -200,14 +216,6 @@ fn brief(solution: &Solution, why: &str) -> Result<Report, Error> {
     Ok(Report { text, remark, stopped_by, ..Report::default() })
 }
 
-fn tone(status: Status) -> Tone {
-    match status {
-        Status::Optimal => Tone::Good,
-        Status::Unsolvable => Tone::Bad,
-        Status::Found | Status::Unknown => Tone::Doubtful,
-    }
-}
-
 /// Moves of one letter each are run together, as players write them, if they read back the same.
 fn written(level: &Level, solution: &Solution, moves: &[String]) -> String {
     let together = moves.concat();
@@ -215,24 +223,6 @@ fn written(level: &Level, solution: &Solution, moves: &[String]) -> String {
     let reads_back =
         |game| Replay::play(game, level, &together, &solution.stop.with_grace()).is_ok_and(|read| read.moves == moves);
     if are_letters && solution.game.as_ref().is_some_and(reads_back) { together } else { moves.join(" ") }
-}
-
-fn verdict(style: &Style, objective: Objective, within: Option<u32>, of_all: bool, solution: &Solution) -> String {
-    let within = within.map(|moves| format!(" within {}", plural(moves, "move"))).unwrap_or_default();
-    let mut parts = vec![match (solution.value, solution.status) {
-        // Solutions of one value may differ in length.
-        (Some(value), _) if objective == Objective::FewestMoves || of_all => amount(objective, value),
-        (Some(value), _) => format!("{} in {}", amount(objective, value), plural(solution.moves.len(), "move")),
-        (None, Status::Unsolvable) => format!("there is no solution{within}"),
-        (None, _) => "no solution so far".into(),
-    }];
-    parts.extend(solution.reason.as_deref().map(|reason| printable(reason).into_owned()));
-    if !solution.status.is_proved() {
-        let side = if objective == Objective::BestScore { "at most" } else { "at least" };
-        parts.extend(solution.bound.map(|bound| format!("the optimum is {side} {bound}")));
-        parts.extend(solution.stopped_by.map(|reason| format!("stopped by {}", limit_name(reason))));
-    }
-    format!("{}: {}\n", style.tone(tone(solution.status), solution.status.name()), parts.join("; "))
 }
 
 fn listing(style: &Style, all: &AllSolutions, written: impl Fn(&[String]) -> String) -> String {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::search::Weight;
+
 /// More threads than this is a slip of the keyboard.
 const MAX_THREADS: usize = 1024;
 
@@ -43,6 +45,18 @@ pub(crate) fn count(text: &str) -> Result<u64, String> {
 pub(crate) fn threads(text: &str) -> Result<usize, String> {
     let threads = text.parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
     threads.ok_or_else(|| format!("write a number from 1 to {MAX_THREADS}"))
+}
+
+pub(crate) fn weight(text: &str) -> Result<f64, String> {
+    let weight = text.trim().parse().ok().filter(|&weight| Weight::new(weight).is_ok());
+    weight.ok_or_else(|| "write a factor from 1 to 1000, such as 1.5".into())
+}
+
+/// `K/N`.
+pub(crate) fn fraction(text: &str) -> Result<(usize, usize), String> {
+    let pair = text.split_once('/').and_then(|(number, of)| number.parse().ok().zip(of.parse().ok()));
+    pair.filter(|&(number, of)| (1..=of).contains(&number))
+        .ok_or_else(|| "write K/N with K from 1 to N, such as 2/8".into())
 }
 
 pub(crate) fn setting(text: &str) -> Result<(String, String), String> {

@@ -99,6 +99,11 @@ impl Engine {
         self.shape.layout.decode(&self.game.script, words)
     }
 
+    /// Text that is equal for two engines only if their words mean the same states.
+    pub fn layout_text(&self) -> String {
+        format!("{:?} {:?}", self.shape.layout, self.encode(&self.start))
+    }
+
     /// The same level, from a state that it can reach.
     pub fn starting_at(&self, state: &State) -> Self {
         Self { game: self.game.clone(), shape: self.shape.clone(), start: state.clone(), log: self.log.clone() }

@@ -63,6 +63,7 @@ pub(super) fn search(
     let (value, proved, expanded) = (solution.value, solution.status.is_proved(), solution.stats.expanded);
     let mut search =
         SearchInfo { switched: switched.to_vec(), hints, verdict, value, proved, expanded, ..of_tree(&tree, board) };
+    search.phases.clone_from(&solution.stats.phases);
     // A pass that began after the record was full still has its count.
     let cost = |threshold: Option<i64>| threshold.map(|value| cost_of(&session.game, value));
     let unrecorded = solution.stats.passes.iter().skip(search.passes.len());

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::Error;
 use crate::drawing::{BoardFrame, Layers, Scene};
 use crate::model::Cost;
+use crate::search::SearchPhase;
 use crate::tree::NodeStatus;
 
 /// The character of colour 0 in a board.
@@ -178,6 +179,8 @@ pub(super) struct SearchInfo {
     pub boards: Vec<String>,
     pub names: Vec<String>,
     pub passes: Vec<PassInfo>,
+    /// All of `expanded`, unless the search is a saved one.
+    pub phases: Vec<SearchPhase>,
 }
 
 #[derive(Debug, Serialize)]

@@ -283,7 +283,9 @@ pub(crate) struct Rule {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Its names are part of the format of parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Objective {
     FewestMoves,
     LeastCost,

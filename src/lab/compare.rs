@@ -1,11 +1,11 @@
 //! Running one level under several configurations, so that one thing varies at a time.
 
 use super::{Lab, Run};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, ErrorKind};
 use crate::level::Level;
 use crate::model::StopReason;
 use crate::search::{Algorithm, Replacement};
-use crate::solve::{Options, TABLE};
+use crate::solve::{Options, Puzzle, TABLE};
 
 /// The configuration that changes nothing.
 pub(crate) const DEFAULT: &str = "default";
@@ -23,6 +23,11 @@ pub(crate) struct Configuration {
     pub table_bytes: Option<usize>,
     pub replacement: Option<Replacement>,
     pub seed: Option<u64>,
+    pub weight: Option<f64>,
+    /// These win over the experiment's own.
+    pub set: Vec<(String, String)>,
+    /// In place of the experiment's script, with further hints or other rules.
+    pub puzzle: Option<Puzzle>,
 }
 
 impl Configuration {
@@ -40,7 +45,11 @@ impl Configuration {
             names
         };
         let settled = default.filter(|_| base.algorithm == Algorithm::Auto).and_then(settled);
+        let base = &self.inherited(base);
+        let kept = base.set.iter().filter(|(name, _)| self.set.iter().all(|(own, _)| own != name));
         Options {
+            set: kept.chain(&self.set).cloned().collect(),
+            weight: self.weight.unwrap_or(base.weight),
             algorithm: self.algorithm.or(settled).unwrap_or(base.algorithm),
             with: switched(&base.with, &self.without, &self.with),
             without: switched(&base.without, &self.with, &self.without),
@@ -50,12 +59,38 @@ impl Configuration {
             ..base.clone()
         }
     }
+
+    /// Another script takes only the parameters and the switches that it has a name for.
+    fn inherited(&self, base: &Options) -> Options {
+        let mut options = base.clone();
+        if let Some(Puzzle { script, .. }) = &self.puzzle {
+            let is_hint = |name: &String| name == TABLE || script.hints.iter().any(|hint| hint.name == *name);
+            options.with.retain(is_hint);
+            options.without.retain(is_hint);
+            options.set.retain(|(name, _)| script.format.settings.iter().any(|known| known.name == *name));
+        }
+        options
+    }
+
+    /// The lab that runs it, and the level as that reads it.
+    pub fn apply(&self, lab: &Lab, level: &Level) -> Result<(Lab, Level), Error> {
+        let Some(puzzle) = &self.puzzle else { return Ok((lab.clone(), level.clone())) };
+        if puzzle.script.sources[0].text == lab.puzzle.script.sources[0].text {
+            return Ok((Lab::new(puzzle), level.clone()));
+        }
+        let (name, text) = (format!("<level {}>", level.position), lab.puzzle.level_text(level)?);
+        let unread = || Error::new(ErrorKind::Input, "this script reads no level there").in_file(&name, None);
+        let read = puzzle.read_levels(&name, text.as_bytes()).next().ok_or_else(unread).flatten();
+        let read = read
+            .map_err(|error| error.with_note(format!("the first script writes the level so:\n{}", text.trim_end())))?;
+        Ok((Lab::new(puzzle), Level { position: level.position, title: level.title.clone(), ..read }))
+    }
 }
 
 fn settled(default: &Run) -> Option<Algorithm> {
     match default.algorithm.parse().ok()? {
-        // Such a proof is a lucky meeting with a bound, which another configuration may not have.
-        Algorithm::Beam | Algorithm::Nrpa if default.status.is_proved() => Some(Algorithm::Ida),
+        // Such an end is a lucky meeting with a bound, which another configuration may not have.
+        Algorithm::Beam | Algorithm::Nrpa if default.is_finished() => Some(Algorithm::Ida),
         algorithm => Some(algorithm),
     }
 }
@@ -109,6 +144,7 @@ impl Lab {
         all.extend(chosen);
         for configuration in &all {
             let noted = |error: Error| error.with_note(format!("in the configuration `{}`", configuration.name));
+            let script = configuration.puzzle.as_ref().map_or(script, |puzzle| &puzzle.script);
             configuration.options(base, None).hints(script).map_err(noted)?;
         }
         Ok(all)

@@ -6,6 +6,7 @@ pub(crate) mod compare;
 mod extension;
 mod position;
 mod random;
+pub(crate) mod recipe;
 pub(crate) mod report;
 pub(crate) mod run;
 

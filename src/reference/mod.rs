@@ -8,6 +8,7 @@ mod geometry;
 mod load;
 mod matching;
 mod moves;
+mod numbers;
 mod picture;
 mod reading;
 mod sets;

@@ -3,12 +3,12 @@
 
 use web_time::Instant;
 
-use super::Algorithm;
 use super::best_first::{BestFirst, Priority};
 use super::ida::{Ida, PassProfile};
 use super::improver::Improver;
 use super::run::{GaveUp, SearchRun};
 use super::shortener::Shortener;
+use super::{Algorithm, Outline, Resumed, Weight};
 use crate::model::StopReason;
 
 /// Work for improving, per unit of work for proving.
@@ -32,9 +32,10 @@ const EARLY_SIGN: u64 = 5000;
 /// One of this size is believed.
 const SURE_SIGN: u64 = 200;
 
-pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
+pub(super) fn search<'a>(run: &'a SearchRun<'a>, saved: Option<Resumed>) -> Result<(), GaveUp> {
     let mut auto = Auto {
         run,
+        saved,
         improver: Improver::new(run),
         greedy: None,
         may_be_greedy: true,
@@ -46,7 +47,9 @@ pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
         credit: 0.0,
         markup: 1.0,
     };
-    if !run.traits.maximising {
+    if !run.traits.maximising
+        && !auto.resumes(|outline| matches!(outline, Outline::Deepening(ida) if ida.is_last_resort))
+    {
         match auto.deepen_until_best_first_pays() {
             Err(GaveUp::Stopped(StopReason::Memory)) => {}
             result => return result,
@@ -57,6 +60,8 @@ pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
 
 struct Auto<'a> {
     run: &'a SearchRun<'a>,
+    /// For the first prover that runs.
+    saved: Option<Resumed>,
     improver: Improver<'a>,
     /// When minimising, these two take turns with the improver: the first until there is a solution.
     greedy: Option<BestFirst<'a>>,
@@ -76,69 +81,79 @@ struct Auto<'a> {
 }
 
 impl Auto<'_> {
+    fn resumes(&self, test: fn(&Outline) -> bool) -> bool {
+        self.saved.as_ref().is_some_and(|saved| test(&saved.snapshot.outline))
+    }
+
     fn deepen_until_best_first_pays(&mut self) -> Result<(), GaveUp> {
         let run = self.run;
         let (early, sure) = (run.pace.grain / EARLY_SIGN, run.pace.grain / SURE_SIGN);
+        // Under a weight, deepening would go over the same states again and again.
+        let is_chosen =
+            run.weight() != Weight::ONE || self.resumes(|outline| matches!(outline, Outline::BestFirst { .. }));
         // Only deepening skips commuting moves, so it is not left on an early sign.
-        let mut is_sure = run.traits.commutes;
-        self.deepen(Some(if is_sure { sure } else { early }))?;
-        if run.is_settled() {
+        let mut is_sure = run.traits.commutes || is_chosen;
+        if !is_chosen {
+            self.deepen(Some(if is_sure { sure } else { early }))?;
+        }
+        if run.is_done() {
             return Ok(());
         }
-        let mut search = BestFirst::new(run, Priority::A_STAR)?;
-        while !run.is_settled() {
+        run.in_turns(&mut BestFirst::resume(run, Priority::a_star(run), self.saved.take())?, |search| {
             let most = if is_sure { u64::MAX } else { run.pace.grain / 16 + 1 };
             let work = self.prove(Algorithm::AStar, |quota| search.advance(quota.min(most)))?;
             self.improve(work, false)?;
             let shape = search.shape();
             if !is_sure && shape.expanded >= sure && !self.favours_best_first(shape) {
-                self.deepen(Some(sure))?;
+                // Should deepening be stopped, that is what must stay saved.
+                search.set_aside(|| self.deepen(Some(sure)))?;
                 is_sure = true;
             }
             is_sure |= shape.expanded >= 16 * sure;
-        }
-        Ok(())
+            Ok(true)
+        })
     }
 
-    /// Deepens until the run is settled, or A* looks better after a pass that expands at least `yields_from` states.
+    /// Deepens until the run is done, or A* looks better after a pass that expands at least `yields_from` states.
     fn deepen(&mut self, yields_from: Option<u64>) -> Result<(), GaveUp> {
         let run = self.run;
-        if run.is_settled() {
+        if run.is_done() {
             return Ok(());
         }
-        let mut ida = Ida::new(run)?;
+        let mut ida = Ida::resume(run, self.saved.take())?;
         let mut next_trial = yields_from.map(|_| run.pace.grain / TRIAL_SHARE);
+        ida.is_last_resort = yields_from.is_none();
         if yields_from.is_some() {
             ida.postpone_sweeps(run.pace.grain / TRIAL_SHARE);
         }
         ida.limit_table(run.budget.limit() / 2);
-        while !run.is_settled() {
+        run.in_turns(&mut ida, |ida| {
             let work = self.prove(Algorithm::Ida, |quota| ida.advance(quota))?;
             if yields_from.is_some_and(|least| ida.shape.expanded >= least) && self.favours_best_first(ida.shape) {
-                break;
+                return Ok(false);
             }
             let quota = self.proving / TRIAL_SHARE;
             let blind = !run.settings.table || run.settings.table_bytes.is_some() && ida.lacks_table();
             if blind && next_trial.is_some_and(|least| quota >= least) {
                 next_trial = Some(4 * quota);
-                match self.prove(Algorithm::AStar, |_| BestFirst::new(run, Priority::A_STAR)?.advance(quota)) {
+                match self.prove(Algorithm::AStar, |_| BestFirst::new(run, Priority::a_star(run))?.advance(quota)) {
                     Err(GaveUp::Stopped(StopReason::Memory)) => next_trial = None,
                     result => drop(result?),
                 }
             }
             let hopeless = self.is_hopeless(ida.forecast());
             ida.limit_table(run.budget.limit() / if hopeless { 16 } else { 2 });
-            self.improve(work, hopeless)?;
-        }
-        Ok(())
+            self.improve(work, hopeless).map(|()| true)
+        })
     }
 
     /// Gives the prover a turn, and returns the work that it did.
     fn prove(&mut self, prover: Algorithm, turn: impl FnOnce(u64) -> Result<(), GaveUp>) -> Result<u64, GaveUp> {
         let (before, began) = (self.run.work(), Instant::now());
-        if !self.run.is_settled() {
+        if !self.run.is_done() {
             self.run.set_at_work(prover);
-            turn((self.run.pace.grain / if self.run.settings.any { 64 } else { 1 }).max(self.proving / 8).max(1))?;
+            let least = self.run.pace.grain / if self.run.settings.any { 64 } else { 1 };
+            turn(least.max(self.proving / 8).clamp(1, self.run.longest_turn()))?;
         }
         self.proving_seconds += began.elapsed().as_secs_f64();
         let work = self.run.work() - before;
@@ -157,7 +172,7 @@ impl Auto<'_> {
             () => SMALL_SHARE,
         };
         self.credit += work as f64 * share;
-        while !run.is_settled() {
+        while !run.is_done() {
             let is_aside = !run.traits.maximising && self.arrears > 0.0 && self.exceeds_bound(1.5);
             let is_aside = is_aside && (self.may_be_greedy || run.best_cost().is_some());
             let price =
@@ -202,7 +217,7 @@ impl Auto<'_> {
             self.shortener.advance(quota)
         } else {
             run.set_at_work(Algorithm::AStar);
-            let greedy = self.greedy.take().map_or_else(|| BestFirst::new(run, Priority::GREEDY), Ok);
+            let greedy = self.greedy.take().map_or_else(|| BestFirst::new(run, Priority::Greedy), Ok);
             let greedy = greedy.and_then(|mut greedy| greedy.advance(quota).map(|()| greedy));
             // The proof must not be the one to run out of memory.
             let result = greedy

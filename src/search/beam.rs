@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use web_time::Instant;
 
+use super::Algorithm;
 use super::expander::Expander;
 use super::path::Retracer;
 use super::run::{GaveUp, SearchRun, in_parallel};
@@ -44,6 +45,7 @@ fn push_key(traits: &Traits, expander: &mut Expander, number: usize, key: &mut V
 /// Searches once, giving up after `allowance` work. A beam that drops nothing settles the run.
 /// Returns the bytes that it held.
 pub(super) fn search<'a>(run: &'a SearchRun<'a>, width: usize, seed: u64, allowance: u64) -> Result<usize, GaveUp> {
+    run.enter(Algorithm::Beam.name());
     let (words, budget) = (run.traits.state_words, &run.budget);
     let available = budget.available();
     let mut beam = Beam {

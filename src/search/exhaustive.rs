@@ -4,8 +4,8 @@
 //! better game the search enters the state again, to play that game from the state that it has really reached.
 
 use super::expander::Expander;
-use super::path;
 use super::run::{GaveUp, LIMITLESS, SearchRun, normalised};
+use super::{Algorithm, path};
 use crate::model::{Cost, Outcome, Purpose, UNREACHABLE};
 use crate::table::{Rows, StateSet, hash, same};
 
@@ -35,6 +35,7 @@ struct Valuation<'a> {
 }
 
 pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
+    run.enter(Algorithm::Bfs.name());
     let mut walk = Valuation {
         run,
         expander: Expander::new(run, Purpose::Proof),

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::run::SearchRun;
-use crate::model::{StopReason, add_counts};
+use crate::model::StopReason;
 
 /// One thread's counters, and its share of the node limit. Dropping it adds them to the run's.
 pub(super) struct Meter<'a> {
@@ -75,10 +75,6 @@ impl Drop for Meter<'_> {
     fn drop(&mut self) {
         self.publish();
         self.run.claimed.fetch_sub(self.fuel, Relaxed);
-        self.run.record(|stats| {
-            stats.expanded += self.expanded();
-            stats.generated += self.generated;
-            add_counts(&mut stats.by_depth, &self.by_depth);
-        });
+        self.run.account(self.expanded(), self.generated, &self.by_depth);
     }
 }

@@ -16,15 +16,23 @@ mod report;
 mod run;
 mod sequences;
 mod settings;
+mod share;
 mod shortener;
 mod shortlist;
+mod snapshot;
+mod split;
+mod weight;
 
 pub(crate) use count::count;
-pub use report::TableStats;
 pub(crate) use report::{Counts, FoundPath, PassStats, SearchFailure, SearchProgress, SearchReport, SearchStats};
+pub use report::{SearchPhase, TableStats};
 pub(crate) use sequences::count_sequences;
 pub(crate) use settings::Settings;
 pub use settings::{Algorithm, Replacement};
+pub(crate) use share::Share;
+pub(crate) use snapshot::{BULK_REVISION, BulkReader, BulkWriter, Keeper, Outline, Resumed, Snapshot};
+pub(crate) use split::{Split, split};
+pub(crate) use weight::Weight;
 
 use crate::model::{Nodes, Outcome, Problem, Purpose, Stop, StopReason, Traits, UNREACHABLE};
 use best_first::{BestFirst, Priority};
@@ -46,7 +54,7 @@ fn conduct(run: SearchRun) -> Result<SearchReport, SearchFailure> {
     {
         ending(path::play_greedily(&run))?;
     }
-    let has_time = stopped_by == Some(StopReason::Memory) || run.is_content();
+    let has_time = stopped_by == Some(StopReason::Memory) || run.settings.any && run.is_content();
     if has_time && !run.traits.maximising && !run.is_settled() && run.best_cost().is_some() {
         run.go_on();
         let shortened =
@@ -71,17 +79,21 @@ fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
         return Ok(());
     }
     let Traits { maximising, bounded, .. } = *run.traits;
+    let saved = run.settings.keeper.and_then(Keeper::take_saved);
     match run.settings.algorithm {
-        Algorithm::Auto => auto::search(run),
-        Algorithm::Ida => Ida::new(run)?.search(),
+        Algorithm::Auto => auto::search(run, saved),
+        Algorithm::Ida => Ida::resume(run, saved)?.search(),
         Algorithm::AStar if !maximising || bounded => {
             if maximising {
                 path::play_greedily(run)?;
             }
-            BestFirst::new(run, Priority::A_STAR)?.advance(u64::MAX)
+            BestFirst::resume(run, Priority::a_star(run), saved)?.search()
         }
         Algorithm::AStar | Algorithm::Bfs if maximising => exhaustive::search(run),
-        Algorithm::AStar | Algorithm::Bfs => BestFirst::new(run, Priority::UNIFORM)?.advance(u64::MAX),
+        Algorithm::AStar | Algorithm::Bfs => BestFirst::resume(run, Priority::Uniform, saved)?.search(),
+        // What is left to gain is no guide by itself, so a narrow beam is the greedy way to a score.
+        Algorithm::Greedy if maximising => Improver::new(run).beams_alone(),
+        Algorithm::Greedy => BestFirst::new(run, Priority::Greedy)?.advance(u64::MAX),
         Algorithm::Beam => Improver::new(run).beams_alone(),
         Algorithm::Nrpa => Improver::new(run).rollouts_alone(),
     }

@@ -67,6 +67,16 @@ impl<'a> Retracer<'a> {
         offer(self.run, self.steps, total + cost, finder)
     }
 
+    /// Plays through the states of a solution after the start, and offers it to the run.
+    pub fn play_out(mut self, states: &[&[u64]], finder: &Meter) -> Result<(), GaveUp> {
+        if let Some((last, before)) = states.split_last() {
+            self.follow(before.iter().copied())?;
+            // It is open only if the game ends there for want of moves.
+            self.step(|state| state == *last)?;
+        }
+        self.finish(finder)
+    }
+
     /// Whether the game could have ended in place of the last step.
     fn can_end(&self) -> bool {
         self.stuck || self.expander.children().any(|child| child.outcome() == Outcome::Goal)

@@ -7,14 +7,14 @@
 //!   on from the image, with less left to pay than before the move, so such cuts cannot lean on each other in a circle.
 
 use super::run::{GaveUp, SearchRun};
-use crate::model::Cost;
+use crate::model::{Cost, UNREACHABLE};
 use crate::table::{StateSet, hash};
 
 pub(super) struct Reached<'a> {
     run: &'a SearchRun<'a>,
     pub states: StateSet,
     /// Under a symmetry, each representative with the least cost of reaching any of its images.
-    classes: StateSet,
+    pub classes: StateSet,
 }
 
 impl<'a> Reached<'a> {
@@ -46,14 +46,18 @@ impl<'a> Reached<'a> {
         }
         let (class, is_new) = run.insert(&mut self.classes, key, key_hash)?;
         let least = &mut self.classes.data_mut(class)[0];
-        if !is_new && spent >= *least as Cost + Cost::from(!traits.advances(cost)) {
+        if is_new {
+            *least = UNREACHABLE as u64;
+        } else if spent >= *least as Cost + Cost::from(!traits.advances(cost)) {
             return Ok(None);
         }
-        *least = spent as u64;
         // Where every move advances, that has cut every repeat, so the states need no index of their own.
-        if traits.unit_costs {
-            return Ok(Some((self.states.append(state)?, true)));
-        }
-        Ok(Some(run.insert(&mut self.states, state, hash(state))?))
+        let stored = match traits.unit_costs {
+            true => (self.states.append(state)?, true),
+            false => run.insert(&mut self.states, state, hash(state))?,
+        };
+        // Only now, or a search that was stopped just above would go on to cut the state for its own sake.
+        self.classes.data_mut(class)[0] = spent as u64;
+        Ok(Some(stored))
     }
 }

@@ -12,7 +12,7 @@ pub(crate) struct SearchReport {
     pub best: Option<FoundPath>,
     /// No solution costs less. `UNREACHABLE` means that there is none, and `UNBOUNDED` that nothing is known.
     pub bound: Cost,
-    /// `None` after a proof, and when any solution would do, and when rollouts with no limit have stopped improving.
+    /// `None` after a proof, and when the solution is good enough, and when rollouts with no limit have stopped improving.
     pub stopped_by: Option<StopReason>,
     /// The one that finished the proof; failing that, the one that found `best`, or else the last at work.
     pub algorithm: Algorithm,
@@ -41,6 +41,7 @@ pub(crate) struct SearchStats {
     pub generated: u64,
     /// The passes of iterative deepening, an unfinished one included.
     pub passes: Vec<PassStats>,
+    pub phases: Vec<SearchPhase>,
     /// `expanded`, by the number of moves from the start.
     pub by_depth: Vec<u64>,
     /// Indexed by hint, and possibly shorter than the list of hints.
@@ -61,6 +62,7 @@ impl SearchStats {
         self.expanded += later.expanded;
         self.generated += later.generated;
         self.passes.extend(later.passes);
+        later.phases.into_iter().for_each(|phase| phase.add_to(&mut self.phases));
         add_counts(&mut self.by_depth, &later.by_depth);
         add_counts(&mut self.cuts, &later.cuts);
         self.table.add(later.table);
@@ -74,6 +76,30 @@ pub(crate) struct PassStats {
     pub threshold: Cost,
     pub expanded: u64,
     pub generated: u64,
+}
+
+/// All the work of one kind in a search.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SearchPhase {
+    /// The [name](Algorithm::name) of an algorithm, or `sweep`, `shortening` or `split`.
+    pub name: String,
+    /// States whose moves were generated.
+    pub expanded: u64,
+    /// Moves tried.
+    pub generated: u64,
+}
+
+impl SearchPhase {
+    pub(crate) fn add_to(self, phases: &mut Vec<Self>) {
+        match phases.iter_mut().find(|phase| phase.name == self.name) {
+            Some(phase) => {
+                phase.expanded += self.expanded;
+                phase.generated += self.generated;
+            }
+            None => phases.push(self),
+        }
+    }
 }
 
 /// The work of the transposition table.
@@ -91,7 +117,7 @@ pub struct TableStats {
 }
 
 impl TableStats {
-    pub(super) fn add(&mut self, other: Self) {
+    pub(crate) fn add(&mut self, other: Self) {
         self.probes += other.probes;
         self.hits += other.hits;
         self.stores += other.stores;

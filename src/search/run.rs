@@ -1,11 +1,13 @@
 //! What the strategies and threads of one search share: limits, counters, the best solution and the proved bound.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
-use super::{Algorithm, FoundPath, SearchFailure, SearchProgress, SearchReport, SearchStats, Settings, path};
+use super::{
+    Algorithm, FoundPath, SearchFailure, SearchPhase, SearchProgress, SearchReport, SearchStats, Settings, Weight, path,
+};
 use crate::model::threads::{fan_out, lock};
-use crate::model::{Cost, Halt, Model, Problem, Purpose, Stop, StopReason, Traits, UNBOUNDED, UNREACHABLE};
+use crate::model::{Cost, Halt, Model, Problem, Purpose, Stop, StopReason, Traits, UNBOUNDED, UNREACHABLE, add_counts};
 use crate::table::{Budget, Full, StateSet};
 
 /// A threshold that admits every solution, yet stays well below a sum that includes [`UNREACHABLE`].
@@ -89,6 +91,7 @@ impl Pace {
 struct Findings {
     best: Option<(FoundPath, Algorithm)>,
     at_work: Algorithm,
+    phase: &'static str,
     stats: SearchStats,
 }
 
@@ -105,8 +108,8 @@ pub(super) struct SearchRun<'a> {
     pub claimed: AtomicU64,
     /// What the meters have published: states expanded, and moves tried.
     pub published: [AtomicU64; 2],
-    /// A solution ends the search.
-    takes_any: AtomicBool,
+    /// Being [content](Self::is_content) ends the search.
+    may_be_content: AtomicBool,
     findings: Mutex<Findings>,
 }
 
@@ -120,12 +123,17 @@ impl<'a> SearchRun<'a> {
             stop,
             budget: Budget::new(settings.memory),
             pace: Pace::new(problem.traits()),
-            best_cost: AtomicI64::new(UNREACHABLE),
-            bound: AtomicI64::new(UNBOUNDED),
+            best_cost: AtomicI64::new(settings.to_beat),
+            bound: AtomicI64::new(settings.proved.min(settings.to_beat)),
             claimed: AtomicU64::new(0),
             published: Default::default(),
-            takes_any: AtomicBool::new(settings.any),
-            findings: Mutex::new(Findings { best: None, at_work, stats: SearchStats::default() }),
+            may_be_content: AtomicBool::new(true),
+            findings: Mutex::new(Findings {
+                best: None,
+                at_work,
+                phase: at_work.name(),
+                stats: SearchStats::default(),
+            }),
         }
     }
 
@@ -202,18 +210,46 @@ impl<'a> SearchRun<'a> {
         best.states.clone()
     }
 
-    /// Whether any solution would do, and there is one.
+    /// What bounds are multiplied by. For a score, the weight says only when to stop.
+    pub fn weight(&self) -> Weight {
+        if self.traits.maximising { Weight::ONE } else { self.settings.weight }
+    }
+
+    /// Whether the best solution is good enough, although it may not be optimal.
     pub fn is_content(&self) -> bool {
-        self.settings.any && self.best_cost().is_some()
+        let Settings { any, algorithm, weight, .. } = *self.settings;
+        let is_near = |cost| weight != Weight::ONE && weight.accepts(cost, self.bound());
+        self.best_cost().is_some_and(|cost| any || algorithm == Algorithm::Greedy || is_near(cost))
+    }
+
+    /// Whether nothing is left to search for.
+    pub fn is_done(&self) -> bool {
+        self.is_settled() || self.is_content()
     }
 
     /// Lets work go on although the run [is content](Self::is_content).
     pub fn go_on(&self) {
-        self.takes_any.store(false, Relaxed);
+        self.may_be_content.store(false, Relaxed);
     }
 
     pub fn set_at_work(&self, algorithm: Algorithm) {
         lock(&self.findings).at_work = algorithm;
+    }
+
+    /// Names the [`SearchPhase`] of the work from now on.
+    pub fn enter(&self, phase: &'static str) {
+        lock(&self.findings).phase = phase;
+    }
+
+    /// Adds the work of a meter.
+    pub fn account(&self, expanded: u64, generated: u64, by_depth: &[u64]) {
+        let Findings { stats, phase, .. } = &mut *lock(&self.findings);
+        stats.expanded += expanded;
+        stats.generated += generated;
+        add_counts(&mut stats.by_depth, by_depth);
+        if expanded + generated > 0 {
+            SearchPhase { name: (*phase).into(), expanded, generated }.add_to(&mut stats.phases);
+        }
     }
 
     pub fn record<T>(&self, change: impl FnOnce(&mut SearchStats) -> T) -> T {
@@ -225,24 +261,30 @@ impl<'a> SearchRun<'a> {
         self.record(|stats| stats.expanded + stats.generated)
     }
 
-    pub fn report(self, stopped_by: Option<StopReason>) -> SearchReport {
+    pub fn so_far(&self) -> SearchReport {
+        let Findings { best, at_work, stats, .. } = &mut *lock(&self.findings);
         if !self.is_settled()
             && !self.traits.unit_costs
-            && let Findings { best: Some((best, _)), stats, .. } = &mut *lock(&self.findings)
+            && let Some((best, _)) = best
         {
             best.cost = path::least_cost(self.problem, best).unwrap_or(best.cost);
             self.best_cost.store(best.cost, Relaxed);
             stats.solutions.last_mut().into_iter().for_each(|last| last.0 = best.cost);
         }
-        let settled = self.is_settled();
-        let stopped_by =
-            stopped_by.filter(|&reason| !settled && (reason == StopReason::Interrupt || !self.is_content()));
-        // A false hint can put the bound above a solution.
-        let bound = self.bound().min(self.best_cost.load(Relaxed));
-        let Findings { best, at_work, mut stats } = self.findings.into_inner().unwrap_or_else(PoisonError::into_inner);
-        stats.peak_bytes = self.budget.peak();
-        let algorithm = best.as_ref().filter(|_| !settled).map_or(at_work, |(_, finder)| *finder);
-        SearchReport { best: best.map(|(best, _)| best), bound, stopped_by, algorithm, stats }
+        SearchReport {
+            best: best.as_ref().map(|(best, _)| best.clone()),
+            // A false hint can put the bound above a solution.
+            bound: self.bound().min(self.best_cost.load(Relaxed)),
+            stopped_by: None,
+            algorithm: best.as_ref().filter(|_| !self.is_settled()).map_or(*at_work, |(_, finder)| *finder),
+            stats: SearchStats { peak_bytes: self.budget.peak(), ..stats.clone() },
+        }
+    }
+
+    pub fn report(self, stopped_by: Option<StopReason>) -> SearchReport {
+        let so_far = self.so_far();
+        let matters = |&reason: &_| !self.is_settled() && (reason == StopReason::Interrupt || !self.is_content());
+        SearchReport { stopped_by: stopped_by.filter(matters), ..so_far }
     }
 
     /// Checks the limits, and promises some more expansions.
@@ -250,7 +292,7 @@ impl<'a> SearchRun<'a> {
         self.stop.check()?;
         let batch = self.pace.batch;
         let limit = self.settings.node_limit.unwrap_or(u64::MAX);
-        if self.takes_any.load(Relaxed) && self.is_content() {
+        if self.may_be_content.load(Relaxed) && self.is_content() {
             return Err(StopReason::Nodes);
         }
         let more = |claimed: u64| (claimed < limit).then(|| limit.min(claimed + batch));

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::SearchProgress;
+use super::{Keeper, SearchProgress, Weight};
 use crate::diagnostic::{Error, ErrorKind};
+use crate::model::{Cost, UNBOUNDED, UNREACHABLE};
 
 /// A way to search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,11 +24,14 @@ pub enum Algorithm {
     Beam,
     /// Nested rollout policy adaptation. It proves a result only by meeting the bound of the start.
     Nrpa,
+    /// Greedy best-first search, by the estimate or else the bound. It ends at its first solution.
+    Greedy,
 }
 
 impl Algorithm {
     /// Every algorithm.
-    pub const ALL: &'static [Self] = &[Self::Auto, Self::Ida, Self::AStar, Self::Bfs, Self::Beam, Self::Nrpa];
+    pub const ALL: &'static [Self] =
+        &[Self::Auto, Self::Ida, Self::AStar, Self::Bfs, Self::Beam, Self::Nrpa, Self::Greedy];
 
     /// The name used in options and results.
     pub fn name(self) -> &'static str {
@@ -38,6 +42,7 @@ impl Algorithm {
             Self::Bfs => "bfs",
             Self::Beam => "beam",
             Self::Nrpa => "nrpa",
+            Self::Greedy => "greedy",
         }
     }
 }
@@ -112,12 +117,19 @@ pub(crate) struct Settings<'a> {
     pub node_limit: Option<u64>,
     /// The first solution will do.
     pub any: bool,
+    /// So will one that is within this factor of the optimum.
+    pub weight: Weight,
     /// Whether iterative deepening uses a transposition table.
     pub table: bool,
     /// The most that the table may grow to, within `memory`.
     pub table_bytes: Option<usize>,
     pub replacement: Replacement,
     pub seed: u64,
+    /// The cost of a solution that the caller has. Only better ones are sought.
+    pub to_beat: Cost,
+    /// A bound that is known already.
+    pub proved: Cost,
+    pub keeper: Option<&'a dyn Keeper>,
     /// Called every few milliseconds, from any thread.
     pub progress: Option<&'a (dyn Fn(SearchProgress) + Sync)>,
 }
@@ -130,10 +142,14 @@ impl Default for Settings<'_> {
             memory: 1 << 30,
             node_limit: None,
             any: false,
+            weight: Weight::ONE,
             table: true,
             table_bytes: None,
             replacement: Replacement::default(),
             seed: 0,
+            to_beat: UNREACHABLE,
+            proved: UNBOUNDED,
+            keeper: None,
             progress: None,
         }
     }

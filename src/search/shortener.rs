@@ -49,6 +49,7 @@ impl<'a> Shortener<'a> {
 
     /// Works on the run's best solution for about `quota` work, and offers what comes of it.
     pub fn advance(&mut self, quota: u64) -> Result<(), GaveUp> {
+        self.run.enter("shortening");
         let mut expander = Expander::new(self.run, Purpose::Guided);
         let best = self.run.take_up_best();
         if self.line.is_empty() || total(&self.line) > self.run.ceiling() + 1 {

@@ -8,7 +8,7 @@ use crate::diagnostic::{Error, ErrorKind, nearest};
 use crate::engine::{Cache, Evaluator, Optimisation, Tuning};
 use crate::ir::{HintId, Script};
 use crate::model::{Interrupt, Stop};
-use crate::search::{Algorithm, Replacement, SearchProgress, Settings};
+use crate::search::{Algorithm, Replacement, SearchProgress, Settings, Weight};
 
 /// The name by which the transposition table is switched and listed, as if it were a hint.
 pub(crate) const TABLE: &str = "table";
@@ -31,6 +31,9 @@ pub struct Options {
     pub algorithm: Algorithm,
     /// Stop at the first solution, with no attempt to prove it best.
     pub any: bool,
+    /// Stop at a solution that is proved to be within this factor of the optimum: from 1, the default, to 1000.
+    /// [`Algorithm::AStar`] and [`Algorithm::Ida`] multiply their bounds by it, when they minimise.
+    pub weight: f64,
     /// Optional hints to switch on.
     pub with: Vec<String>,
     /// Hints to switch off. `table` names the transposition table.
@@ -64,6 +67,7 @@ impl Default for Options {
             threads: *resources::CORES,
             algorithm: Algorithm::default(),
             any: false,
+            weight: 1.0,
             with: Vec::new(),
             without: Vec::new(),
             seed: 0,
@@ -109,11 +113,13 @@ impl Options {
             memory: self.memory,
             node_limit: self.node_limit,
             any: self.any,
+            weight: Weight::new(self.weight).unwrap_or(Weight::ONE),
             table: self.uses_table(),
             table_bytes: self.table_bytes,
             replacement: self.replacement,
             seed: self.seed,
             progress: self.watcher.is_some().then_some(progress),
+            ..Settings::default()
         }
     }
 

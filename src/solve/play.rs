@@ -16,7 +16,7 @@ pub(crate) fn pruned_by(game: &Game, hints: &[HintId], state: &State, stop: &Sto
 }
 
 /// A game as the reference evaluator played it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PlayedGame {
     /// The start, and the state after each move.
     pub states: Vec<State>,
@@ -59,6 +59,11 @@ impl PlayedGame {
             line.push(game, found.ok_or_else(illegal)?);
         }
         Ok(line)
+    }
+
+    /// The best moves through `states`, if they solve the level.
+    pub fn best_through(game: &Game, states: &[State], stop: &Stop) -> Result<Option<Self>, Halt> {
+        Self::through(game, states, false, &|| stop.clone())?.finish(game, stop)
     }
 
     /// Replays a solution that a search found.

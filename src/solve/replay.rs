@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Options, Puzzle, TracedMove, cost_of, end_cost};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::{Objective, RuleId};
 use crate::level::Level;
 use crate::model::{Halt, Stop};
@@ -133,6 +133,12 @@ impl Replay {
             start: start.clone(),
             turns,
         })
+    }
+
+    /// The error for moves that were given as a solution, and are none.
+    pub(crate) fn unsolved(&self) -> Error {
+        let why = self.refusal.as_deref().unwrap_or("the last move does not solve it");
+        Error::new(ErrorKind::Input, format!("the moves are no solution of level {}: {why}", self.level))
     }
 
     /// The start, and the state after each legal move.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::play::{PlayedGame, contradiction};
-use super::stages::Staged;
+use super::stages::{StageMark, Staged};
 use super::{Options, Puzzle, Solution, Status, TABLE, cost_of, endless};
 use crate::diagnostic::Error;
 use crate::engine::Engine;
@@ -15,7 +15,7 @@ use crate::level::Level;
 use crate::model::threads::cpu_time;
 use crate::model::{Cost, GRACE, Halt, Problem, Stop, StopReason, UNBOUNDED, UNREACHABLE};
 use crate::reference::{Game, State, Value};
-use crate::search::{self, SearchFailure, SearchReport};
+use crate::search::{self, SearchFailure, SearchReport, Weight};
 
 /// In cells. The work of a first game grows with the cube of the area.
 const LARGE_BOARD: usize = 32 * 32;
@@ -34,6 +34,7 @@ pub(crate) struct Session {
     pub title: Option<String>,
     /// Where this one goes by a shortcut's moves, the one that has the game's own.
     pub real: Option<Arc<Self>>,
+    pub(super) stage: StageMark,
     pub(super) began: Instant,
     /// The processor time that the thread which opened it had used by then.
     pub(super) began_cpu: Duration,
@@ -64,6 +65,7 @@ impl Session {
     pub fn open(puzzle: &Puzzle, level: &Level, options: &Options) -> Result<Self, Halt> {
         let (began, began_cpu, stop) = (Instant::now(), cpu_time(), options.stop());
         let hints = options.hints(&puzzle.script)?;
+        Weight::new(options.weight)?;
         let game = puzzle.load(level, options, &stop)?;
         Ok(Self {
             puzzle: puzzle.clone(),
@@ -75,6 +77,7 @@ impl Session {
             position: level.position,
             title: level.title.clone(),
             real: None,
+            stage: StageMark::FIRST,
             began,
             began_cpu,
         })
@@ -118,12 +121,15 @@ impl Session {
 
     /// The search, by the shortcut if there is one, with nothing replayed.
     pub(super) fn staged(&self, search: &dyn Fn(&Self) -> Result<SearchReport, Error>) -> Result<Staged, Error> {
-        let searched = match self.shortcut().map(|(_, shortcut)| self.by_shortcut(shortcut)) {
-            Some(Ok(by_shortcut)) => by_shortcut,
-            Some(Err(Halt::Failed(error))) => return Err(error),
-            Some(Err(Halt::Stopped(_))) | None => self.clone(),
-        };
-        searched.in_stages(search)
+        self.to_be_searched()?.in_stages(search)
+    }
+
+    pub(super) fn to_be_searched(&self) -> Result<Self, Error> {
+        match self.shortcut().map(|(_, shortcut)| self.by_shortcut(shortcut)) {
+            Some(Ok(by_shortcut)) => Ok(by_shortcut),
+            Some(Err(Halt::Failed(error))) => Err(error),
+            Some(Err(Halt::Stopped(_))) | None => Ok(self.clone()),
+        }
     }
 
     /// One search, with neither tables nor shortcuts. `problem` wraps `self.engine`, and keeps its states and its start.
@@ -132,7 +138,7 @@ impl Session {
         self.conclude(Staged::after(None, self.search(problem)?, self.clone()), spare)
     }
 
-    fn conclude(&self, staged: Staged, spare: Option<PlayedGame>) -> Result<Solution, Error> {
+    pub(super) fn conclude(&self, staged: Staged, spare: Option<PlayedGame>) -> Result<Solution, Error> {
         let stats = staged.stats();
         let Staged { report, best, session: searched, left_out } = staged;
         let best = best.filter(|(cost, _)| spare.as_ref().is_none_or(|spare| *cost <= spare.total));
@@ -160,6 +166,7 @@ impl Session {
             stopped_by: report.stopped_by.filter(|_| !status.is_proved()).or(cut_short),
             hints: searched.hint_names(),
             left_out,
+            part: None,
             stats,
             states,
             costs,
@@ -188,7 +195,7 @@ impl Session {
 
     /// Something to report from a large game of best score. A search tries every move at each step, and may not reach
     /// the end of its first game within the limits. Any fault in the script is left for the search to meet.
-    fn spare_game(&self) -> Option<PlayedGame> {
+    pub(super) fn spare_game(&self) -> Option<PlayedGame> {
         let is_large = self.engine.traits().maximising && self.game.rows * self.game.columns > LARGE_BOARD;
         is_large.then(|| PlayedGame::of_first_moves(&self.game, &self.start, &self.stop).ok()?)?
     }
@@ -205,7 +212,7 @@ impl Session {
     }
 
     /// Replays a solution: with its notation, or else without, or else not at all. Also gives the limit that was in the way.
-    fn verify(
+    pub(super) fn verify(
         &self,
         searched: &Self,
         states: &[State],

@@ -1,20 +1,23 @@
 //! The result of a search, in the puzzle's own terms.
 
 use std::collections::BTreeMap;
+use std::str::FromStr;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Options;
+use super::long::PartRecord;
 use crate::diagnostic::Error;
 use crate::engine::Evaluator;
 use crate::level::Level;
-use crate::model::{Cost, Stop, StopReason};
+use crate::model::{Cost, Stop, StopReason, add_counts};
 use crate::reference::{Game, State};
-use crate::search::{Algorithm, TableStats};
+use crate::search::{Algorithm, SearchPhase, TableStats};
 
-/// What a search found out about a level. It serialises to the JSON that `gridply solve --json` prints.
-#[derive(Clone, Debug, Serialize)]
+/// What a search found out about a level. It serialises to the JSON that `gridply solve --json` prints, and
+/// can be read back from that, though then without the script that [`answer`](Self::answer) needs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Solution {
     /// The level's place in its file, from 1.
@@ -33,9 +36,10 @@ pub struct Solution {
     /// The best solution found, in the script's notation. It has been replayed on the reference evaluator.
     pub moves: Vec<String>,
     /// The algorithm that finished the proof, or else the one that found `moves`.
-    #[serde(serialize_with = "by_name")]
+    #[serde(serialize_with = "by_name", deserialize_with = "from_name")]
     pub algorithm: Algorithm,
     /// The fastest that ran. Under [`Evaluator::Auto`] that depends on how much levels of this shape have run before.
+    #[serde(default, deserialize_with = "from_name")]
     pub evaluator: Evaluator,
     /// The limit that ended the search before a proof. A proof has one only if the script's `notation` was too slow
     /// for it; the moves are then written by their choices.
@@ -43,8 +47,11 @@ pub struct Solution {
     /// The hints that were at work, and `table` if the transposition table was allowed.
     pub hints: Vec<String>,
     /// The hints that it had to do without, each with the limit within which its tables could not be built.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub left_out: BTreeMap<String, StopReason>,
+    /// Set if only a part of the level was searched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) part: Option<PartRecord>,
     /// How much work it took.
     pub stats: Stats,
     /// The start and the state after each move; none without a solution.
@@ -93,6 +100,8 @@ pub struct Stats {
     pub declined: u64,
     /// The passes of iterative deepening, an unfinished one included.
     pub passes: Vec<Pass>,
+    /// All of `expanded` and `generated`, by the kind of work, in the order of its first use.
+    pub phases: Vec<SearchPhase>,
     /// `expanded`, by the number of moves from the start.
     pub by_depth: Vec<u64>,
     /// The branches that each hint cut.
@@ -127,6 +136,37 @@ pub struct Pass {
     pub expanded: u64,
     /// Moves tried.
     pub generated: u64,
+}
+
+impl Stats {
+    /// Adds the work of a later run, or of another part. Passes with one threshold count as one.
+    pub(super) fn add(&mut self, other: Self, maximising: bool) {
+        for Improvement { value, expanded, generated } in other.solutions {
+            if self.solutions.last().is_none_or(|best| if maximising { value > best.value } else { value < best.value })
+            {
+                let (expanded, generated) = (self.expanded + expanded, self.generated + generated);
+                self.solutions.push(Improvement { value, expanded, generated });
+            }
+        }
+        for pass in other.passes {
+            match self.passes.iter_mut().rfind(|own| own.threshold == pass.threshold) {
+                Some(own) => {
+                    (own.expanded, own.generated) = (own.expanded + pass.expanded, own.generated + pass.generated)
+                }
+                None => self.passes.push(pass),
+            }
+        }
+        self.expanded += other.expanded;
+        self.generated += other.generated;
+        self.seconds += other.seconds;
+        self.cpu_seconds += other.cpu_seconds;
+        self.declined += other.declined;
+        other.phases.into_iter().for_each(|phase| phase.add_to(&mut self.phases));
+        add_counts(&mut self.by_depth, &other.by_depth);
+        other.cuts.into_iter().for_each(|(hint, count)| *self.cuts.entry(hint).or_default() += count);
+        self.table.add(other.table);
+        self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
+    }
 }
 
 impl Status {
@@ -172,6 +212,7 @@ impl Solution {
             stopped_by: Some(reason),
             hints: Vec::new(),
             left_out: BTreeMap::new(),
+            part: None,
             stats: Stats::default(),
             states: Vec::new(),
             costs: Vec::new(),
@@ -183,4 +224,8 @@ impl Solution {
 
 fn by_name<S: Serializer>(algorithm: &Algorithm, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(algorithm.name())
+}
+
+fn from_name<'de, D: Deserializer<'de>, T: FromStr<Err = Error>>(deserializer: D) -> Result<T, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(|error: Error| serde::de::Error::custom(error.message()))
 }

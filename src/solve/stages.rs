@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Improvement, Pass, Session, Stats, cost_of};
 use crate::diagnostic::Error;
 use crate::engine::{Engine, TableLimits};
@@ -23,6 +25,18 @@ const HARD_STAGE: u64 = 1 << 16;
 /// tables anew, or its counts would depend on the cache, and that must not take as long as building them.
 fn earned(stage: u64) -> u64 {
     stage.saturating_mul(if stage < HARD_STAGE { 8 } else { 8192 })
+}
+
+/// Where a search stands among its stages. Part of the checkpoint format.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct StageMark {
+    length: u64,
+    /// The states of it that have been expanded.
+    pub done: u64,
+}
+
+impl StageMark {
+    pub const FIRST: Self = Self { length: FIRST_STAGE, done: 0 };
 }
 
 /// What all the stages found.
@@ -54,34 +68,39 @@ impl Session {
 
     /// `search` runs one stage.
     pub(super) fn in_stages(&self, search: &dyn Fn(&Self) -> Result<SearchReport, Error>) -> Result<Staged, Error> {
-        let (mut session, mut length) = (self.clone(), FIRST_STAGE);
+        let mut session = self.clone();
         let (mut so_far, mut held_back) = (None::<Staged>, Vec::<(HintId, StopReason)>::new());
         loop {
-            let expanded = so_far.as_ref().map_or(0, |staged| staged.report.stats.expanded);
-            let nodes_left = self.options.node_limit.map(|limit| limit.saturating_sub(expanded));
-            let may_earn = |hint: &HintId| held_back.iter().all(|held| held.0 != *hint || held.1 == StopReason::Nodes);
-            let is_last =
-                !session.engine.waiting_hints().iter().any(may_earn) || nodes_left.is_some_and(|left| left <= length);
-            let mut stage = session.clone();
-            stage.options.node_limit = if is_last { nodes_left } else { Some(length) };
-            stage.options.memory = stage.options.memory.saturating_sub(stage.engine.table_bytes());
-            let staged = Staged::after(so_far.take(), search(&stage)?, stage);
-            let staged = so_far.insert(staged);
-            let wants_more = matches!(staged.report.stopped_by, Some(StopReason::Nodes | StopReason::Memory));
-            if is_last || !wants_more {
-                break;
+            let StageMark { length, done } = session.stage;
+            if length > FIRST_STAGE {
+                (session, held_back) = match session.with_tables(earned(length / 8)) {
+                    Err(Halt::Failed(error)) => return Err(error),
+                    Err(Halt::Stopped(_)) => (session, held_back),
+                    Ok(equipped) => equipped,
+                };
             }
-            (session, held_back) = match session.with_tables(earned(length)) {
-                Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Stopped(_)) => (session, held_back),
-                Ok(equipped) => equipped,
-            };
-            length = length.saturating_mul(8);
             // Beside other levels this one has only a share of the memory, and the pack will give it all.
-            if self.options.is_share && held_back.iter().any(|held| held.1 == StopReason::Memory) {
+            if let Some(staged) = so_far.as_mut().filter(|_| self.options.is_share)
+                && held_back.iter().any(|held| held.1 == StopReason::Memory)
+            {
                 staged.report.stopped_by = Some(StopReason::Memory);
                 break;
             }
+            let expanded = so_far.as_ref().map_or(0, |staged| staged.report.stats.expanded);
+            let (nodes_left, rest) =
+                (self.options.node_limit.map(|limit| limit.saturating_sub(expanded)), length.saturating_sub(done));
+            let may_earn = |hint: &HintId| held_back.iter().all(|held| held.0 != *hint || held.1 == StopReason::Nodes);
+            let is_last =
+                !session.engine.waiting_hints().iter().any(may_earn) || nodes_left.is_some_and(|left| left <= rest);
+            let mut stage = session.clone();
+            stage.options.node_limit = if is_last { nodes_left } else { Some(rest) };
+            stage.options.memory = stage.options.memory.saturating_sub(stage.engine.table_bytes());
+            let staged = Staged::after(so_far.take(), search(&stage)?, stage);
+            let stopped_by = so_far.insert(staged).report.stopped_by;
+            if is_last || !matches!(stopped_by, Some(StopReason::Nodes | StopReason::Memory)) {
+                break;
+            }
+            session.stage = StageMark { length: length.saturating_mul(8), done: 0 };
         }
         let mut staged = so_far.expect("a stage has run");
         let left_out = held_back.into_iter().filter(|held| matches!(held.1, StopReason::Memory | StopReason::Time));
@@ -125,6 +144,7 @@ impl Staged {
             cpu_seconds: cpu_time().saturating_sub(session.began_cpu).as_micros() as f64 / 1e6,
             declined: session.engine.log().read().declined,
             passes: stats.passes.iter().map(pass).collect(),
+            phases: stats.phases.clone(),
             cuts: session.engine.hints().iter().map(cuts).collect(),
             by_depth: stats.by_depth.clone(),
             table: stats.table,

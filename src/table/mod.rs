@@ -17,7 +17,7 @@ pub(crate) use rows::Rows;
 pub(crate) use shards::{Errands, Shards};
 pub(crate) use squeezer::Squeezer;
 pub(crate) use state_set::StateSet;
-pub(crate) use transposition::{Fact, PASS_NUMBERS, Stored, TranspositionTable};
+pub(crate) use transposition::{Fact, PASS_NUMBERS, Stored, TableEntry, TranspositionTable};
 pub(crate) use words::Words;
 
 /// Fixed seeds, so that counts repeat.

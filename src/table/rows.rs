@@ -29,6 +29,10 @@ impl Rows {
         self.len
     }
 
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     pub fn bytes(&self) -> usize {
         self.capacity * self.width * 8
     }

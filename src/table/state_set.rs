@@ -98,6 +98,34 @@ impl StateSet {
         Ok(index)
     }
 
+    /// All that [`read`](Self::read) needs to give each state its index again.
+    pub fn write(&self, out: &mut dyn FnMut(&[u64])) {
+        out(&[self.len() as u64, self.slots.is_empty().into()]);
+        (0..self.len()).for_each(|index| out(self.rows.get(index)));
+    }
+
+    /// Fills an empty set.
+    pub fn read<E: From<Full>>(&mut self, read: &mut dyn FnMut(&mut [u64]) -> Result<(), E>) -> Result<(), E> {
+        const BATCH: usize = 32;
+        let (mut head, width) = ([0; 2], self.rows.width());
+        read(&mut head)?;
+        let (len, is_appended, mut rows) = (head[0] as usize, head[1] != 0, Vec::new());
+        while !is_appended && self.room < len && self.slots.len() * 16 <= self.budget.available() {
+            self.grow(&|| false)?;
+        }
+        for first in (0..len).step_by(BATCH) {
+            rows.resize(BATCH.min(len - first) * width, 0);
+            read(&mut rows)?;
+            rows.chunks(width).for_each(|row| self.prefetch_slot(hash(&row[..self.state_words])));
+            for row in rows.chunks(width) {
+                let (state, data) = row.split_at(self.state_words);
+                let index = if is_appended { self.append(state)? } else { self.insert(state)?.0 };
+                self.data_mut(index).copy_from_slice(data);
+            }
+        }
+        Ok(())
+    }
+
     /// Starts to load the slot of a state with this hash.
     #[inline]
     pub fn prefetch_slot(&self, hash: u64) {

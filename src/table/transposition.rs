@@ -7,6 +7,8 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
+use serde::{Deserialize, Serialize};
+
 use super::words::{SharedWords, Words, prefetch};
 use super::{Budget, Full, hash};
 
@@ -26,7 +28,9 @@ const BY_IMAGE: u64 = 1 << 14;
 const VERSION_STEP: u64 = 1 << 15;
 const VERSION: u64 = (1 << 32) - VERSION_STEP;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Part of the checkpoint format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Fact {
     /// No solution goes through the state.
     Hopeless,
@@ -61,6 +65,25 @@ impl Fact {
                 by_image: marks & BY_IMAGE != 0,
             },
         }
+    }
+}
+
+/// A fact outside the table. Part of the checkpoint format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TableEntry {
+    fact: Fact,
+    /// The binary logarithm of the work that it took.
+    effort: u8,
+}
+
+impl TableEntry {
+    pub fn word(self) -> u64 {
+        self.fact.encode().map_or(EMPTY, |marks| marks | u64::from(self.effort) << EFFORT_SHIFT & EFFORT)
+    }
+
+    pub fn from_word(marks: u64) -> Option<Self> {
+        let effort = ((marks & EFFORT) >> EFFORT_SHIFT) as u8;
+        (marks & KIND >= AT_LEAST).then(|| Self { fact: Fact::decode(marks), effort })
     }
 }
 
@@ -179,6 +202,30 @@ impl TranspositionTable {
             None if old & KIND == EMPTY => Stored::InEmptyPlace,
             None => Stored::OverAnother,
         }
+    }
+
+    /// Visits the `count` entries that took most work. Nothing may be writing.
+    pub fn dearest(&self, count: usize, mut visit: impl FnMut(&[u64], TableEntry)) {
+        let rows = || self.words.chunks_exact(self.key_words + 1);
+        let entries = || rows().filter_map(|row| Some((&row[1..], TableEntry::from_word(row[0].load(Relaxed))?)));
+        let (mut wanted, mut left, mut key) = ([0; 32], count, vec![0; self.key_words]);
+        entries().for_each(|(_, entry)| wanted[usize::from(entry.effort)] += 1);
+        for wanted in wanted.iter_mut().rev() {
+            *wanted = left.min(*wanted);
+            left -= *wanted;
+        }
+        for (words, entry) in entries() {
+            if let wanted @ 1.. = &mut wanted[usize::from(entry.effort)] {
+                *wanted -= 1;
+                key.iter_mut().zip(words).for_each(|(value, word)| *value = word.load(Relaxed));
+                visit(&key, entry);
+            }
+        }
+    }
+
+    /// Nothing else may be writing.
+    pub fn restore(&self, key: &[u64], entry: TableEntry) {
+        self.store(key, hash(key), entry.fact, 1 << entry.effort.min(31), false);
     }
 
     /// Takes in some entries of a table that nothing is writing to. `shared` is as for [`store`](Self::store).

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, GEMS, Run, gridply, piped, random_board};
+use crate::harness::{Folder, GEMS, Run, WALK, gridply, piped, random_board};
 
 const EXPERIMENT: &str = r#"
 puzzle = "former"
@@ -143,6 +143,122 @@ fn an_experiment_resumes_from_a_torn_results_file() {
 }
 
 #[test]
+fn a_raised_limit_repeats_only_the_runs_that_it_stopped() {
+    let folder = Folder::with(&[("study.toml", EXPERIMENT)]);
+    let compare =
+        |limit| folder.gridply(&["compare", "study.toml", "--results", "runs.jsonl", "--json", "--node-limit", limit]);
+    let (low, high) = (compare("150").exits(3).rows(), compare("1M").exits(0));
+    let stopped = low.iter().filter(|run| run["stopped_by"] == "nodes").count();
+    assert!((1..15).contains(&stopped), "{stopped}");
+    let is_same = |before: &Value, after: &Value| {
+        before["repeat"]["algorithm"] == after["repeat"]["algorithm"] && before["stopped_by"].is_null()
+    };
+    low.iter().zip(high.rows()).for_each(|(before, after)| assert_eq!(*before == after, is_same(before, &after)));
+    assert_eq!(folder.gridply(&["merge", "runs.jsonl", "--json"]).exits(0).out, high.out);
+    compare("150").exits(2).complains("no lower limits");
+    // Until the others have caught up with the first new run, the experiment is not whole.
+    let some: String = folder.read("runs.jsonl").split_inclusive('\n').take(21).collect();
+    piped(&["merge", "-"], &some.replace("\"planned\":20", "\"planned\":1")).complains("lacks").exits(3);
+}
+
+#[test]
+fn a_configuration_may_have_its_own_parameters_hints_and_script() {
+    let experiment = r#"
+puzzle = "walk.puzzle"
+levels = "levels.txt"
+set = { stride = 2 }
+algorithm = "astar"
+config = [
+    { name = "steep", set = { climb = 5 } },
+    { name = "hinted", add = ["bound one = max(1, 0)", "bound two = 0"] },
+    { name = "other", puzzle = "other.puzzle" },
+]
+"#;
+    let other = "layer floor\nfixed tile exit = \"F\" on floor\nfixed tile rock = \"#\"\ntile man = \"@\"\nmove go(d in around) { shift man, d }\ngoal any(man & exit)\n";
+    let folder = Folder::with(&[
+        ("study.toml", experiment),
+        ("walk.puzzle", WALK),
+        ("other.puzzle", other),
+        ("levels.txt", "@..\n..F\n"),
+    ]);
+    let from_file = folder.gridply(&["compare", "study.toml", "--json"]).exits(0);
+    assert_eq!(from_file.column("value"), json!([5, 9, 5, 2]));
+    assert_eq!(from_file.rows()[2]["hints"], json!(["one", "two", "table"]));
+    let flags = ["compare", "walk.puzzle", "levels.txt", "--set", "stride=2", "--algorithm", "astar", "--json"];
+    let hinted = "hinted add='bound one = max(1, 0)' add=bound two = 0";
+    let configs = ["--config", "steep set=climb=5", "--config", hinted, "--config", "other puzzle=other.puzzle"];
+    assert_eq!(counts(&folder.gridply(&[&flags[..], &configs].concat()).exits(0)), counts(&from_file));
+    piped(&["merge", "-"], &from_file.out).exits(0).says("other optima on 1 level");
+    let wrong = |config| folder.gridply(&[&flags[..], &["--config", config]].concat());
+    wrong("false add=bound wrong = 99").exits(1).complains("DISAGREEMENT");
+    wrong("typo add=bound wrong = nil").exits(2).complains("in the configuration `typo`");
+    wrong("alien puzzle=former").exits(2).complains("the first script writes the level so");
+}
+
+#[test]
+fn weighted_runs_are_no_disagreement_and_are_plotted_by_quality() {
+    let folder = Folder::with(&[]);
+    let configs =
+        ["--config", "w3 weight=3", "--config", "deep weight=3 algorithm=ida", "--config", "greedy algorithm=greedy"];
+    let compare = ["compare", "sliding-tiles", "--random", "6", "--size", "3x3", "--seed", "2", "--algorithm", "astar"];
+    let runs = folder
+        .gridply(&[&compare[..], &configs, &["--json", "--html", "report.html", "--csv", "runs.csv"]].concat())
+        .exits(0);
+    let total =
+        |place: usize| runs.rows().iter().skip(place).step_by(4).filter_map(|run| run["value"].as_i64()).sum::<i64>();
+    assert!((1..4).all(|place| total(place) > total(0)) && total(1) <= 3 * total(0) && total(2) <= 3 * total(0));
+    piped(&["merge", "-"], &runs.out)
+        .exits(0)
+        .says("Sums are over all 6 levels")
+        .says("No two configurations disagree");
+    let page = folder.read("report.html");
+    assert!(
+        page.contains("solutions against the best known, by moves generated")
+            && page.contains("CPU time for each proof")
+    );
+    assert!(
+        page.contains("gridply compare sliding-tiles --random 6 --size 3x3 --seed 2 --algorithm astar")
+            && !page.contains("NaN")
+    );
+    assert!(folder.read("runs.csv").contains(",astar:"));
+}
+
+/// As the manual has it.
+#[test]
+fn korfs_count_for_his_twelfth_instance_follows_from_the_counters() {
+    let order = "order korf = slide(d): if d == up then 3 else if d == left then 2 else if d == right then 1 else 0";
+    let off = "table,small_patterns,patterns,transposed_patterns";
+    let solve = [
+        "solve",
+        "sliding-tiles",
+        "-",
+        "--algorithm",
+        "ida",
+        "--threads",
+        "1",
+        "--without",
+        off,
+        "--add",
+        order,
+        "--json",
+    ];
+    let row = piped(&solve, "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15\n").exits(0).row();
+    let ida = &row["stats"]["phases"][0];
+    let (generated, expanded) = (ida["generated"].as_i64().unwrap(), ida["expanded"].as_i64().unwrap());
+    let undoing = expanded - row["stats"]["passes"].as_array().unwrap().len() as i64;
+    let (mut board, mut before, mut unreached) = (vec![14, 1, 9, 6, 4, 8, 12, 5, 7, 2, 3, 0, 10, 11, 13, 15], 16, 0);
+    for tile in row["moves"].as_array().unwrap().iter().map(|tile| tile.as_str().unwrap().parse::<usize>().unwrap()) {
+        let [gap, from] = [0, tile].map(|tile| board.iter().position(|&other| other == tile).unwrap());
+        let later = (from + 1..16)
+            .filter(|&cell| cell != before && (cell / 4).abs_diff(gap / 4) + (cell % 4).abs_diff(gap % 4) == 1);
+        (unreached, before) = (unreached + later.count() as i64, gap);
+        board.swap(gap, from);
+    }
+    assert_eq!([generated, undoing, unreached], [0, 0, 37]);
+    assert_eq!(generated - undoing - unreached + 1, 546_344);
+}
+
+#[test]
 fn no_file_is_lost_to_a_slip() {
     let folder = Folder::with(&[("notes.txt", "my notes"), ("study.toml", EXPERIMENT)]);
     folder.gridply(&["compare", "former", "--results", "notes.txt"]).exits(2).complains("notes.txt:1");
@@ -157,9 +273,7 @@ fn runs_of_different_experiments_do_not_merge() {
     let run = |options: &[&str]| gridply(&[&["compare", "former", "--json"], options].concat()).exits(0).out;
     let first = run(&["--level", "1"]);
     assert_eq!(piped(&["merge", "-", "--json"], &first.repeat(2)).exits(0).out, first);
-    piped(&["merge", "-"], &(first.clone() + &run(&["--level", "2", "--memory", "9M"])))
-        .exits(2)
-        .complains("`memory` is");
+    piped(&["merge", "-"], &(first.clone() + &run(&["--level", "2", "--seed", "9"]))).exits(2).complains("`seed` is");
     piped(&["merge", "-"], &(first + &run(&["--random", "1"]))).exits(2).complains("level 1 is different");
     piped(&["merge", "-"], "").exits(2).complains("no runs");
 }

@@ -12,6 +12,7 @@ mod lab_rust;
 mod lab_search_view;
 mod library;
 mod limits;
+mod long_proofs;
 mod node_counts;
 mod ordinary_files;
 mod output;

@@ -11,6 +11,8 @@ const HINT_COLOURS = ["#f0a232", "#e5648f", "#9d7bf0", "#25b3c4", "#c9b82b", "#e
 /** @type {Record<string, string | undefined>} */
 const FATE_COLOURS = { expanded: "#5b83ee", goal: "#22b573", "dead end": "#e5484d" };
 const OTHER_FATES = ["#8b93a7", "#5f8f96", "#a3917a", "#6f6a94"];
+/** The work that belongs to no pass. @type {Record<string, string | undefined>} */
+const PHASE_WORDS = { sweep: "sweeps for any solution" };
 
 /** @param {string} colour */
 function swatch(colour) {
@@ -124,7 +126,12 @@ export class SearchView {
       button.onclick = () => this.#showPass(search, index);
       return button;
     });
-    part("passes").replaceChildren(...buttons);
+    const outside = search.phases
+      .filter(({ name }) => name !== "ida")
+      .map(({ name, expanded }) =>
+        make("p", "", make("span", "", PHASE_WORDS[name] ?? name), make("span", "", grouped(expanded))),
+      );
+    part("passes").replaceChildren(...buttons, ...outside);
 
     const pass = search.passes.at(chosen);
     let others = 0;

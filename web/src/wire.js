@@ -123,6 +123,7 @@
  * @property {string[]} boards
  * @property {string[]} names
  * @property {Pass[]} passes
+ * @property {{name: string, expanded: number}[]} phases The passes together are the phase `ida`.
  */
 
 /**

@@ -136,6 +136,13 @@ test("the search shows its cuts, and what a hint saves", async (context) => {
   await shows(page, "#tip", "visits below");
 });
 
+test("the search accounts for work outside its passes", async (context) => {
+  const [script, levels] = files(context, { "walk.puzzle": WALK, "levels.txt": "@......\n.......\n" });
+  const { page } = await explore(context, script, levels);
+  await page.click("#search-tab");
+  await shows(page, "#passes", "sweeps for any solution");
+});
+
 test("saving a file reloads the page, and an error shows in place", async (context) => {
   const [script, levels] = files(context, { "walk.puzzle": WALK, "levels.txt": "@..<\n\n@<\n" });
   const { page } = await explore(context, script, levels);

@@ -1,81 +1,23 @@
-//! Configurations as they are written, and experiment files.
+//! Experiment files.
 
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::CompareCommand;
+use super::configuration::{WrittenConfiguration, names, parsed, seed};
 use crate::cli::job::open_input;
 use crate::cli::{random, values};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::lab::compare::{Configuration, DEFAULT, SETTLED};
 use crate::search::Algorithm;
 use crate::solve::Puzzle;
 use crate::solve::puzzle::unreadable;
 
 const LONGEST_FILE: u64 = 1 << 20;
-
-fn parsed<T: std::str::FromStr<Err = Error>>(text: &str) -> Result<T, String> {
-    text.parse().map_err(|error: Error| {
-        error.to_string().trim_start_matches("error: ").replace("\nhelp:", ";").trim_end().to_owned()
-    })
-}
-
-fn seed(text: &str) -> Result<u64, String> {
-    text.parse().map_err(|_| "write a whole number".into())
-}
-
-fn names(text: &str) -> Result<Vec<String>, String> {
-    Ok(text.split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect())
-}
-
-fn set(configuration: &mut Configuration, key: &str, value: &str) -> Result<(), String> {
-    match key {
-        "name" if value.starts_with(char::is_alphanumeric) && !value.contains('=') => {
-            configuration.name = value.to_owned()
-        }
-        "name" => return Err("a configuration begins with its name, such as `small`".into()),
-        "algorithm" => configuration.algorithm = Some(parsed(value)?),
-        "with" => configuration.with.extend(names(value)?),
-        "without" => configuration.without.extend(names(value)?),
-        "table-size" => configuration.table_bytes = Some(values::bytes(value)?),
-        "replacement" => configuration.replacement = Some(parsed(value)?),
-        "seed" => configuration.seed = Some(seed(value)?),
-        _ => {
-            return Err(format!(
-                "a configuration has no `{key}`; it takes algorithm, with, without, table-size, replacement and seed"
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// `NAME KEY=VALUE KEY=VALUE`.
-pub(super) fn configuration(text: &str) -> Result<Configuration, String> {
-    let (mut words, mut configuration) = (text.split_whitespace(), Configuration::default());
-    set(&mut configuration, "name", words.next().unwrap_or_default().trim_end_matches(':'))?;
-    for word in words {
-        let (key, value) = word.split_once('=').ok_or_else(|| format!("write KEY=VALUE, not `{word}`"))?;
-        set(&mut configuration, key, value)?;
-    }
-    Ok(configuration)
-}
-
-pub(super) fn check_names(configurations: &[Configuration]) -> Result<(), Error> {
-    let mut taken = vec![DEFAULT, SETTLED];
-    for Configuration { name, .. } in configurations {
-        if taken.contains(&name.as_str()) {
-            return Err(Error::new(ErrorKind::Usage, format!("there is a configuration called `{name}` already"))
-                .with_help(format!("each needs a name of its own, other than `{DEFAULT}` and `{SETTLED}`")));
-        }
-        taken.push(name);
-    }
-    Ok(())
-}
 
 type WrittenValue = Option<Spanned<Value>>;
 
@@ -96,6 +38,7 @@ struct Experiment {
     memory: WrittenValue,
     threads: WrittenValue,
     algorithm: WrittenValue,
+    weight: WrittenValue,
     table_size: WrittenValue,
     replacement: WrittenValue,
     with: WrittenValue,
@@ -162,8 +105,11 @@ pub(super) fn apply(path: &Path, to: &mut CompareCommand) -> Result<(), Error> {
     let (file, folder) = (ExperimentFile::open(path)?, path.parent().unwrap_or(path));
     let experiment: Experiment =
         toml::from_str(&file.text).map_err(|error| file.error(error.span(), error.message()))?;
-    let is_bundled = Puzzle::bundled_names().any(|name| name == experiment.puzzle);
-    to.input.puzzle = if is_bundled { experiment.puzzle.into() } else { folder.join(experiment.puzzle) };
+    let script = |path: PathBuf| {
+        if Puzzle::bundled_names().any(|name| path == Path::new(name)) { path } else { folder.join(path) }
+    };
+    to.input.puzzle = script(experiment.puzzle.into());
+    file.fill(&mut to.weight, experiment.weight, values::weight)?;
     to.input.levels = to.input.levels.take().or(experiment.levels.map(|levels| folder.join(levels)));
     let given = std::mem::take(&mut to.input.set);
     let own = experiment.set.into_iter().filter(|(name, _)| given.iter().all(|(other, _)| other != name));
@@ -198,15 +144,25 @@ pub(super) fn apply(path: &Path, to: &mut CompareCommand) -> Result<(), Error> {
     hints.add.splice(0..0, experiment.add);
 
     for (place, table) in experiment.config.into_iter().enumerate() {
-        let mut configuration = Configuration::default();
+        let mut written = WrittenConfiguration::default();
         for (key, value) in table.get_ref() {
-            set(&mut configuration, key, &spelling(value.get_ref()))
+            let texts = match (key.as_str(), value.get_ref()) {
+                ("set", Value::Table(set)) => {
+                    set.iter().map(|(name, value)| format!("{name}={}", spelling(value))).collect()
+                }
+                ("set" | "add", Value::Array(items)) => items.iter().map(spelling).collect(),
+                (_, value) => vec![spelling(value)],
+            };
+            texts
+                .iter()
+                .try_for_each(|text| written.set(key, text))
                 .map_err(|why| file.error(Some(value.span()), why))?;
         }
-        if configuration.name.is_empty() {
+        if written.configuration.name.is_empty() {
             return Err(file.error(Some(table.span()), "this configuration has no `name`"));
         }
-        to.config.insert(place, configuration);
+        written.script = written.script.map(script);
+        to.config.insert(place, written);
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! `gridply compare`.
 
+mod configuration;
 mod experiment;
 mod reports;
 mod results;
@@ -7,6 +8,7 @@ mod results;
 use std::path::PathBuf;
 
 use clap::{Arg, Args, ValueHint};
+use configuration::WrittenConfiguration;
 pub(super) use reports::{ReportArgs, Reports};
 use results::Results;
 pub(super) use results::{FileEnd, read_runs};
@@ -18,8 +20,10 @@ use super::output::{Output, json_line};
 use super::progress::StatusLine;
 use super::random::{LevelSource, RandomArgs};
 use super::style::Colouring;
+use super::values;
 use crate::diagnostic::{Error, ErrorKind};
 use crate::lab::compare::{Configuration, DEFAULT};
+use crate::lab::recipe::{LevelOrigin, Recipe};
 use crate::lab::report::totals::Totals;
 use crate::lab::{Comparison, Lab, Run};
 use crate::level::Level;
@@ -29,6 +33,7 @@ const EXAMPLES: &str = "\
 Examples:
   gridply compare former --random 20 --size 5x5 --html report.html     each hint and the table off in turn
   gridply compare former --config 'small table-size=4K' --config 'best-first algorithm=astar'
+  gridply compare sliding-tiles pack.txt --config 'w2 weight=2' --config 'mine puzzle=mine.puzzle'
   gridply compare study.toml --shard 2/8 --results part-2.jsonl        a share of an experiment file";
 
 #[derive(Args)]
@@ -39,15 +44,19 @@ Examples:
 pub(crate) struct CompareCommand {
     #[command(flatten)]
     input: InputArgs,
-    /// Run this in place of each switch in turn: 'NAME algorithm=A with=H,H without=H,H table-size=S replacement=P seed=N'
-    #[arg(long, value_name = "CONFIG", value_parser = experiment::configuration)]
-    config: Vec<Configuration>,
+    /// Run this in place of each switch in turn: 'NAME KEY=VALUE...', with the keys algorithm, weight, with,
+    /// without, add, set, puzzle, table-size, replacement and seed
+    #[arg(long, value_name = "CONFIG", value_parser = WrittenConfiguration::parse)]
+    config: Vec<WrittenConfiguration>,
+    /// Stop each search at a solution that is proved to be within this factor of the optimum
+    #[arg(long, value_name = "W", value_parser = values::weight)]
+    weight: Option<f64>,
     /// Add each run to this file as it ends, and skip those that it holds already
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     results: Option<PathBuf>,
     /// Only every Nth level, from the Kth on
-    #[arg(long, value_name = "K/N", value_parser = shard)]
-    shard: Option<Shard>,
+    #[arg(long, value_name = "K/N", value_parser = values::fraction)]
+    shard: Option<(usize, usize)>,
     #[command(flatten)]
     random: RandomArgs,
     #[command(flatten)]
@@ -64,25 +73,11 @@ fn puzzle_or_experiment(argument: Arg) -> Arg {
     if argument.get_id() == "puzzle" { argument.help(help) } else { argument }
 }
 
-#[derive(Clone, Copy)]
-struct Shard {
-    number: usize,
-    of: usize,
-}
-
-fn shard(text: &str) -> Result<Shard, String> {
-    let shard = text
-        .split_once('/')
-        .and_then(|(number, of)| Some(Shard { number: number.parse().ok()?, of: of.parse().ok()? }));
-    shard
-        .filter(|shard| (1..=shard.of).contains(&shard.number))
-        .ok_or_else(|| "write K/N with K from 1 to N, such as 2/8".into())
-}
-
 struct Comparer<'a> {
     job: &'a Job,
     lab: Lab,
     configurations: Vec<Configuration>,
+    origin: LevelOrigin,
     planned: usize,
     results: Option<Results>,
     progress: StatusLine,
@@ -97,15 +92,18 @@ impl CompareCommand {
         if let Some(path) = &experiment {
             experiment::apply(path, &mut self)?;
         }
-        experiment::check_names(&self.config)?;
+        configuration::check_names(&self.config)?;
         self.work.limits.threads.get_or_insert(1);
         let (mut job, levels, output) = Job::open(&self.input, &self.work, &self.output, colouring)?;
         let lab = Lab::new(&job.puzzle);
-        let configurations = lab.configurations(&job.options, self.config)?;
+        job.options.weight = self.weight.unwrap_or(1.0);
+        let chosen = self.config.iter().map(|written| written.open(&job.puzzle)).collect::<Result<_, _>>()?;
+        let configurations = lab.configurations(&job.options, chosen)?;
         let inputs =
             [Some(&*self.input.puzzle), self.input.levels.as_deref(), experiment.as_deref(), self.results.as_deref()];
         let outputs = [self.output.output.as_deref(), self.random.save_levels.as_deref()];
-        let reports = Reports::open(&self.reports, &inputs.into_iter().flatten().collect::<Vec<_>>(), &outputs)?;
+        let inputs = inputs.into_iter().chain(self.config.iter().map(|written| written.script.as_deref()));
+        let reports = Reports::open(&self.reports, &inputs.flatten().collect::<Vec<_>>(), &outputs)?;
 
         let (count, levels) = match (self.random.random, self.input.levels.as_deref()) {
             (Some(count), _) => (count, levels),
@@ -118,12 +116,17 @@ impl CompareCommand {
             lab,
             planned: count * configurations.len(),
             configurations,
+            origin: LevelOrigin {
+                levels: self.input.levels.as_ref().map(|path| path.display().to_string()),
+                random: self.random.random,
+                size: self.random.size.map(|(columns, rows)| format!("{columns}x{rows}")),
+            },
             results: self.results.as_deref().map(Results::open).transpose()?,
             progress,
             output,
             exit: Exit::Done,
         };
-        let Shard { number, of } = self.shard.unwrap_or(Shard { number: 1, of: 1 });
+        let (number, of) = self.shard.unwrap_or((1, 1));
         let mut is_ours = (1..=of).cycle().map(|shard| shard == number);
         let (mut comparison, mut totals) = (Comparison::default(), Totals::default());
         for level in levels.by_ref().take_while(|_| !job.options.interrupt.is_triggered()) {
@@ -151,23 +154,22 @@ impl Comparer<'_> {
     fn level(&mut self, level: &Level) -> Result<Vec<Run>, Abort> {
         let (base, mut runs) = (&self.job.options, Vec::new());
         for configuration in self.configurations.clone() {
-            let (name, options) = (&configuration.name, configuration.options(base, runs.first()));
-            let recall = |results: &Results| results.recall(level.position, name, &self.lab.recipe(level, &options));
-            let run = match self.results.as_ref().map(recall).transpose()?.flatten() {
-                Some(run) => Some(Run { planned: Some(self.planned), ..run }),
-                None => self.search(name, level, options)?,
-            };
-            match run {
-                Some(run) => {
+            match self.run(&configuration, level, &configuration.options(base, runs.first()))? {
+                Ok(run) => {
                     self.exit = self.exit.max(Exit::after(run.stopped_by));
                     if self.job.json {
                         self.progress.aside(false, || self.output.write(json_line(&run)))?;
                     }
                     runs.push(run);
                 }
-                // The others need its algorithm, and would most likely meet the same error.
-                None if name == DEFAULT => break,
-                None => {}
+                Err(error) => {
+                    let note = format!("in level {}, with the configuration `{}`", level.position, configuration.name);
+                    self.complain(&error.with_note(note));
+                    // The others need its algorithm, and would most likely meet the same error.
+                    if configuration.name == DEFAULT {
+                        break;
+                    }
+                }
             }
             if base.interrupt.is_triggered() {
                 break;
@@ -176,26 +178,34 @@ impl Comparer<'_> {
         Ok(runs)
     }
 
-    /// `None` after an error in the level or its rules, which has been reported.
-    fn search(&mut self, name: &str, level: &Level, options: Options) -> Result<Option<Run>, Abort> {
-        match self.progress.during(level, || self.lab.run(name, level, &options)) {
-            Ok(run) => {
-                let run = Run { planned: Some(self.planned), ..run };
-                // An interrupted run is shown, but left for the next attempt to do in full.
-                if let Some(results) =
-                    self.results.as_mut().filter(|_| Exit::after(run.stopped_by) != Exit::Interrupted)
-                {
-                    results.append(&run)?;
-                }
-                Ok(Some(run))
-            }
-            Err(error) if error.kind() == ErrorKind::Usage => Err(error.into()),
-            Err(error) => {
-                let note = format!("in level {}, with the configuration `{name}`", level.position);
-                self.complain(&error.with_note(note));
-                Ok(None)
-            }
+    /// From the results file, or else by a search. The inner error is one in the level or its rules.
+    fn run(
+        &mut self,
+        configuration: &Configuration,
+        level: &Level,
+        options: &Options,
+    ) -> Result<Result<Run, Error>, Error> {
+        let (name, planned) = (&configuration.name, Some(self.planned));
+        let (lab, level) = match configuration.apply(&self.lab, level) {
+            Ok(applied) => applied,
+            Err(error) => return Ok(Err(error)),
+        };
+        let repeat = Recipe { origin: self.origin.clone(), ..lab.recipe(&level, options) };
+        let follows = configuration.algorithm.is_none() && name != DEFAULT;
+        let recall = |results: &Results| results.recall(level.position, name, &repeat, follows);
+        if let Some(run) = self.results.as_ref().map(recall).transpose()?.flatten() {
+            return Ok(Ok(Run { planned, ..run }));
         }
+        let run = match self.progress.during(&level, || lab.run(name, &level, options)) {
+            Ok(run) => Run { planned, repeat, ..run },
+            Err(error) if error.kind() == ErrorKind::Usage => return Err(error),
+            Err(error) => return Ok(Err(error)),
+        };
+        // An interrupted run is shown, but left for the next attempt to do in full.
+        if let Some(results) = self.results.as_mut().filter(|_| Exit::after(run.stopped_by) != Exit::Interrupted) {
+            results.append(&run)?;
+        }
+        Ok(Ok(run))
     }
 
     fn complain(&mut self, error: &Error) {

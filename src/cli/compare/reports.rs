@@ -117,7 +117,7 @@ fn table(style: &Style, totals: &Totals) -> String {
     text += &style
         .tone(Tone::Faint, format!("{}; the ratio is of moves generated, to those of `{baseline}`.", totals.extent()));
     let verdict = match totals.disagreements.len() {
-        0 => style.tone(Tone::Good, "No two configurations disagree on a value."),
+        0 => style.tone(Tone::Good, totals.agreement()),
         levels => style.tone(Tone::Bad, format!("THE CONFIGURATIONS DISAGREE on {}.", plural(levels, "level"))),
     };
     format!("{text}\n{verdict}\n")

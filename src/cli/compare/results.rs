@@ -4,8 +4,9 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
+use crate::cli::long::misfit;
 use crate::diagnostic::{Error, ErrorKind};
-use crate::lab::run::Recipe;
+use crate::lab::recipe::Recipe;
 use crate::lab::{Comparison, Run};
 use crate::solve::puzzle::unreadable;
 
@@ -33,7 +34,6 @@ pub(crate) fn read_runs(name: &str, input: impl Read, into: &mut Comparison) -> 
         if length == 0 {
             break;
         }
-        let refuse = |message: String| Error::new(ErrorKind::Input, message).in_file(name, Some(number));
         ending = if line.ends_with(b"\n") { FileEnd::Whole } else { FileEnd::Unterminated };
         let is_torn = ending != FileEnd::Whole
             && (length as u64) < LONGEST_LINE
@@ -42,11 +42,7 @@ pub(crate) fn read_runs(name: &str, input: impl Read, into: &mut Comparison) -> 
             Ok(run) => into.add(run).map_err(|error| error.in_file(name, Some(number)))?,
             Err(_) if line.trim_ascii().is_empty() => {}
             Err(_) if is_torn => return Ok(FileEnd::Torn(offset)),
-            Err(error) => {
-                let cause = error.to_string();
-                let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-                return Err(refuse(format!("not a run of `gridply compare`: {cause}")));
-            }
+            Err(error) => return Err(misfit("a run of `gridply compare`", &error).in_file(name, Some(number))),
         }
         offset += length as u64;
     }
@@ -81,16 +77,27 @@ impl Results {
         Ok(Self { name, file, earlier, ending })
     }
 
-    /// The run that the file holds for this level and configuration. A new one must fit among the others.
-    pub fn recall(&self, level: usize, config: &str, recipe: &Recipe) -> Result<Option<Run>, Error> {
+    /// The run that the file holds for this level and configuration, unless a raised limit calls for a new one. That
+    /// must fit among the others. If it `follows` the algorithm of `default`, that may have been run again too.
+    pub fn recall(&self, level: usize, config: &str, recipe: &Recipe, follows: bool) -> Result<Option<Run>, Error> {
+        let is_current = |run: &&Run| {
+            let is_left_behind = follows && run.repeat.algorithm != recipe.algorithm && recipe.raises(&run.repeat);
+            !run.is_outdated_by(recipe) && !is_left_behind
+        };
         let earlier = self.earlier.get(level, config);
-        let conflict =
-            self.earlier.conflict(level, config, recipe).or_else(|| earlier?.repeat.difference(recipe, &["puzzle"]));
-        let Some(why) = conflict else { return Ok(earlier.cloned()) };
+        let conflict = (self.earlier.conflict(level, config, recipe))
+            .or_else(|| self.earlier.recipe(config)?.lowered_in(recipe))
+            .or_else(|| {
+                earlier
+                    .filter(|run| !follows || is_current(run))?
+                    .repeat
+                    .difference_in(recipe, |name| name == "algorithm")
+            });
+        let Some(why) = conflict else { return Ok(earlier.filter(is_current).cloned()) };
         Err(Error::new(ErrorKind::Usage, format!("the file holds another experiment: there, {why}"))
             .in_file(&self.name, None)
             .with_note(format!("at level {level} of the configuration `{config}`"))
-            .with_help("resume with the same script, levels and options, or name a new file"))
+            .with_help("resume with the same script, levels and options, and no lower limits; or name a new file"))
     }
 
     pub fn append(&mut self, run: &Run) -> Result<(), Error> {

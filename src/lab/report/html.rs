@@ -6,6 +6,8 @@ use super::plot::{self, EffortAxis};
 use super::totals::HEADINGS;
 use super::{Comparison, bytes};
 use crate::lab::Run;
+use crate::lab::compare::DEFAULT;
+use crate::lab::recipe::Recipe;
 use crate::solve::{escaped, grouped, plural};
 
 const STYLE: &str = include_str!("page.css");
@@ -37,7 +39,18 @@ impl Comparison {
         let remark = format!("{over}. The ratio is of moves generated, to those of {baseline}.");
         body += &section("Work", &remark, &card(table("", &HEADINGS, &totals.work_rows())));
 
-        let cacti = [EffortAxis::Generated, EffortAxis::Seconds].map(|measure| card(self.cactus(measure, ""))).concat();
+        // The results of some systems and releases have none.
+        let has_cpu = self.runs().any(|run| run.stats.cpu_seconds > 0.0);
+        let qualities = self.qualities();
+        if qualities.iter().any(|(run, _)| !run.status.is_proved()) {
+            let measures = [EffortAxis::Generated, if has_cpu { EffortAxis::CpuSeconds } else { EffortAxis::Seconds }];
+            let plots = measures.map(|measure| card(self.quality_plot(&qualities, measure))).concat();
+            let remark = "Lower is a better solution, and left is less work. A ring marks a configuration's mean, geometric for the work.";
+            body += &section("Quality against work", remark, &format!("<div class=\"wide\">\n{plots}</div>\n"));
+        }
+        let cacti =
+            [EffortAxis::Generated, EffortAxis::Seconds].into_iter().chain(has_cpu.then_some(EffortAxis::CpuSeconds));
+        let cacti: String = cacti.map(|measure| card(self.cactus(measure, ""))).collect();
         let remark = "A lower curve does less work; a longer one proves more levels within the limits.";
         body += &section("Proofs by cost", remark, &format!("<div class=\"wide\">\n{cacti}</div>\n"));
         let others = (0..self.configs.len()).filter(|&place| self.configs[place].0 != baseline);
@@ -51,11 +64,12 @@ impl Comparison {
             body += &section("Cuts", "A branch counts for the first hint that cuts it.", &card(cuts));
         }
         let levels: String = self.levels().into_iter().map(|level| self.level_details(level)).collect();
-        body += &section("Runs", "States expanded are listed by pass and by depth.", &levels);
+        body += &section("Runs", "States expanded are listed by phase, by pass and by depth.", &levels);
+        let command = self.recipe(DEFAULT).map(Recipe::command).unwrap_or_default();
         body += &section(
             "To repeat it",
             "With one thread and no time limit, the same build gives the same counts.",
-            &card(self.recipes()),
+            &card(format!("<code>{}</code>\n{}", escaped(&command), self.recipes())),
         );
 
         let head = r#"<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">"#;
@@ -67,7 +81,7 @@ impl Comparison {
         let items: String =
             self.disagreements().iter().map(|sentence| format!("<li>{}</li>\n", escaped(sentence))).collect();
         let agreement = match items.is_empty() {
-            true => "<p class=\"good\">No two configurations disagree on a value.</p>\n".into(),
+            true => format!("<p class=\"good\">{}</p>\n", self.totals().agreement()),
             false => format!(
                 "<div class=\"alarm\"><strong>The configurations disagree, so some hint is unsound.</strong>\n<ul>\n{items}</ul></div>\n"
             ),
@@ -92,6 +106,7 @@ impl Comparison {
                 grouped(run.stats.table.hits),
                 grouped(run.stats.table.evictions),
                 format!("{:.3}", run.stats.seconds),
+                format!("{:.3}", run.stats.cpu_seconds),
                 bytes(run.stats.peak_bytes),
             ]
         };
@@ -100,7 +115,15 @@ impl Comparison {
                 run.stats.cuts.iter().map(|(hint, count)| format!("{hint}\u{a0}{}", grouped(count))).collect();
             let passes: Vec<String> = run.stats.passes.iter().map(|pass| grouped(pass.expanded)).collect();
             let depths: Vec<String> = run.stats.by_depth.iter().map(grouped).collect();
-            vec![run.config.clone(), cuts.join(", "), passes.join(" · "), depths.join(" · ")]
+            let phases =
+                run.stats.phases.iter().map(|phase| format!("{}\u{a0}{}", phase.name, grouped(phase.expanded)));
+            vec![
+                run.config.clone(),
+                cuts.join(", "),
+                Vec::from_iter(phases).join(", "),
+                passes.join(" · "),
+                depths.join(" · "),
+            ]
         };
         let headings = [
             "configuration",
@@ -111,12 +134,13 @@ impl Comparison {
             "table hits",
             "evictions",
             "seconds",
+            "CPU",
             "memory",
         ];
         let numbers = table("", &headings, &Vec::from_iter(self.of_level(level).map(numbers)));
         let lists = table(
             "words",
-            &["configuration", "cuts", "by pass", "by depth"],
+            &["configuration", "cuts", "by phase", "by pass", "by depth"],
             &Vec::from_iter(self.of_level(level).map(lists)),
         );
         let first = self.of_level(level).next();

@@ -2,12 +2,14 @@
 
 mod html;
 mod plot;
+mod quality;
 mod spreadsheet;
 pub(crate) mod totals;
 
 use std::collections::BTreeMap;
 
-use super::run::{Recipe, Run};
+use super::Run;
+use super::recipe::Recipe;
 use crate::diagnostic::{Error, ErrorKind};
 use totals::Totals;
 
@@ -27,14 +29,14 @@ use totals::Totals;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Comparison {
-    /// In the order in which they were first met.
+    /// In the order in which they were first met, with the highest limits of their runs.
     configs: Vec<(String, Recipe)>,
     /// By level, then by the configuration's place.
     runs: BTreeMap<(usize, usize), Run>,
 }
 
 impl Comparison {
-    /// A run that is there already is ignored. One of another experiment is refused, with the reason.
+    /// A run that is there already is ignored, unless it has higher limits. One of another experiment is refused, with the reason.
     pub fn add(&mut self, run: Run) -> Result<(), Error> {
         if let Some(why) = self.conflict(run.level, &run.config, &run.repeat) {
             let message = format!("this run is of another experiment: in the earlier runs, {why}");
@@ -44,20 +46,30 @@ impl Comparison {
             self.configs.push((run.config.clone(), run.repeat.clone()));
             self.configs.len() - 1
         });
-        self.runs.entry((run.level, place)).or_insert(run);
+        self.configs[place].1.extend_to(&run.repeat);
+        if self.runs.get(&(run.level, place)).is_none_or(|earlier| run.repeat.raises(&earlier.repeat)) {
+            self.runs.insert((run.level, place), run);
+        }
         Ok(())
     }
 
     /// What sets the runs so far apart from one with this recipe.
     pub(crate) fn conflict(&self, level: usize, config: &str, recipe: &Recipe) -> Option<String> {
-        if self.configs.first()?.1.script_digest != recipe.script_digest {
+        let earlier = self.recipe(config);
+        if earlier.is_some_and(|earlier| earlier.script_digest != recipe.script_digest) {
             return Some("the script is different".into());
         }
-        if self.of_level(level).any(|earlier| earlier.repeat.level_digest != recipe.level_digest) {
+        // Another script may spell the level in another way.
+        let mut alike = self.of_level(level).filter(|earlier| earlier.repeat.script_digest == recipe.script_digest);
+        if alike.any(|earlier| earlier.repeat.level_digest != recipe.level_digest) {
             return Some(format!("level {level} is different"));
         }
-        // The algorithm that `default` settles on depends on the level.
-        self.configs[self.place(config)?].1.difference(recipe, &["level_digest", "algorithm", "puzzle"])
+        earlier?.difference(recipe)
+    }
+
+    /// With the highest limits of its runs.
+    pub(crate) fn recipe(&self, config: &str) -> Option<&Recipe> {
+        Some(&self.configs[self.place(config)?].1)
     }
 
     fn place(&self, config: &str) -> Option<usize> {
@@ -83,10 +95,11 @@ impl Comparison {
         levels
     }
 
-    /// How many of the experiment's runs are not here.
+    /// How many of the experiment's runs are not here, or were stopped by a limit that has since been raised.
     pub(crate) fn missing(&self) -> usize {
         let planned = self.runs().filter_map(|run| run.planned).max().unwrap_or(0);
         planned.max(self.levels().len() * self.configs.len()).saturating_sub(self.runs.len())
+            + self.runs.iter().filter(|((_, place), run)| run.is_outdated_by(&self.configs[*place].1)).count()
     }
 
     pub(crate) fn totals(&self) -> Totals {

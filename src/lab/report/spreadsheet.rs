@@ -6,7 +6,7 @@ use super::Comparison;
 use crate::lab::Run;
 
 /// Each column's name, and where in a run's JSON it stands.
-const COLUMNS: [(&str, &str); 38] = [
+const COLUMNS: [(&str, &str); 43] = [
     ("config", "/config"),
     ("level", "/level"),
     ("title", "/title"),
@@ -45,6 +45,11 @@ const COLUMNS: [(&str, &str); 38] = [
     ("node_limit", "/repeat/node_limit"),
     ("evaluator", "/repeat/evaluator"),
     ("disable", "/repeat/disable"),
+    ("cpu_seconds", "/stats/cpu_seconds"),
+    ("by_phase", "/stats/phases"),
+    ("weight", "/repeat/weight"),
+    ("random", "/repeat/random"),
+    ("size", "/repeat/size"),
 ];
 
 impl Comparison {
@@ -76,7 +81,9 @@ fn cell(value: &Value) -> String {
         Value::Null => String::new(),
         Value::String(text) => as_text(text, !text.starts_with(char::is_alphanumeric)),
         Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(" "),
-        Value::Object(pass) => pass.get("expanded").map(cell).unwrap_or_default(),
+        Value::Object(work) => {
+            ["name", "expanded"].iter().filter_map(|&field| work.get(field)).map(cell).collect::<Vec<_>>().join(":")
+        }
         number => number.to_string(),
     }
 }

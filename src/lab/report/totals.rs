@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::bytes;
 use crate::lab::Run;
 use crate::lab::compare::{DEFAULT, SETTLED};
-use crate::solve::grouped;
+use crate::solve::{grouped, plural};
 
-pub(crate) const HEADINGS: [&str; 10] = [
+pub(crate) const HEADINGS: [&str; 12] = [
     "configuration",
     "proved",
+    "value",
     "generated",
     "ratio",
     "expanded",
@@ -17,6 +18,7 @@ pub(crate) const HEADINGS: [&str; 10] = [
     "table hits",
     "evictions",
     "seconds",
+    "CPU",
     "memory",
 ];
 
@@ -25,12 +27,14 @@ pub(crate) struct Totals {
     /// In the order in which they were first met.
     configs: Vec<ConfigurationTotal>,
     levels: usize,
-    /// How many levels every configuration ran, and how many they all proved.
+    /// How many levels every configuration ran, and how many they all finished.
     shared: [usize; 2],
     /// Those that were at work in any run.
     pub hints: BTreeSet<String>,
     /// A sentence for each level on which two runs cannot both be right.
     pub disagreements: Vec<String>,
+    /// The levels on which other scripts or parameters have proved other optima, as they may.
+    unlike: usize,
 }
 
 #[derive(Default)]
@@ -44,6 +48,8 @@ struct ConfigurationTotal {
 
 #[derive(Default)]
 struct WorkSum {
+    /// The sum, and how many runs had a solution.
+    values: (i128, usize),
     generated: u64,
     expanded: u64,
     /// The sum of the logarithms, and their number.
@@ -51,12 +57,13 @@ struct WorkSum {
     hits: u64,
     evictions: u64,
     seconds: f64,
+    cpu_seconds: f64,
     peak_bytes: usize,
     cuts: BTreeMap<String, u64>,
 }
 
 impl WorkSum {
-    fn add(&mut self, Run { stats, branching, .. }: &Run) {
+    fn add(&mut self, Run { stats, branching, value, .. }: &Run) {
         let add = |sum: &mut u64, count: u64| *sum = sum.saturating_add(count);
         add(&mut self.generated, stats.generated);
         add(&mut self.expanded, stats.expanded);
@@ -66,7 +73,11 @@ impl WorkSum {
         if let Some(branching) = branching {
             self.branching = (self.branching.0 + branching.ln(), self.branching.1 + 1);
         }
+        if let Some(value) = value {
+            self.values = (self.values.0 + i128::from(*value), self.values.1 + 1);
+        }
         self.seconds += stats.seconds;
+        self.cpu_seconds += stats.cpu_seconds;
         self.peak_bytes = self.peak_bytes.max(stats.peak_bytes);
     }
 }
@@ -84,8 +95,7 @@ impl Totals {
             self.hints.extend(run.stats.cuts.keys().cloned());
         }
         let is_complete = !runs.is_empty() && runs.len() == self.configs.len();
-        let kinds =
-            usize::from(is_complete) + usize::from(is_complete && runs.iter().all(|run| run.status.is_proved()));
+        let kinds = usize::from(is_complete) + usize::from(is_complete && runs.iter().all(|run| run.is_finished()));
         for config in &mut self.configs {
             let Some(run) = runs.iter().find(|run| run.config == config.name) else { continue };
             config.runs += 1;
@@ -95,6 +105,21 @@ impl Totals {
         self.shared[..kinds].iter_mut().for_each(|levels| *levels += 1);
         self.levels += usize::from(!runs.is_empty());
         self.disagreements.extend(disagreement(runs));
+        let proved = || runs.iter().filter(|run| run.status.is_proved());
+        let is_unlike =
+            |run: &Run| proved().any(|other| run.value != other.value && !run.repeat.has_rules_of(&other.repeat));
+        self.unlike += usize::from(proved().any(|run| is_unlike(run)));
+    }
+
+    /// What to say where no run refutes another.
+    pub fn agreement(&self) -> String {
+        match self.unlike {
+            0 => "No two configurations disagree on a value.".into(),
+            levels => format!(
+                "Other scripts or parameters have other optima on {}. Under the same ones, no two configurations disagree.",
+                plural(levels, "level")
+            ),
+        }
     }
 
     /// The configuration that the others are measured against, if there is any run.
@@ -103,7 +128,7 @@ impl Totals {
         named(SETTLED).or(named(DEFAULT)).or(self.configs.first()).map(|config| config.name.as_str())
     }
 
-    /// Work can fairly be compared only on the levels that every configuration proved.
+    /// Work can fairly be compared only on the levels that every configuration finished.
     fn fair<'a>(&self, config: &'a ConfigurationTotal) -> &'a WorkSum {
         &config.sums[usize::from(self.shared[1] > 0)]
     }
@@ -112,10 +137,10 @@ impl Totals {
     pub fn extent(&self) -> String {
         let (some, all) = (grouped(self.shared[1]), grouped(self.levels));
         match self.shared[1] {
-            0 => "No level was proved by every configuration, so the sums are of unfinished work".into(),
+            0 => "No level was finished by every configuration, so the sums are of unfinished work".into(),
             1 if self.levels == 1 => "Sums are over the one level".into(),
             _ if some == all => format!("Sums are over all {all} levels"),
-            _ => format!("Sums are over the {some} of {all} levels that every configuration proved"),
+            _ => format!("Sums are over the {some} of {all} levels that every configuration finished"),
         }
     }
 
@@ -123,12 +148,15 @@ impl Totals {
     pub fn work_rows(&self) -> Vec<Vec<String>> {
         let baseline = self.configs.iter().find(|config| Some(config.name.as_str()) == self.baseline());
         let baseline = baseline.map_or(0, |config| self.fair(config).generated);
+        let solved = self.configs.iter().map(|config| self.fair(config).values.1).max().unwrap_or(0);
         let decimal = |number: f64| if number.is_finite() { format!("{number:.2}") } else { "-".into() };
         let row = |config: &ConfigurationTotal| {
             let sum = self.fair(config);
             vec![
                 config.name.clone(),
                 format!("{}/{}", config.proved, config.runs),
+                // A sum that lacks some level's solution would look the better for it.
+                if sum.values.1 == solved && solved > 0 { grouped(sum.values.0) } else { "-".into() },
                 grouped(sum.generated),
                 decimal(sum.generated as f64 / baseline as f64),
                 grouped(sum.expanded),
@@ -136,6 +164,7 @@ impl Totals {
                 grouped(sum.hits),
                 grouped(sum.evictions),
                 format!("{:.3}", sum.seconds),
+                format!("{:.3}", sum.cpu_seconds),
                 bytes(sum.peak_bytes),
             ]
         };

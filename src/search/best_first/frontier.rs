@@ -21,6 +21,8 @@ pub(super) struct Frontier {
     turn_end: u64,
     /// The links to parents do.
     pub runs_in_circles: bool,
+    /// Every state that has yet to be expanded is queued, or in a thread's hands.
+    pub is_whole: bool,
     /// The highest that the least priority has been.
     level: Cost,
     /// The work at its last two rises, the later one last.
@@ -36,6 +38,7 @@ impl Frontier {
             expanded: 0,
             turn_end: 0,
             runs_in_circles: false,
+            is_whole: true,
             level: UNBOUNDED,
             rises: [0; 2],
         }

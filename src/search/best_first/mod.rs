@@ -3,41 +3,56 @@
 
 mod frontier;
 mod queue;
+mod saving;
 mod store;
 mod worker;
 
 use std::sync::Mutex;
 
-use super::exhaustive;
 use super::expander::Expander;
 use super::ida::PassProfile;
 use super::run::{GaveUp, SearchRun, in_parallel};
+use super::{Algorithm, Weight, exhaustive};
 use crate::model::threads::lock;
 use crate::model::{Cost, NodeView, Purpose, UNREACHABLE};
 use frontier::Frontier;
 use store::{Store, Way};
 use worker::Worker;
 
-/// The weights, in a state's priority, of the cost so far and of the rest.
+/// What states are ranked by.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Priority {
-    spent: Cost,
-    rest: Cost,
+pub(super) enum Priority {
+    /// The cost so far.
+    Uniform,
+    /// That plus the weighted bound.
+    AStar(Weight),
+    /// The estimate, or else the bound. It keeps no costs, so it serves only until there is a solution.
+    Greedy,
 }
 
 impl Priority {
-    pub const UNIFORM: Self = Self { spent: 1, rest: 0 };
-    pub const A_STAR: Self = Self { spent: 1, rest: 1 };
-    /// Ranks by the estimate, or else the bound. It keeps no costs, so it serves only until there is a solution.
-    pub const GREEDY: Self = Self { spent: 0, rest: 1 };
+    pub fn a_star(run: &SearchRun) -> Self {
+        Self::AStar(run.weight())
+    }
 
     fn is_greedy(self) -> bool {
-        self.spent == 0
+        self == Self::Greedy
+    }
+
+    fn weight(self) -> Weight {
+        if let Self::AStar(weight) = self { weight } else { Weight::ONE }
+    }
+
+    fn algorithm(self) -> Algorithm {
+        match self {
+            Self::Uniform => Algorithm::Bfs,
+            Self::AStar(_) => Algorithm::AStar,
+            Self::Greedy => Algorithm::Greedy,
+        }
     }
 
     fn of(self, spent: Cost, rest: Cost) -> Cost {
-        // Even an uninformed search knows that a move is left to make.
-        spent * self.spent + rest * self.rest.max(1)
+        spent + self.weight().times(rest)
     }
 }
 
@@ -50,7 +65,7 @@ pub(super) struct BestFirst<'a> {
 
 impl<'a> BestFirst<'a> {
     pub fn new(run: &'a SearchRun<'a>, ranking: Priority) -> Result<Self, GaveUp> {
-        let search = Self::empty(run, ranking);
+        let search = Self::empty(run, ranking, run.shards());
         let (mut expander, mut satchel) = (Expander::new(run, Purpose::Proof), search.store.satchel());
         if !ranking.is_greedy() {
             expander.begin_pass(UNREACHABLE);
@@ -62,15 +77,16 @@ impl<'a> BestFirst<'a> {
         Ok(search)
     }
 
-    fn empty(run: &'a SearchRun<'a>, ranking: Priority) -> Self {
+    fn empty(run: &'a SearchRun<'a>, ranking: Priority, shards: usize) -> Self {
         let step = if ranking.is_greedy() { Some(0) } else { run.traits.unit_costs.then_some(1) };
-        Self { run, ranking, store: Store::new(run, step), frontier: Mutex::new(Frontier::new(&run.budget)) }
+        Self { run, ranking, store: Store::new(run, step, shards), frontier: Mutex::new(Frontier::new(&run.budget)) }
     }
 
     fn still_to_pay(&self, node: NodeView) -> Cost {
         let traits = self.run.traits;
+        // Even an uninformed search knows that a move is left to make.
         let one_move = Cost::from(traits.unit_costs && !traits.ends_when_stuck);
-        match (self.ranking.rest > 0, traits.maximising) {
+        match (self.ranking != Priority::Uniform, traits.maximising) {
             (true, true) => node.bound(),
             (true, false) => node.bound().max(one_move),
             (false, _) => one_move,
@@ -78,7 +94,7 @@ impl<'a> BestFirst<'a> {
     }
 
     fn is_over(&self) -> bool {
-        self.run.is_settled() || self.ranking.is_greedy() && self.run.best_cost().is_some()
+        self.run.is_done() || self.ranking.is_greedy() && self.run.best_cost().is_some()
     }
 
     /// The search so far, as if each priority had been a pass of iterative deepening.
@@ -86,9 +102,15 @@ impl<'a> BestFirst<'a> {
         lock(&self.frontier).shape(self.store.len())
     }
 
-    /// Searches until the run is settled or `quota` work is done. After an error it cannot go on.
+    pub fn search(mut self) -> Result<(), GaveUp> {
+        let run = self.run;
+        run.in_turns(&mut self, |search| search.advance(run.longest_turn()).map(|()| true))
+    }
+
+    /// Searches until the run is done or `quota` work is done. After an error it cannot go on.
     pub fn advance(&mut self, quota: u64) -> Result<(), GaveUp> {
         let (run, grain) = (self.run, self.run.pace.grain);
+        run.enter(self.ranking.algorithm().name());
         let until = lock(&self.frontier).work.saturating_add(quota);
         let most_threads = if self.ranking.is_greedy() { 1 } else { run.threads() };
         while !self.is_over() {
@@ -103,12 +125,11 @@ impl<'a> BestFirst<'a> {
             let end = if threads < most_threads { until.min(frontier.work + grain) } else { until };
             frontier.begin_turn(threads, end);
             drop(frontier);
-            in_parallel(0..threads, |number| {
-                Worker::new(self, number).work().inspect_err(|_| lock(&self.frontier).end_turn())
-            })?;
+            in_parallel(0..threads, |number| Worker::new(self, number).work())?;
             if lock(&self.frontier).runs_in_circles {
                 // Only a cycle that gains score does that. A depth-first walk can show it.
-                *self = Self::empty(run, self.ranking);
+                *self = Self::empty(run, self.ranking, 1);
+                lock(&self.frontier).is_whole = false;
                 return exhaustive::search(run);
             }
         }

@@ -50,6 +50,13 @@ impl Queue {
         Ok(())
     }
 
+    /// Pushing them in this order makes the same queue.
+    pub fn entries(&self) -> impl Iterator<Item = Queued> {
+        self.buckets.iter().flat_map(|(&(priority, Reverse(spent)), bucket)| {
+            bucket.iter().map(move |&state| Queued { priority, spent, state })
+        })
+    }
+
     pub fn least_priority(&self) -> Option<Cost> {
         self.buckets.first_key_value().map(|(key, _)| key.0)
     }

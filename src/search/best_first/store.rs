@@ -15,7 +15,7 @@ const SPENT: usize = 1;
 
 /// A state's index in its shard, above the number of the shard.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct StoredId(u32);
+pub(super) struct StoredId(pub u32);
 
 /// How a state was reached. The start has depth 0.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,11 +48,11 @@ pub(super) struct Satchel {
 
 pub(super) struct Store<'a> {
     run: &'a SearchRun<'a>,
-    shards: Shards<Reached<'a>>,
+    pub shards: Shards<Reached<'a>>,
     shard_bits: u32,
     /// What every move adds to the cost so far, where that spares keeping it.
     step: Option<Cost>,
-    len: AtomicUsize,
+    pub len: AtomicUsize,
 }
 
 impl Satchel {
@@ -84,8 +84,8 @@ impl Satchel {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(run: &'a SearchRun<'a>, step: Option<Cost>) -> Self {
-        let shards = Shards::new(run.shards(), || Reached::new(run, 1 + usize::from(step.is_none())));
+    pub fn new(run: &'a SearchRun<'a>, step: Option<Cost>, shards: usize) -> Self {
+        let shards = Shards::new(shards, || Reached::new(run, 1 + usize::from(step.is_none())));
         Self { run, shard_bits: shards.count().ilog2(), shards, step, len: AtomicUsize::new(0) }
     }
 

@@ -36,15 +36,27 @@ impl<'s, 'a> Worker<'s, 'a> {
 
     /// Goes on until the turn is over.
     pub fn work(mut self) -> Result<(), GaveUp> {
+        let mut batch = Vec::new();
+        self.take_batches(&mut batch).inspect_err(|why| {
+            let mut frontier = lock(&self.search.frontier);
+            frontier.end_turn();
+            // What it was doing must be done again by a search that goes on from a snapshot.
+            let is_kept = why.is_pause() && self.search.run.settings.keeper.is_some();
+            frontier.is_whole &=
+                is_kept && self.satchel.drain().chain(batch).all(|entry| frontier.open.push(entry).is_ok());
+        })
+    }
+
+    fn take_batches(&mut self, batch: &mut Vec<Queued>) -> Result<(), GaveUp> {
         let BestFirst { run, store, .. } = self.search;
-        let (words, mut batch, mut lease) = (run.traits.state_words, Vec::new(), run.budget.empty_lease());
+        let (words, mut lease) = (run.traits.state_words, run.budget.empty_lease());
         let mut told = (0, 0);
         loop {
-            self.exchange(&mut told, &mut batch)?;
+            self.exchange(&mut told, batch)?;
             if batch.is_empty() {
                 return Ok(());
             }
-            store.fetch(&batch, &mut self.satchel)?;
+            store.fetch(batch, &mut self.satchel)?;
             let fetched = std::mem::take(&mut self.satchel.fetched);
             for (place, (&entry, state)) in batch.iter().zip(fetched.chunks_exact(words)).enumerate() {
                 if let Some(depth) = self.satchel.depths[place]
@@ -71,18 +83,17 @@ impl<'s, 'a> Worker<'s, 'a> {
         let before = std::mem::replace(told, (meter.work(), meter.expanded()));
         frontier.work += told.0 - before.0;
         frontier.expanded += told.1 - before.1;
-        // An optimal solution passes through a state that is left, whose priority is at most this many times the optimum.
-        let inflation = ranking.spent.max(ranking.rest);
+        // An optimal solution passes through a state that is left.
         match frontier.hand_back(self.number) {
             // A greedy search that has found a solution has not tried the cheaper ways to the states on it.
             Some(UNREACHABLE) if !search.is_over() => run.prove(UNREACHABLE),
-            Some(least) if !ranking.is_greedy() => run.prove(least / inflation),
+            Some(least) if !ranking.is_greedy() => run.prove(ranking.weight().bound_from(least)),
             _ => {}
         }
         if search.is_over() {
             frontier.end_turn();
         }
-        let highest = if ranking.is_greedy() { UNREACHABLE } else { (run.ceiling() + 1) * inflation - 1 };
+        let highest = if ranking.is_greedy() { UNREACHABLE } else { run.ceiling() };
         frontier.take(self.number, highest, (!ranking.is_greedy()).then_some(run.pace), batch);
         Ok(())
     }

@@ -54,6 +54,15 @@ impl<'a> GrowingTable<'a> {
         self.table = self.allocate(bytes.min(self.most_bytes));
     }
 
+    /// Begins again with an empty table of about this size, if that fits.
+    pub fn enlarge_to(&mut self, bytes: usize) {
+        self.table = None;
+        self.table = self.allocate(bytes.min(self.most_bytes).min(self.run.budget.available() / 4 * 3));
+        if self.table.is_none() {
+            self.clear();
+        }
+    }
+
     /// Gives memory back for good. Returns false if it holds none.
     pub fn shrink(&mut self) -> bool {
         let Some(table) = &self.table else { return false };

@@ -3,17 +3,19 @@
 mod dive;
 mod growing;
 mod probing;
+mod saving;
 mod schedule;
 mod stack;
 mod sweep;
 mod tasks;
 mod walker;
 
-use super::PassStats;
 use super::run::{GaveUp, LIMITLESS, SearchRun, in_parallel, normalised};
-use crate::model::{Model, Nodes, Purpose, StopReason, UNBOUNDED, UNREACHABLE};
+use super::{Algorithm, PassStats, Weight};
+use crate::model::{Cost, Model, Nodes, Purpose, StopReason, UNBOUNDED, UNREACHABLE};
 use crate::table::PASS_NUMBERS;
 use growing::GrowingTable;
+pub(crate) use saving::SavedDeepening;
 use schedule::Schedule;
 use sweep::{SweepResult, sweep};
 use tasks::Tasks;
@@ -53,6 +55,8 @@ pub(super) struct Ida<'a> {
     run: &'a SearchRun<'a>,
     model: Box<dyn Model + 'a>,
     start: Nodes,
+    /// The least threshold that may find a solution. Under a weight it lies above the run's bound.
+    ruled_out_below: Cost,
     table: GrowingTable<'a>,
     schedule: Schedule,
     /// One until a pass is large enough for threads.
@@ -64,17 +68,20 @@ pub(super) struct Ida<'a> {
     /// The least work worth giving to another sweep, or `None` if no sweep can help.
     next_sweep: Option<u64>,
     pub shape: PassProfile,
+    /// No other prover may take over.
+    pub is_last_resort: bool,
 }
 
 impl<'a> Ida<'a> {
-    pub fn new(run: &'a SearchRun<'a>) -> Result<Self, GaveUp> {
-        let (mut model, mut start) = (run.model(Purpose::Proof), Nodes::new(run.traits));
+    fn new(run: &'a SearchRun<'a>) -> Result<Self, GaveUp> {
+        let (mut model, mut start) = (model(run), Nodes::new(run.traits));
         model.start(&mut start)?;
         // What hints make of the start has been counted once already.
         model.drain_cuts(&mut Vec::new());
         Ok(Self {
             run,
             model,
+            ruled_out_below: start.get(0).bound(),
             start,
             table: GrowingTable::new(run),
             schedule: Schedule::default(),
@@ -85,21 +92,21 @@ impl<'a> Ida<'a> {
             work: 0,
             next_sweep: Some(LEAST_SWEEP),
             shape: PassProfile::default(),
+            is_last_resort: true,
         })
     }
 
     pub fn search(mut self) -> Result<(), GaveUp> {
-        while !self.run.is_settled() {
-            self.advance(u64::MAX)?;
-        }
-        Ok(())
+        let run = self.run;
+        run.in_turns(&mut self, |ida| ida.advance(run.longest_turn()).map(|()| true))
     }
 
-    /// Searches until the run is settled, a pass ends, or about `quota` work is done.
+    /// Searches until the run is done, a pass ends, or about `quota` work is done.
     pub fn advance(&mut self, quota: u64) -> Result<(), GaveUp> {
         let mut current = self.current.take().unwrap_or_else(|| self.begin_pass());
         let until = self.work.saturating_add(quota);
-        while !self.run.is_settled() {
+        let mut result = Ok(());
+        while result.is_ok() && !self.run.is_done() {
             if current.work >= current.allowance && self.run.best_cost().is_some() {
                 return Ok(());
             }
@@ -109,15 +116,15 @@ impl<'a> Ida<'a> {
             if self.work >= until {
                 break;
             }
-            self.table.grow_if_crowded()?;
             let before_dropping = current.allowance.saturating_sub(current.work).max(current.work / 4);
-            match self.shift(&mut current, before_dropping.min(until - self.work)) {
-                Err(GaveUp::Stopped(StopReason::Memory)) if self.table.shrink() => {}
-                result => result?,
-            }
+            let quota = before_dropping.min(until - self.work);
+            result = match self.table.grow_if_crowded().and_then(|()| self.shift(&mut current, quota)) {
+                Err(GaveUp::Stopped(StopReason::Memory)) if self.table.shrink() => Ok(()),
+                result => result,
+            };
         }
         self.current = Some(current);
-        Ok(())
+        result
     }
 
     /// Keeps the table from growing past `bytes`.
@@ -157,15 +164,21 @@ impl<'a> Ida<'a> {
         let threshold = if opening || proved == UNBOUNDED {
             run.ceiling()
         } else {
-            self.schedule.next(traits, proved, run.ceiling())
+            self.schedule.next(traits, proved.max(self.ruled_out_below).min(run.ceiling()), run.ceiling())
         };
         let allowance = if opening && proved > UNBOUNDED { OPENING_GRAINS * run.pace.grain } else { u64::MAX };
         self.pass_number = (self.pass_number + 1) % PASS_NUMBERS;
         if self.pass_number == 0 {
             self.table.clear();
         }
+        self.walk_from_start(threshold, proved, allowance)
+    }
+
+    fn walk_from_start(&mut self, threshold: Cost, proved: Cost, allowance: u64) -> Current {
+        let (run, traits) = (self.run, self.run.traits);
         // Under a tight threshold of whole moves, a detour round a cycle soon runs out of budget.
-        let tracked = if traits.maximising { !traits.acyclic } else { !traits.unit_costs || threshold > proved };
+        let is_tight = traits.unit_costs && threshold <= proved && run.weight() == Weight::ONE;
+        let tracked = if traits.maximising { !traits.acyclic } else { !is_tight };
         let shown = if threshold == LIMITLESS { UNREACHABLE } else { threshold };
         self.model.begin_pass(shown);
         run.record(|stats| stats.passes.push(PassStats { threshold: shown, ..PassStats::default() }));
@@ -179,6 +192,7 @@ impl<'a> Ida<'a> {
 
     fn shift(&mut self, current: &mut Current, mut quota: u64) -> Result<(), GaveUp> {
         let run = self.run;
+        run.enter(Algorithm::Ida.name());
         // A thread's stack should be a small part of the memory.
         let threads = run.threads().min(1 + run.budget.limit() / (self.start.stride() << 12));
         if current.work >= run.pace.grain {
@@ -204,7 +218,7 @@ impl<'a> Ida<'a> {
             self.tasks.resume(self.walkers.iter().filter(|walker| walker.is_busy()).count());
             in_parallel(&mut self.walkers, |walker| {
                 let _guard = self.tasks.pause_on_exit();
-                walker.work(&shift, &mut *run.model(Purpose::Proof))
+                walker.work(&shift, &mut *model(run))
             })
         };
         run.record(|stats| {
@@ -226,8 +240,13 @@ impl<'a> Ida<'a> {
         result
     }
 
+    fn frontier(&self) -> Cost {
+        normalised(self.walkers.iter().map(|walker| walker.frontier).fold(UNREACHABLE, i64::min))
+    }
+
     fn end_pass(&mut self, current: &Current) -> Result<(), GaveUp> {
-        self.run.prove(normalised(self.walkers.iter().map(|walker| walker.frontier).fold(UNREACHABLE, i64::min)));
+        self.ruled_out_below = self.frontier();
+        self.run.prove(self.run.weight().bound_from(self.ruled_out_below));
         self.schedule.record(current.plan.threshold, current.work);
         let TableTraffic { table, novel } = current.tally;
         self.shape = PassProfile {
@@ -258,4 +277,9 @@ impl<'a> Ida<'a> {
         self.next_sweep = (outcome == SweepResult::OutOfWork).then_some(2 * quota);
         Ok(())
     }
+}
+
+fn model<'a>(run: &SearchRun<'a>) -> Box<dyn Model + 'a> {
+    // A weighted bound that one order of two moves has shown holds for the other only if they cost the same.
+    run.weight().applied_to(run.model(Purpose::Proof), run.traits.unit_costs)
 }

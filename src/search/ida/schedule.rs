@@ -1,12 +1,15 @@
 //! Choosing thresholds, so that each pass is a few times larger than the last however many distinct totals there are.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::{Cost, Traits};
 
 /// The growth from pass to pass to aim for. Overshooting by whole moves is dear, so unit costs aim lower.
 const UNIT_GROWTH: f64 = 2.0;
 const GROWTH: f64 = 4.0;
 
-#[derive(Debug, Default)]
+/// Part of the checkpoint format.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Schedule {
     /// The threshold and the work of the last two finished passes, the later one last.
     passes: [Option<(Cost, u64)>; 2],

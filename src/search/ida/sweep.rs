@@ -15,6 +15,7 @@ pub(super) enum SweepResult {
 }
 
 pub(super) fn sweep<'a>(run: &'a SearchRun<'a>, quota: u64) -> Result<SweepResult, GaveUp> {
+    run.enter("sweep");
     match breadth_first(run, quota) {
         Err(GaveUp::Stopped(StopReason::Memory)) => Ok(SweepResult::OutOfMemory),
         result => result,

@@ -4,6 +4,8 @@
 //! - A state on the path, reached at cost `g`, is worth at least the start's proved bound less `g`.
 //! - A move skipped because it commutes leads where an earlier sibling's search has been.
 //!
+//! Under a weight, each is at most the weight times the truth.
+//!
 //! Such bounds can be too weak to cut a state off when the pass meets it again. The table then records the visit
 //! instead, which is good only for that pass and for arrivals that cost no less.
 //!
@@ -359,7 +361,7 @@ impl PassWalker {
     ) -> Result<bool, GaveUp> {
         path::offer(shift.run, self.stack.steps(last), total, meter)?;
         self.threshold = self.threshold.min(shift.run.ceiling());
-        Ok(!shift.run.is_settled())
+        Ok(!shift.run.is_done())
     }
 
     /// Does all that is too slow to do at every node. Returns whether to go on.

@@ -3,6 +3,7 @@
 mod player;
 mod policy;
 
+use super::Algorithm;
 use super::run::{GaveUp, SearchRun, in_parallel};
 use player::Player;
 use policy::{Policy, Rollout};
@@ -16,6 +17,7 @@ const REPEATS: u32 = 4;
 
 /// Runs nested searches on each thread, for about `allowance` work in all.
 pub(super) fn search<'a>(run: &'a SearchRun<'a>, seed: u64, allowance: u64) -> Result<(), GaveUp> {
+    run.enter(Algorithm::Nrpa.name());
     let threads = run.threads().min(1 + (allowance / run.pace.grain) as usize).min(1 + (run.budget.limit() >> 20));
     in_parallel(0..threads as u64, |thread| {
         let (mut player, mut game) = (Player::new(run, seed ^ thread << 48)?, Rollout::new(run));

@@ -96,7 +96,7 @@ fn running_out_of_memory_keeps_the_bound_and_the_finished_depths() {
 
 #[test]
 fn an_interrupt_stops_every_algorithm_within_a_few_nodes() {
-    for &algorithm in Algorithm::ALL {
+    for algorithm in super::persistent_algorithms() {
         let (interrupt, triggered_at) = (Interrupt::new(), AtomicU64::new(u64::MAX));
         let progress = |progress: SearchProgress| {
             interrupt.trigger();
@@ -112,7 +112,7 @@ fn an_interrupt_stops_every_algorithm_within_a_few_nodes() {
 #[test]
 fn a_maximising_search_has_a_game_to_show_under_any_node_limit() {
     let graph = ToyGraph::new(&[(0, 1, -1), (1, 2, -1), (2, 3, -1), (0, 3, -2)], &[3]);
-    for &algorithm in Algorithm::ALL {
+    for algorithm in super::persistent_algorithms() {
         let settings = Settings { algorithm, node_limit: Some(0), ..Settings::default() };
         let report = solve(&graph, &settings, &Stop::default()).unwrap();
         assert_eq!((report.best.unwrap().cost, report.stopped_by), (-2, Some(StopReason::Nodes)));

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use fastrand::Rng;
 
 use super::graph::{ToyEdge, ToyGraph};
-use super::solve_finely;
+use super::{persistent_algorithms, solve_finely};
 use crate::model::{Cost, Outcome, Stop, StopReason, UNREACHABLE};
-use crate::search::{Algorithm, Replacement, SearchFailure, Settings, count, count_sequences};
+use crate::search::{Algorithm, Replacement, SearchFailure, Settings, Weight, count, count_sequences};
 
 /// A product of small graphs, whose moves commute, less some edges and plus some others.
 fn skeleton(random: &mut Rng, acyclic: bool, cost: &dyn Fn(&mut Rng) -> Cost) -> Vec<Vec<ToyEdge>> {
@@ -40,7 +40,7 @@ fn skeleton(random: &mut Rng, acyclic: bool, cost: &dyn Fn(&mut Rng) -> Cost) ->
     edges
 }
 
-fn random_graph(random: &mut Rng, maximising: bool, acyclic: bool) -> ToyGraph {
+pub(super) fn random_graph(random: &mut Rng, maximising: bool, acyclic: bool) -> ToyGraph {
     let costs = if maximising { [-9..=0, -30..=10, -1..=0, -900..=0] } else { [1..=1, 0..=1, 0..=9, 1..=900] };
     let costs = costs[random.usize(..4)].clone();
     let edges = skeleton(random, acyclic, &|random| random.i64(costs.clone()));
@@ -115,7 +115,7 @@ fn add_hints(graph: &mut ToyGraph, random: &mut Rng) {
     }
 }
 
-fn random_settings(random: &mut Rng, algorithm: Algorithm) -> Settings<'static> {
+pub(super) fn random_settings(random: &mut Rng, algorithm: Algorithm) -> Settings<'static> {
     let shares_a_store = matches!(algorithm, Algorithm::Ida | Algorithm::AStar | Algorithm::Bfs);
     Settings {
         algorithm,
@@ -129,7 +129,7 @@ fn random_settings(random: &mut Rng, algorithm: Algorithm) -> Settings<'static> 
 }
 
 /// `GRIDPLY_SOAK=100` makes the random tests a hundred times longer.
-fn seeds(count: u64) -> std::ops::Range<u64> {
+pub(super) fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("GRIDPLY_SOAK").map_or(1, |factor| factor.parse().unwrap())
 }
 
@@ -142,7 +142,7 @@ fn every_algorithm_agrees_with_exact_values() {
         let graph = random_graph(&mut random, maximising, acyclic);
         let value = graph.values()[0];
         unsolvable += u32::from(value == UNREACHABLE);
-        for &algorithm in Algorithm::ALL.iter().chain(&[Algorithm::Ida; 2]) {
+        for algorithm in persistent_algorithms().chain([Algorithm::Ida; 2]) {
             let mut settings = random_settings(&mut random, algorithm);
             // Without a table, a graph with cycles has too many paths to be sure of an end.
             let may_stop = algorithm == Algorithm::Nrpa
@@ -161,6 +161,16 @@ fn every_algorithm_agrees_with_exact_values() {
             assert_eq!(report.stopped_by.is_none(), report.bound == cost, "seed {seed}, {algorithm}: {report:?}");
             assert!(may_stop || report.stopped_by.is_none(), "seed {seed}, {algorithm}: {report:?}");
             assert_eq!(report.stats.by_depth.iter().sum::<u64>(), report.stats.expanded);
+            let phases =
+                report.stats.phases.iter().fold((0, 0), |sum, phase| (sum.0 + phase.expanded, sum.1 + phase.generated));
+            assert_eq!(phases, (report.stats.expanded, report.stats.generated));
+            let deepening =
+                report.stats.phases.iter().find(|phase| phase.name == "ida").map_or(0, |phase| phase.expanded);
+            assert_eq!(
+                report.stats.passes.iter().map(|pass| pass.expanded).sum::<u64>(),
+                deepening,
+                "seed {seed}, {algorithm}"
+            );
             commuted += report.stats.cuts[0];
             hits += report.stats.table.hits;
             evictions += report.stats.table.evictions;
@@ -175,7 +185,7 @@ fn a_search_stopped_at_any_point_is_honest() {
         let mut random = Rng::with_seed(!seed);
         let graph = random_graph(&mut random, seed % 2 == 0, seed % 2 == 0);
         let value = graph.values()[0];
-        for &algorithm in Algorithm::ALL {
+        for algorithm in persistent_algorithms() {
             let (limit, memory) = (random.u64(..60), [1 << 30, random.usize(..6000)][random.usize(..2)]);
             let settings = Settings { node_limit: Some(limit), memory, ..random_settings(&mut random, algorithm) };
             let report = solve_finely(&graph, &settings).unwrap();
@@ -195,9 +205,9 @@ fn any_solution_is_a_real_one_and_none_is_missed() {
         let mut random = Rng::with_seed(seed);
         let graph = random_graph(&mut random, seed % 4 == 0, seed % 4 < 2);
         let value = graph.values()[0];
-        for algorithm in [Algorithm::Auto, Algorithm::AStar, Algorithm::Beam] {
-            let report =
-                solve_finely(&graph, &Settings { any: true, ..random_settings(&mut random, algorithm) }).unwrap();
+        for algorithm in [Algorithm::Auto, Algorithm::AStar, Algorithm::Beam, Algorithm::Greedy] {
+            let any = algorithm != Algorithm::Greedy;
+            let report = solve_finely(&graph, &Settings { any, ..random_settings(&mut random, algorithm) }).unwrap();
             let cost = report.best.as_ref().map_or(UNREACHABLE, |best| best.cost);
             report.best.iter().for_each(|best| graph.assert_solves(best));
             assert!(report.bound <= value && value <= cost, "seed {seed}, {algorithm}: {report:?} against {value}");
@@ -206,6 +216,30 @@ fn any_solution_is_a_real_one_and_none_is_missed() {
         }
     }
     assert!(unproved > 100);
+}
+
+#[test]
+fn a_weighted_search_keeps_within_its_factor_and_has_a_true_bound() {
+    let mut worse = [0; 3];
+    for seed in seeds(2000) {
+        let mut random = Rng::with_seed(seed);
+        let graph = random_graph(&mut random, seed % 5 == 0, seed % 5 < 2);
+        let (value, factor) = (graph.values()[0], [1.001, 1.25, 2.0, 7.5][random.usize(..4)]);
+        for (algorithm, worse) in [Algorithm::Auto, Algorithm::AStar, Algorithm::Ida].into_iter().zip(&mut worse) {
+            let settings = Settings { table: true, table_bytes: None, ..random_settings(&mut random, algorithm) };
+            let report = solve_finely(&graph, &Settings { weight: Weight::new(factor).unwrap(), ..settings }).unwrap();
+            let (bound, cost) = (report.bound, report.best.as_ref().map_or(UNREACHABLE, |best| best.cost));
+            report.best.iter().for_each(|best| graph.assert_solves(best));
+            let worst = if bound < 0 { bound as f64 / factor } else { bound as f64 * factor };
+            assert!(
+                bound <= value && (bound == cost || cost as f64 <= worst),
+                "seed {seed}, {algorithm}: {report:?} against {value}"
+            );
+            assert_eq!(report.stopped_by, None);
+            *worse += u32::from(cost > value && !graph.traits.maximising);
+        }
+    }
+    assert!(worse.iter().all(|&count| count > 10), "{worse:?}");
 }
 
 #[test]

@@ -97,6 +97,7 @@ fn assert_agreement(name: &str, puzzle: &Puzzle) {
             let options = random_options(puzzle, &sample, &mut random);
             let (state, value) = oracle.case(if trial % 2 == 0 { 0 } else { random.usize(..) });
             let session = Session::open(puzzle, &level, &options).unwrap().at(state);
+            assert_eq!(session.game.state_of(&state.numbers()).as_ref(), Some(state));
             let context = || format!("{name}, round {round}, trial {trial}\n{sample}{state:?}\n{options:?}");
             let (bound, found) = search(&session, &mut random).unwrap_or_else(|error| panic!("{error}\n{}", context()));
             assert!(bound <= value && value <= found, "{value} is not within {bound}..{found}: {}", context());

@@ -133,6 +133,7 @@ fn hunt(seed: u64, coverage: &mut KindCounts) {
             threads: pick(&mut random, &[1, 1, 1, 2, 3]),
             table_bytes: pick(&mut random, &[None, None, Some(64), Some(256)]),
             replacement: pick(&mut random, Replacement::ALL),
+            weight: if trial >= 8 && random.u8(..3) == 0 { 1.5 } else { 1.0 },
             ..Options::default()
         };
         let session = Session::open(&puzzle, level, &options).unwrap();
@@ -141,9 +142,14 @@ fn hunt(seed: u64, coverage: &mut KindCounts) {
         let value = truth.value.map_or(UNREACHABLE, |value| cost_of(&session.game, value));
         assert!(bound <= value && value <= found, "{value} is not within {bound}..{found}: {}", context());
         let must_end = matches!(algorithm, Algorithm::AStar | Algorithm::Bfs) && truth.stats.expanded < NODE_LIMIT / 4;
-        assert!(bound == found || !must_end, "no proof: {}", context());
+        assert!(bound == found || !must_end || options.weight > 1.0, "no proof: {}", context());
         if algorithm == Algorithm::Ida {
-            let cuts = session.solve().unwrap().stats.cuts;
+            let solution = session.solve().unwrap();
+            solution
+                .states
+                .iter()
+                .for_each(|state| assert_eq!(session.game.state_of(&state.numbers()).as_ref(), Some(state)));
+            let cuts = solution.stats.cuts;
             cutters.extend(cuts.into_iter().filter(|(_, cuts)| *cuts > 0).map(|(hint, _)| hint));
         }
     }
