@@ -68,6 +68,7 @@ mod server;
 pub use cli::run_command_line;
 pub use diagnostic::{Error, ErrorKind, Severity};
 pub use engine::{Cache, CachedTable, Evaluator, Optimisation};
+pub use lab::suggest::{Suggestion, Suggestions};
 pub use lab::{Bound, Check, Comparison, Counterexample, Lab, Observer, Position, Pruner, Run, Tightness, Verdict};
 pub use level::Level;
 pub use model::{Interrupt, StopReason};

@@ -217,12 +217,19 @@ pub(super) fn counterexample(
         let rows: String = rows.iter().map(|row| format!("    {}\n", printable(row))).collect();
         format!("  {}\n{rows}", printable(caption))
     };
-    let title = found.title.as_ref().map(|title| format!(" \"{title}\"")).unwrap_or_default();
-    let (level, replay) = (format!("level {}{title}", found.level), replay(found));
+    let level = match (found.level, &found.title) {
+        // A level that is in no file has only its title to say what it is.
+        (0, Some(title)) => title.clone(),
+        (position, Some(title)) => format!("level {position} \"{title}\""),
+        (position, None) => format!("level {position}"),
+    };
+    let replay = replay(found);
     let board =
         found.state.as_ref().map_or_else(|| found.board.clone(), |state| state.lines().map(str::to_owned).collect());
     let mut text = format!("{}: {}\n", style.tone(Tone::Bad, printable(&verdict.hint)), printable(&found.reason));
-    if found.moves.is_empty() {
+    if found.level == 0 {
+        text += &picture(&format!("in {level}:"), &board);
+    } else if found.moves.is_empty() {
         text += &picture(&format!("at the start of {level}:"), &board);
     } else {
         text += &picture(&format!("in {level}, after `{}`:", found.moves.join(" ")), &board);
@@ -232,7 +239,7 @@ pub(super) fn counterexample(
         text += &format!("  {}\n", printable(&format!("a solution from there: `{}`", solution.join(" "))));
     }
     match replay {
-        _ if found.moves.is_empty() => {}
+        _ if found.moves.is_empty() || found.level == 0 => {}
         Some(command) => text += &format!("  {}\n", style.tone(Tone::Faint, printable(&command))),
         None => text += &picture("the level starts as:", &found.start),
     }

@@ -24,6 +24,7 @@ mod scripts;
 mod solve;
 mod stream;
 mod style;
+mod suggest;
 mod summary;
 mod tree;
 mod values;
@@ -77,6 +78,8 @@ enum Command {
     Profile(profile::ProfileCommand),
     /// Test each hint against exact values
     Audit(audit::AuditCommand),
+    /// Propose hints that a script lacks, audited and measured
+    Suggest(suggest::SuggestCommand),
     /// Play a level and see its tree, in a browser
     #[cfg(feature = "explorer")]
     Explore(explore::ExploreCommand),
@@ -111,6 +114,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Check(check) => check.run(color),
         Command::Profile(profile) => profile.run(color),
         Command::Audit(audit) => audit.run(color),
+        Command::Suggest(suggest) => suggest.run(color),
         #[cfg(feature = "explorer")]
         Command::Explore(explore) => explore.run(color),
         Command::Compare(compare) => compare.run(color),

@@ -9,6 +9,7 @@ mod random;
 pub(crate) mod recipe;
 pub(crate) mod report;
 pub(crate) mod run;
+pub(crate) mod suggest;
 
 use std::fmt;
 use std::sync::Arc;

@@ -72,6 +72,12 @@ impl Puzzle {
         Self::build(self.file.clone(), self.text.clone(), [&self.added_hints[..], &[hint.to_owned()]].concat())
     }
 
+    /// The same puzzle as if its added hints, and then any declarations, were pasted at the end of its script.
+    pub(crate) fn with_appended(&self, declarations: &str) -> Result<Self, Error> {
+        let text = format!("{}\n{}\n{declarations}\n", self.text, self.added_hints.join("\n"));
+        Self::build(self.file.clone(), text.into(), Vec::new())
+    }
+
     fn build(file: Arc<str>, text: Arc<str>, added_hints: Vec<String>) -> Result<Self, Error> {
         let script = Arc::new(ir::compile(&file, &text, &added_hints)?);
         let format = Arc::new(script.format.clone());

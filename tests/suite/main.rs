@@ -10,6 +10,7 @@ mod lab_audit;
 mod lab_compare;
 mod lab_rust;
 mod lab_search_view;
+mod lab_suggest;
 mod library;
 mod limits;
 mod long_proofs;

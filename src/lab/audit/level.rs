@@ -114,7 +114,7 @@ impl Auditor<'_> {
 
     fn try_together(&mut self, trial: Trial, hints: &[HintId], effort: Effort) -> Result<(), Halt> {
         let (passing, mut random) = (self.passing(hints), self.random.fork());
-        if passing.is_empty() || trial.subjects.is_empty() {
+        if self.skips_together || passing.is_empty() || trial.subjects.is_empty() {
             return Ok(());
         }
         let mut inquiry = Inquiry::new(trial, self.verdict_on_all(&passing));

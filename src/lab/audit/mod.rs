@@ -43,6 +43,8 @@ pub(crate) struct Auditor<'a> {
     /// Those of them of which no solution is known.
     pub unsolved: usize,
     pub known: KnownSolutions,
+    /// Each hint is tested alone, and no more.
+    pub skips_together: bool,
 }
 
 /// Whether the level has few states, and no solution.
@@ -80,6 +82,7 @@ impl<'a> Auditor<'a> {
             sampled: 0,
             unsolved: 0,
             known: KnownSolutions::default(),
+            skips_together: false,
         })
     }
 

@@ -47,7 +47,7 @@ pub struct Verdict {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Counterexample {
-    /// The level's place in its file, from 1.
+    /// The level's place in its file, from 1; or 0 for one that [`Lab::suggest`](crate::Lab::suggest) added.
     pub level: usize,
     /// The level's title.
     pub title: Option<String>,
