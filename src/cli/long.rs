@@ -111,7 +111,9 @@ pub(crate) fn read_results<T: DeserializeOwned>(name: &str, input: impl Read) ->
             None => return Ok(results),
             Some(Ok(result)) => results.push((line, result)),
             Some(Err(error)) => {
-                return Err(misfit("a result of `gridply solve --json`", &error).in_file(name, Some(error.line())));
+                // Column 0 stands for the line break before.
+                let line = error.line() - usize::from(error.column() == 0 && error.line() > 1);
+                return Err(misfit("a result of `gridply solve --json`", &error).in_file(name, Some(line)));
             }
         }
     }

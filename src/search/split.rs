@@ -10,7 +10,7 @@ use super::path::Retracer;
 use super::reached::Reached;
 use super::run::{GaveUp, LIMITLESS, SearchRun, ending};
 use super::{FoundPath, SearchFailure, SearchReport, Settings};
-use crate::model::{Cost, Outcome, Problem, Purpose, Stop};
+use crate::model::{Cost, Outcome, Problem, Purpose, Stop, UNREACHABLE};
 use crate::table::{Rows, hash};
 
 /// Subtrees differ vastly in size, so a part needs many for its share to be even.
@@ -106,7 +106,10 @@ impl<'a> Splitter<'a> {
         let (mut arrivals, mut lease) = (Vec::new(), self.run.budget.empty_lease());
         let start = self.expander.start()?;
         match start.outcome() {
-            Outcome::Goal => self.run.offer(FoundPath { cost: start.cost(), states: vec![start.state().to_vec()] }),
+            Outcome::Goal => {
+                self.run.offer(FoundPath { cost: start.cost(), states: vec![start.state().to_vec()] });
+                self.run.prove(UNREACHABLE);
+            }
             Outcome::Dead => {}
             Outcome::Open => arrivals.push(self.meet(0, 0, 0)?),
         }

@@ -254,7 +254,7 @@ fn korfs_count_for_his_twelfth_instance_follows_from_the_counters() {
         (unreached, before) = (unreached + later.count() as i64, gap);
         board.swap(gap, from);
     }
-    assert_eq!([generated, undoing, unreached], [0, 0, 37]);
+    assert_eq!([generated, undoing, unreached], [816_082, 269_702, 37]);
     assert_eq!(generated - undoing - unreached + 1, 546_344);
 }
 

@@ -9,7 +9,7 @@ use crate::harness::{Folder, command, random_board};
 /// It is searched by a shortcut, under a symmetry, and best first.
 const ROOM: &str = "########\n#      #\n# $ $  #\n#  ..  #\n#  ..$ #\n# $  @ #\n#      #\n########\n";
 /// It earns tables, so it is searched in stages.
-const TILES: &str = "7 11 2 9\n10 0 5 1\n3 8 6 4\n";
+const TILES: &str = "7 11 2 9\n10 0 5 1\n3 8 4 6\n";
 
 /// Each with a level that takes some tens of thousands of states.
 fn puzzles() -> [(&'static str, String); 4] {

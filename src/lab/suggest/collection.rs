@@ -131,7 +131,7 @@ fn random_levels(shop: &Workshop, models: &[Level], stop: &Stop) -> Vec<Level> {
         sizes.extend((fits && !sizes.contains(size)).then_some(size));
     }
     // The audit reports how many levels it met, so fewer of them do not count as a cut.
-shop.interrupting(stop, |options| {
+    shop.interrupting(stop, |options| {
         let (mut levels, mut sizes, mut seed) = (Vec::new(), sizes.clone(), options.seed);
         for _ in 0..OF_EACH_SIZE {
             sizes.retain(|&size| {

@@ -64,30 +64,25 @@ impl Lab {
         let first = levels.first().ok_or_else(|| Error::new(ErrorKind::Usage, "there is no level to learn from"))?;
         let shop = &Workshop::new(self, options, first, showing);
         let specimens = &collection::collect(shop, levels)?;
-        eprintln!("T collected {:.1?} {}", shop.stop.remaining(), specimens.len()); //TRACE
-if specimens.is_empty() {
+        if specimens.is_empty() {
             return Ok(Suggestions { stopped_by: shop.stopped_by(), ..Suggestions::default() });
         }
 
         let (vetting, mut proposer) = (Vetting { shop, specimens }, Proposer::new(shop, specimens));
         let mut candidates = shop.during(None, || proposer.candidates(&share(&shop.stop, 0.25)));
-        eprintln!("T proposed {:.1?} {}", shop.stop.remaining(), specimens.len()); //TRACE
-vetting.screen(&mut candidates, &share(&shop.stop, 0.35));
+        vetting.screen(&mut candidates, &share(&shop.stop, 0.35));
         if let Some(joined) = proposer.join_reflections(&mut candidates) {
             candidates.insert(0, joined);
             vetting.screen(&mut candidates[..1], &share(&shop.stop, 0.1));
         }
 
-        eprintln!("T screened {:.1?} {}", shop.stop.remaining(), specimens.len()); //TRACE
-let hopeful = selection::without_tables(&candidates);
+        let hopeful = selection::without_tables(&candidates);
         let mut scales = Scales::new(shop, specimens, &candidates, &hopeful, &share(&shop.stop, 0.25))?;
-        eprintln!("T scales {:.1?} {}", shop.stop.remaining(), specimens.len()); //TRACE
-// Each round rules out a candidate, or is the last.
+        // Each round rules out a candidate, or is the last.
         let (chosen, were_joined) = loop {
             let stop = share(&shop.stop, 0.5);
             selection::select(&mut scales, &candidates, &stop);
-            eprintln!("T selected {:.1?} {}", shop.stop.remaining(), specimens.len()); //TRACE
-// A solution found late may beat a proof that was relied on early.
+            // A solution found late may beat a proof that was relied on early.
             let chosen = selection::select(&mut scales, &candidates, &stop);
             let were_joined = !chosen.is_empty()
                 && vetting.confirm(&mut candidates, &chosen, &scales.solutions(), &share(&shop.stop, 0.7))?;
@@ -100,8 +95,7 @@ let hopeful = selection::without_tables(&candidates);
                 }
             }
         };
-        eprintln!("T confirmed {:.1?} {}", shop.stop.remaining(), specimens.len()); //TRACE
-scales.lengthen(&candidates, &chosen, &share(&shop.stop, 0.5));
+        scales.lengthen(&candidates, &chosen, &share(&shop.stop, 0.5));
         let mut found = summary::findings(&mut scales, specimens, candidates, &chosen, were_joined);
         found.notes = summary::notes(&scales, specimens, levels.len());
         Ok(Suggestions { stopped_by: shop.stopped_by(), ..found })

@@ -81,7 +81,8 @@ pub(super) fn with_unseen_tiles(script: &Script, given: &[Level], bases: &[Level
         for (base, count) in bases.iter().flat_map(|base| [(base, 1), (base, 2)]) {
             let mut picture = base.picture.clone();
             let has_room = glyph != BLANK && has_empty_cell(script, base);
-            let is_free = |cell: &&mut Option<GlyphId>| if has_room { is_blank(script, **cell) } else { cell.is_some() };
+            let is_free =
+                |cell: &&mut Option<GlyphId>| if has_room { is_blank(script, **cell) } else { cell.is_some() };
             let cells = random.choose_multiple(picture.cells.iter_mut().filter(is_free), count);
             cells.into_iter().for_each(|cell| *cell = Some(glyph));
             varied.push(redrawn(base, picture));
@@ -96,7 +97,8 @@ pub(super) fn with_fewer_pieces(script: &Script, level: &Level, others: usize, r
     let pieces = BTreeSet::from_iter(level.picture.cells.iter().flatten().copied().filter(moves).map(|glyph| glyph.0));
     let later = pieces.len().checked_sub(others + 1).filter(|&gone| gone > 0)?;
     let gone = random.choose_multiple(pieces.into_iter().skip(1), later);
-    let cells = level.picture.cells.iter().map(|cell| cell.map(|glyph| if gone.contains(&glyph.0) { BLANK } else { glyph }));
+    let cells =
+        level.picture.cells.iter().map(|cell| cell.map(|glyph| if gone.contains(&glyph.0) { BLANK } else { glyph }));
     Some(redrawn(level, Picture { cells: cells.collect(), ..level.picture }))
 }
 

@@ -61,18 +61,12 @@ impl<'a> Workshop<'a> {
     }
 
     /// Whether more work may begin. If not, the run counts as cut short.
-    #[track_caller] //TRACE
-pub fn goes_on(&self, stop: &Stop) -> bool {
-if stop.check().is_err() { eprintln!("CUT {}", std::panic::Location::caller()); } //TRACE
-
+    pub fn goes_on(&self, stop: &Stop) -> bool {
         stop.check().map_err(|reason| self.note(Some(reason))).is_ok()
     }
 
     /// Limits on nodes are the run's own, and cut nothing short.
-    #[track_caller] //TRACE
-pub fn note(&self, reason: Option<StopReason>) {
-if reason == Some(StopReason::Time) { eprintln!("NOTE {}", std::panic::Location::caller()); } //TRACE
-
+    pub fn note(&self, reason: Option<StopReason>) {
         let reason = reason.filter(|&reason| reason != StopReason::Nodes);
         self.stopped_by.set(self.stopped_by.get().or(reason));
     }

@@ -109,7 +109,9 @@ impl<'a> Proposer<'a> {
                 let ([corner, c], grid) = (self.locals(["corner", "c"]), self.quote(places.applied()?.1.first()?));
                 let filter = kept.map(|kept| format!(" where at({c}) in {kept}")).unwrap_or_default();
                 let cell = format!("cell(row({c}) - row({corner}) + 1, column({c}) - column({corner}) + 1)");
-                Some(format!("any({corner} in board: all({c} in {name}{filter}:\n        at({c}) == at({cell}, {grid})))"))
+                Some(format!(
+                    "any({corner} in board: all({c} in {name}{filter}:\n        at({c}) == at({cell}, {grid})))"
+                ))
             }
             (_, ExprKind::Aggregate(all)) if all.fold == Fold::All && all.filter.is_none() => {
                 let item = &self.script.locals[all.item.index()].name;

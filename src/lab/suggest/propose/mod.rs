@@ -47,14 +47,14 @@ impl<'a> Proposer<'a> {
     /// another meaning, is left out.
     pub fn candidates(&mut self, stop: &Stop) -> Vec<CandidateHint> {
         let mut all = self.symmetries();
-all.extend(self.stranded_colours());
-all.extend(self.dead_cells());
+        all.extend(self.stranded_colours());
+        all.extend(self.dead_cells());
         if self.script.objective == Objective::BestScore {
             all.extend(self.score_bounds(stop));
         } else {
             all.extend(self.counting_bounds(stop));
         }
-        
+
         all.extend(self.commutes());
         if self.script.objective != Objective::BestScore {
             all.extend(self.abstractions());

@@ -100,7 +100,7 @@ impl<'a> Proposer<'a> {
         let (mut seen, mut goes_far) = (BTreeSet::new(), false);
         let holds = |state: &State, cell: usize| tile.colours.contains(&state.layers[tile.layer.index()][cell]);
         for specimen in self.specimens {
- let (game, area) = (&specimen.game, specimen.area());
+            let (game, area) = (&specimen.game, specimen.area());
             let only = |here: &State, there: &State| {
                 let mut cells = (0..area).filter(|&cell| holds(here, cell) && !holds(there, cell));
                 cells.next().filter(|_| cells.next().is_none())
