@@ -8,7 +8,7 @@ use super::audit::is_plainly_hopeless;
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::Script;
 use crate::level::{GlyphId, Level, MAX_SIDE, Picture, Setting, SettingValue};
-use crate::model::Halt;
+use crate::model::{Halt, Stop};
 use crate::reference::Status;
 use crate::solve::{Options, Puzzle, Session};
 
@@ -46,10 +46,21 @@ impl Puzzle {
         size: Option<(usize, usize)>,
         options: &Options,
     ) -> impl Iterator<Item = Result<Level, Error>> + use<> {
+        self.random_levels_until(models, size, options, Stop::new(None, options.interrupt.clone()))
+    }
+
+    pub(super) fn random_levels_until(
+        &self,
+        models: &[Level],
+        size: Option<(usize, usize)>,
+        options: &Options,
+        stop: Stop,
+    ) -> impl Iterator<Item = Result<Level, Error>> + use<> {
         // No limit, hint or evaluator may have a say in which levels a seed gives.
         let plain = Options { set: options.set.clone(), interrupt: options.interrupt.clone(), ..Options::default() };
         let (size, random) = (size.map(|(columns, rows)| BoardSize { columns, rows }), Rng::with_seed(options.seed));
-        let mut maker = LevelMaker { puzzle: self.clone(), models: models.to_vec(), size, options: plain, random };
+        let mut maker =
+            LevelMaker { puzzle: self.clone(), models: models.to_vec(), size, options: plain, stop, random };
         (1..).map(move |position| maker.level(position))
     }
 }
@@ -59,6 +70,7 @@ struct LevelMaker {
     models: Vec<Level>,
     size: Option<BoardSize>,
     options: Options,
+    stop: Stop,
     random: Rng,
 }
 
@@ -67,7 +79,8 @@ impl LevelMaker {
     fn level(&mut self, position: usize) -> Result<Level, Error> {
         let mut level = self.playable(position)?;
         for _ in 0..if position.is_multiple_of(4) { 0 } else { SECOND_CHANCES } {
-            match Session::open(&self.puzzle, &level, &self.options).and_then(|session| is_plainly_hopeless(&session)) {
+            let options = Options { time_limit: self.stop.remaining(), ..self.options.clone() };
+            match Session::open(&self.puzzle, &level, &options).and_then(|session| is_plainly_hopeless(&session)) {
                 Ok(true) => level = self.playable(position)?,
                 // An error in the rules is for the command to report.
                 Ok(false) | Err(_) => break,
@@ -80,7 +93,7 @@ impl LevelMaker {
         if self.size.is_some_and(|size| [size.columns, size.rows].iter().any(|side| !(1..=MAX_SIDE).contains(side))) {
             return Err(Error::new(ErrorKind::Usage, format!("a board has from 1 to {MAX_SIDE} rows and columns")));
         }
-        let (mut refusal, stop) = ("there is no level to take as a model".to_owned(), self.options.stop());
+        let (mut refusal, stop) = ("there is no level to take as a model".to_owned(), self.stop.clone());
         for _ in 0..ATTEMPTS {
             stop.check().map_err(Halt::from)?;
             let Some(model) = self.random.choice(&self.models) else { break };

@@ -190,7 +190,7 @@ config = [
     assert_eq!(counts(&folder.gridply(&[&flags[..], &configs].concat()).exits(0)), counts(&from_file));
     piped(&["merge", "-"], &from_file.out).exits(0).says("other optima on 1 level");
     let wrong = |config| folder.gridply(&[&flags[..], &["--config", config]].concat());
-    wrong("false add=bound wrong = 99").exits(1).complains("DISAGREEMENT");
+    wrong("false add=prune wrong = true").exits(1).complains("DISAGREEMENT");
     wrong("typo add=bound wrong = nil").exits(2).complains("in the configuration `typo`");
     wrong("alien puzzle=former").exits(2).complains("the first script writes the level so");
 }

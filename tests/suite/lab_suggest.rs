@@ -71,7 +71,7 @@ fn tubes_and_their_colours_are_interchangeable() {
             exchange top(a), last(column_cells(b) & empty)
         }
         goal all(c in colours(ball): c == columns_of(first(c)))"#;
-    offers(&suggest(script, "ABC..\nBCA..\n"), "= interchange columns");
+    offers(&suggest(script, "ABC..\nBCA..\nCAB..\n"), "= interchange columns");
 }
 
 #[test]

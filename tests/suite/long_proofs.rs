@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::harness::{Folder, command, random_board};
 
 /// It is searched by a shortcut, under a symmetry, and best first.
-const ROOM: &str = "########\n#      #\n# $ $  #\n#  ..  #\n#  ..$ #\n# $  @ #\n#      #\n########\n";
+const ROOM: &str = "##########\n#        #\n# $ $  $ #\n#   ..   #\n#   ..   #\n# $    @ #\n#        #\n##########\n";
 /// It earns tables, so it is searched in stages.
 const TILES: &str = "7 11 2 9\n10 0 5 1\n3 8 4 6\n";
 
@@ -63,10 +63,10 @@ fn a_proof_goes_on_from_its_checkpoint_for_little_more_work() {
 
 #[test]
 fn a_checkpoint_serves_another_layout_of_states() {
-    let folder = Folder::with(&[("level.txt", &puzzles()[0].1)]);
+    let folder = Folder::with(&[("level.txt", "223411\n432244\n422241\n121313\n444442\n311242\n343443\n")]);
     let solve = ["solve", "former", "level.txt", "--json", "--threads", "1", "--algorithm", "ida"];
     let whole = folder.gridply(&solve).exits(0).row();
-    let (limit, saved) = ((expanded(&whole) * 3 / 4).to_string(), [&solve[..], &["--checkpoint", "saved"]].concat());
+    let (limit, saved) = ((expanded(&whole) / 2).to_string(), [&solve[..], &["--checkpoint", "saved"]].concat());
     folder.gridply(&[&saved[..], &["--node-limit", &limit, "--disable", "gravity"]].concat()).exits(3);
     let last = folder.gridply(&saved).exits(0).row();
     assert_eq!(verdict(&last), verdict(&whole));

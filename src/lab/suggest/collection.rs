@@ -11,7 +11,6 @@ use super::workshop::{Workshop, share};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::level::{Level, MAX_SIDE, SettingValue};
 use crate::model::{Halt, Stop};
-use crate::solve::Options;
 
 /// The most given levels that are looked at.
 pub(super) const MOST_GIVEN: usize = 24;
@@ -131,16 +130,13 @@ fn random_levels(shop: &Workshop, models: &[Level], stop: &Stop) -> Vec<Level> {
         sizes.extend((fits && !sizes.contains(size)).then_some(size));
     }
     // The audit reports how many levels it met, so fewer of them do not count as a cut.
-    shop.interrupting(stop, |options| {
-        let (mut levels, mut sizes, mut seed) = (Vec::new(), sizes.clone(), options.seed);
-        for _ in 0..OF_EACH_SIZE {
-            sizes.retain(|&size| {
-                seed = seed.wrapping_add(1);
-                let options = Options { seed, ..options.clone() };
-                let level = puzzle.random_levels(models, Some(size), &options).next().and_then(Result::ok);
-                level.map(|level| levels.push(level)).is_some()
-            });
-        }
-        levels
-    })
+    let (mut levels, mut options) = (Vec::new(), shop.options.clone());
+    for _ in 0..OF_EACH_SIZE {
+        sizes.retain(|&size| {
+            options.seed = options.seed.wrapping_add(1);
+            let level = puzzle.random_levels_until(models, Some(size), &options, stop.clone()).next();
+            level.and_then(Result::ok).map(|level| levels.push(level)).is_some()
+        });
+    }
+    levels
 }

@@ -1,14 +1,11 @@
 //! What all the stages share: the puzzle, the limits of the whole run, and the display.
 
 use std::cell::Cell;
-use std::sync::Mutex;
-use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::specimen::Specimen;
 use crate::diagnostic::Error;
 use crate::lab::Lab;
 use crate::level::Level;
-use crate::model::threads::{fan_out, lock};
 use crate::model::{Stop, StopReason};
 use crate::solve::Options;
 
@@ -73,26 +70,5 @@ impl<'a> Workshop<'a> {
 
     pub fn stopped_by(&self) -> Option<StopReason> {
         self.options.interrupt.is_triggered().then_some(StopReason::Interrupt).or(self.stopped_by.get())
-    }
-
-    /// Runs work that heeds an interrupt but no clock, and interrupts it when the time is up.
-    pub fn interrupting<T: Send>(&self, stop: &Stop, work: impl Fn(&Options) -> T + Sync) -> T {
-        let options = Options { interrupt: self.options.interrupt.child(), ..self.options.clone() };
-        let Some(time) = stop.remaining() else { return work(&options) };
-        let (working, done) = mpsc::channel::<()>();
-        let done = Mutex::new(done);
-        let mut results = fan_out([Some(working), None], |working| {
-            // With no second thread the work is over by now, and `try_recv` spares the clock that a browser lacks.
-            let is_late = || {
-                let done = lock(&done);
-                done.try_recv() == Err(mpsc::TryRecvError::Empty)
-                    && done.recv_timeout(time) == Err(RecvTimeoutError::Timeout)
-            };
-            if working.is_none() && is_late() {
-                options.interrupt.trigger();
-            }
-            working.map(|_working| work(&options))
-        });
-        results.swap_remove(0).expect("the first does the work")
     }
 }
