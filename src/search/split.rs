@@ -64,12 +64,16 @@ pub(super) fn split_at(
     let (mut lines, mut digest) = (Vec::new(), None);
     let result = Splitter::new(&run, name).descend(wanted).map(|(splitter, first)| {
         let mut last: Vec<_> = (first..splitter.kept.len()).collect();
-        last.sort_by_key(|&place| splitter.kept[place].spent + splitter.kept[place].bound);
+        let promise = |place: usize| splitter.kept[place].spent + splitter.kept[place].bound;
+        last.sort_by_cached_key(|&place| (promise(place), splitter.places_to(place)));
         let bytes =
             |&place: &usize| [splitter.kept[place].name, splitter.kept[place].spent as u128].map(u128::to_le_bytes);
         digest = Some(last.iter().flat_map(bytes).fold(Sha256::new(), Sha256::chain_update).finalize().into());
         let line = |&place: &usize| FoundPath { cost: splitter.kept[place].spent, states: splitter.way_to(place) };
-        lines = last.iter().skip(index).step_by(count).map(line).collect();
+        // Relatives lead to many of the same states, so they stay together. Equal promise means about equal work.
+        let classes = last.chunk_by(|&one, &other| promise(one) == promise(other));
+        let shares = classes.flat_map(|class| &class[class.len() * index / count..class.len() * (index + 1) / count]);
+        lines = shares.map(line).collect();
     });
     let stopped_by = ending(result)?;
     Ok(Split { lines, digest, report: run.report(stopped_by) })
@@ -170,11 +174,16 @@ impl<'a> Splitter<'a> {
         Ok(())
     }
 
+    /// From the start.
+    fn places_to(&self, place: usize) -> Vec<usize> {
+        let parent = |&place: &usize| (place > 0).then(|| self.kept[place].parent);
+        let mut places: Vec<_> = std::iter::successors(Some(place), parent).collect();
+        places.reverse();
+        places
+    }
+
     fn way_to(&self, place: usize) -> Vec<Vec<u64>> {
-        let places = std::iter::successors(Some(place), |&place| (place > 0).then(|| self.kept[place].parent));
         let state = |place: usize| self.met.get(self.kept[place].row)[..self.run.traits.state_words].to_vec();
-        let mut states: Vec<_> = places.map(state).collect();
-        states.reverse();
-        states
+        self.places_to(place).into_iter().map(state).collect()
     }
 }

@@ -100,15 +100,16 @@ impl ExperimentFile {
     }
 }
 
+fn script_in(folder: &Path, script: PathBuf) -> PathBuf {
+    if Puzzle::bundled_names().any(|name| script == Path::new(name)) { script } else { folder.join(script) }
+}
+
 /// Puts an experiment file under the command's own options. Its paths start from its own folder.
 pub(super) fn apply(path: &Path, to: &mut CompareCommand) -> Result<(), Error> {
     let (file, folder) = (ExperimentFile::open(path)?, path.parent().unwrap_or(path));
     let experiment: Experiment =
         toml::from_str(&file.text).map_err(|error| file.error(error.span(), error.message()))?;
-    let script = |path: PathBuf| {
-        if Puzzle::bundled_names().any(|name| path == Path::new(name)) { path } else { folder.join(path) }
-    };
-    to.input.puzzle = script(experiment.puzzle.into());
+    to.input.puzzle = script_in(folder, experiment.puzzle.into());
     file.fill(&mut to.weight, experiment.weight, values::weight)?;
     to.input.levels = to.input.levels.take().or(experiment.levels.map(|levels| folder.join(levels)));
     let given = std::mem::take(&mut to.input.set);
@@ -161,7 +162,7 @@ pub(super) fn apply(path: &Path, to: &mut CompareCommand) -> Result<(), Error> {
         if written.configuration.name.is_empty() {
             return Err(file.error(Some(table.span()), "this configuration has no `name`"));
         }
-        written.script = written.script.map(script);
+        written.script = written.script.map(|script| script_in(folder, script));
         to.config.insert(place, written);
     }
     Ok(())
