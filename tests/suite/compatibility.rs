@@ -40,7 +40,7 @@ fn cases(wanted: impl Fn(&str) -> bool) -> Vec<Case> {
 /// The fields whose values no release may change.
 fn stable_fields(command: &str) -> &'static [&'static str] {
     match command {
-        "solve" => &["status", "value", "bound", "count", "count_exact"],
+        "solve" | "merge" => &["status", "value", "bound", "count", "count_exact"],
         "count" => &["complete", "total", "by_depth"],
         "replay" => &["legal", "solved", "lost", "value", "moves", "board"],
         "check" => &["passed"],
@@ -83,7 +83,14 @@ fn moves_of(tree: &Value) -> BTreeSet<String> {
 
 #[test]
 fn saved_commands_give_the_same_values_in_the_same_fields() {
-    for Case { folder, file, arguments, saved } in cases(|_| true) {
+    for Case { folder, file, mut arguments, saved } in cases(|_| true) {
+        // Going on from a checkpoint replaces it.
+        let scratch = tempfile::tempdir().unwrap();
+        if let Some(flag) = arguments.iter().position(|argument| argument == "--checkpoint") {
+            let copy = scratch.path().join("checkpoint");
+            fs::copy(folder.join(&arguments[flag + 1]), &copy).unwrap();
+            arguments[flag + 1] = copy.to_str().unwrap().to_owned();
+        }
         let mut again = command(&[]);
         again.args(&arguments).current_dir(folder);
         let rows = finish(again, "").exits(0).rows();
