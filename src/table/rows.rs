@@ -59,6 +59,8 @@ impl Rows {
     pub fn prefetch(&self, index: usize) {
         let (chunk, offset) = self.place(index);
         prefetch(&self.chunks[chunk], offset);
+        // The row may end on another cache line.
+        prefetch(&self.chunks[chunk], offset + self.width.saturating_sub(1));
     }
 
     /// Adds a row for the caller to fill. It is zero unless it was used before a [`truncate`](Self::truncate).

@@ -153,7 +153,7 @@ impl StateSet {
     }
 
     /// The state's index, or else the free slot where it belongs.
-    #[inline]
+    #[inline(always)]
     fn locate(&self, state: &[u64], hash: u64) -> Result<u32, usize> {
         let mut slot = home(hash, self.slots.len());
         loop {

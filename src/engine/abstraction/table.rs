@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::ranking::Ranking;
-use super::values::{NO_SOLUTION, ValuedStates};
+use super::values::{FLIGHT, NO_SOLUTION, ValuedStates};
 use crate::bits::low_bits;
 use crate::engine::layout::{Field, Layout};
 use crate::ir::{FAR, VariableId};
@@ -68,19 +68,25 @@ impl ValueTable {
         entries.fill(u64::MAX);
 
         let (mut keys, mut key) = (StateSet::new(mask.len(), budget), Vec::new());
-        for index in indices() {
-            let state = valued.states.get(index);
-            let place = match &ranking {
-                Some(ranking) => ranking.rank(layout, state).unwrap_or(size),
-                None => {
-                    key.clear();
-                    key.extend(state.iter().zip(&mask).map(|(word, mask)| word & mask));
-                    keys.insert(&key).map_err(|Full| StopReason::Memory)?.0 as usize
-                }
-            };
-            let field = Field { word: place * entry_bits / 64, shift: place * entry_bits % 64, bits: entry_bits };
-            let least = field.get(&entries).min(valued.values[index as usize].into()).min(low_bits(entry_bits) - 1);
-            field.set(&mut entries, least);
+        let (mut unplaced, mut placed) = (indices().peekable(), Vec::new());
+        while unplaced.peek().is_some() {
+            for index in unplaced.by_ref().take(FLIGHT) {
+                let state = valued.states.get(index);
+                let place = match &ranking {
+                    Some(ranking) => ranking.rank(layout, state).unwrap_or(size),
+                    None => {
+                        key.clear();
+                        key.extend(state.iter().zip(&mask).map(|(word, mask)| word & mask));
+                        keys.insert(&key).map_err(|Full| StopReason::Memory)?.0 as usize
+                    }
+                };
+                placed.push((place, valued.values[index as usize]));
+            }
+            for (place, value) in placed.drain(..) {
+                let field = Field { word: place * entry_bits / 64, shift: place * entry_bits % 64, bits: entry_bits };
+                let least = field.get(&entries).min(value.into()).min(low_bits(entry_bits) - 1);
+                field.set(&mut entries, least);
+            }
         }
         stop.check()?;
         Ok(Self {

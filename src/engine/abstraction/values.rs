@@ -14,8 +14,8 @@ pub(super) const NO_SOLUTION: u32 = u32::MAX;
 const NEW: u32 = u32::MAX;
 /// The states that a thread expands at a time: some milliseconds' work.
 const BATCH: usize = 4096;
-/// The children that are looked up together, so that their places come from memory side by side.
-const FLIGHT: usize = 256;
+/// The states that are looked up together, so that their places come from memory side by side.
+pub(super) const FLIGHT: usize = 256;
 
 pub(super) struct ValuedStates {
     pub states: StateSet,
