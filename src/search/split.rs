@@ -24,7 +24,8 @@ const PATIENCE: usize = 16;
 pub(crate) struct Split {
     /// The ways to one part's states, the most promising first. All have as many moves.
     pub lines: Vec<FoundPath>,
-    /// Of the states of all the parts. `None` if a limit stopped the split.
+    /// Of every state and the part that has it, so that parts dealt in different ways never merge.
+    /// `None` if a limit stopped the split.
     pub digest: Option<[u8; 32]>,
     /// With the best solution that ends before the parts begin.
     pub report: SearchReport,
@@ -63,17 +64,13 @@ pub(super) fn split_at(
 ) -> Result<Split, SearchFailure> {
     let (mut lines, mut digest) = (Vec::new(), None);
     let result = Splitter::new(&run, name).descend(wanted).map(|(splitter, first)| {
-        let mut last: Vec<_> = (first..splitter.kept.len()).collect();
-        let promise = |place: usize| splitter.kept[place].spent + splitter.kept[place].bound;
-        last.sort_by_cached_key(|&place| (promise(place), splitter.places_to(place)));
-        let bytes =
-            |&place: &usize| [splitter.kept[place].name, splitter.kept[place].spent as u128].map(u128::to_le_bytes);
-        digest = Some(last.iter().flat_map(bytes).fold(Sha256::new(), Sha256::chain_update).finalize().into());
-        let line = |&place: &usize| FoundPath { cost: splitter.kept[place].spent, states: splitter.way_to(place) };
-        // Relatives lead to many of the same states, so they stay together. Equal promise means about equal work.
-        let classes = last.chunk_by(|&one, &other| promise(one) == promise(other));
-        let shares = classes.flat_map(|class| &class[class.len() * index / count..class.len() * (index + 1) / count]);
-        lines = shares.map(line).collect();
+        let dealt = splitter.deal(first, count);
+        let bytes = |&(place, owner): &(usize, usize)| {
+            [splitter.kept[place].name, splitter.kept[place].spent as u128, owner as u128].map(u128::to_le_bytes)
+        };
+        digest = Some(dealt.iter().flat_map(bytes).fold(Sha256::new(), Sha256::chain_update).finalize().into());
+        let line = |place: usize| FoundPath { cost: splitter.kept[place].spent, states: splitter.way_to(place) };
+        lines = dealt.into_iter().filter(|&(_, owner)| owner == index).map(|(place, _)| line(place)).collect();
     });
     let stopped_by = ending(result)?;
     Ok(Split { lines, digest, report: run.report(stopped_by) })
@@ -172,6 +169,18 @@ impl<'a> Splitter<'a> {
             self.kept.push(arrival);
         }
         Ok(())
+    }
+
+    /// Each place from `first` on, the most promising first, with the part that gets it.
+    fn deal(&self, first: usize, count: usize) -> Vec<(usize, usize)> {
+        let promise = |place: usize| self.kept[place].spent + self.kept[place].bound;
+        let mut places: Vec<_> = (first..self.kept.len()).collect();
+        // Relatives lead to many of the same states, so they stay together.
+        places.sort_by_cached_key(|&place| (promise(place), self.places_to(place)));
+        // Equal promise means about equal work.
+        let classes = places.chunk_by(|&one, &other| promise(one) == promise(other));
+        let owners = classes.flat_map(|class| (0..class.len()).map(move |rank| rank * count / class.len()));
+        places.iter().copied().zip(owners).collect()
     }
 
     /// From the start.

@@ -165,3 +165,15 @@ fn the_parts_together_have_the_exact_value_and_a_true_bound() {
     }
     assert!(needed > 500, "only {needed} optima lay beyond the split");
 }
+
+#[test]
+fn the_same_states_dealt_otherwise_have_another_digest() {
+    let mut compared = 0;
+    for seed in seeds(200) {
+        let graph = random_graph(&mut Rng::with_seed(seed), false, true);
+        let [whole, half] = [1, 2].map(|count| split(&graph, 4, (0, count)));
+        assert_eq!(whole.digest == half.digest, whole.lines.len() == half.lines.len(), "seed {seed}");
+        compared += u32::from(whole.digest != half.digest);
+    }
+    assert!(compared > 10, "only {compared} splits were dealt otherwise");
+}

@@ -24,7 +24,7 @@ pub(crate) struct PartRecord {
     /// If it holds an optimal solution, that is no better than this.
     bound: Option<i64>,
     objective: Objective,
-    /// A digest of the states of all the parts, unless it was stopped before it had them.
+    /// A digest of which part has which states, unless it was stopped before it had them.
     pub(super) split: Option<String>,
     #[serde(flatten)]
     subject: Subject,
