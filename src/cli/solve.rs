@@ -14,7 +14,7 @@ use super::summary::{Summary, SummaryRow};
 use super::values;
 use super::verdict::{tone, verdict};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::ir::{HintKind, Objective};
+use crate::ir::Objective;
 use crate::level::Level;
 use crate::model::StopReason;
 use crate::reference::Game;
@@ -170,16 +170,18 @@ impl SolveCommand {
 
     /// What might turn an `unknown` into an answer.
     fn remedies(&self, job: &Job, solution: &Solution) -> String {
-        let at_work = job.puzzle.script.hints.iter().filter(|hint| solution.hints.contains(&hint.name));
-        let has = |kind| at_work.clone().any(|hint| hint.kind() == kind);
+        let script = &job.puzzle.script;
+        let mut at_work = script.hint_ids();
+        at_work.retain(|hint| solution.hints.contains(&script.hints[hint.index()].name));
+        let at_work = script.select(&at_work);
         let limit = match solution.stopped_by {
             Some(StopReason::Memory) => "more `--memory`",
             Some(StopReason::Nodes) => "a higher `--node-limit`",
             _ => "more time",
         };
         let remedies = [
-            (!has(HintKind::Bound), "a `bound` hint, to cut the search"),
-            (!has(HintKind::Estimate), "an `estimate` hint, to steer it"),
+            (at_work.bounds().next().is_none(), "a `bound` hint, to cut the search"),
+            (at_work.estimates().next().is_none(), "an `estimate` hint, to steer it"),
             (solution.stopped_by.is_some(), limit),
             (self.work.search.algorithm != Algorithm::Auto, "`--algorithm auto`"),
             (!self.any && !self.all, "`--any`, if any solution will do"),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Layers;
 use crate::ir::ColourId;
 use crate::model::{Interrupt, Stop};
-use crate::reference::{Game, Status};
+use crate::reference::{Game, GameStatus};
 
 /// The length of the random walk, and the moves looked at in each of its states.
 const STEPS: usize = 40;
@@ -48,7 +48,7 @@ impl Behaviour {
         let (stop, mut random) = (Stop::new(Some(TIME), Interrupt::new()), fastrand::Rng::with_seed(1));
         let mut state = game.start.clone();
         for _ in 0..STEPS {
-            let is_open = stop.check().is_ok() && matches!(game.status(&state, &stop), Ok(Status::Open));
+            let is_open = stop.check().is_ok() && matches!(game.status(&state, &stop), Ok(GameStatus::Open));
             let moves = if is_open { game.first_moves(&state, MOVES, &stop).unwrap_or_default() } else { Vec::new() };
             moves.iter().for_each(|played| behaviour.watch(&state.layers, &played.state.layers));
             state = random.choice(moves).map_or_else(|| game.start.clone(), |played| played.state);

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::ir::{
-    Builtin, ColourId, ConstantId, DirectionId, Effects, Expr, ExprKind, Footprints, Generator, Hint, HintKind,
-    LayerId, LocalId, Part, Script, StatementKind, TileId, Type, VariableId,
+    Builtin, ColourId, ConstantId, DirectionId, Effects, Expr, ExprKind, Footprints, Generator, Hint, LayerId, LocalId,
+    Part, Script, StatementKind, TileId, Type, VariableId,
 };
 
 /// What the moves of a script can do, whatever the level.
@@ -71,7 +71,7 @@ impl Usage {
         let questions = claims().chain(&script.goal).chain(&script.loss).chain(&script.bonus).map(Part::Expr);
         usage.constants = constants_read(script, questions.chain(rules()).chain(simplifications));
         // Any constant can rule a symmetry out.
-        if script.hints.iter().any(|hint| hint.kind() == HintKind::Symmetry) {
+        if script.has_symmetries() {
             usage.constants.extend((0..script.constants.len() as u32).map(ConstantId));
         }
         usage
@@ -154,7 +154,7 @@ pub(super) fn is_vertical(direction: DirectionId) -> bool {
 
 /// Symmetries and abstractions move the cells in variables and change their colours, with no assignment.
 fn steady_variables(script: &Script) -> BTreeSet<VariableId> {
-    let has_images = !script.abstractions.is_empty() || script.select(&script.hint_ids()).has(HintKind::Symmetry);
+    let has_images = !script.abstractions.is_empty() || script.has_symmetries();
     let is_steady = |id: &VariableId| {
         let variable = &script.variables[id.index()];
         let item = if let Type::List(item) = &variable.ty { item } else { &variable.ty };

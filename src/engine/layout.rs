@@ -142,7 +142,8 @@ impl Layout {
             let palette = Palette::new(script, LayerId(index as u16), contents);
             let stackable = tuning.allows(Optimisation::Stacking);
             // The kernel for gravity and the symmetries work on planes.
-            let as_cells = tuning.allows(Optimisation::Pieces) && !geometry.upright && !hints.has(HintKind::Symmetry);
+            let as_cells =
+                tuning.allows(Optimisation::Pieces) && !geometry.upright && !hints.any(HintKind::merges_states);
             layout.add_layer(game, palette, stackable, if as_cells { &contents.pieces } else { &[] });
         }
         for (index, (variable, limits)) in script.variables.iter().zip(&game.limits).enumerate() {

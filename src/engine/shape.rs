@@ -179,13 +179,13 @@ impl LevelShape {
         let waits = |id: &HintId| !tables.hints.contains(id) && !script.hints[id.index()].questions(script).is_empty();
         let (waiting, mut hints): (Vec<_>, Vec<_>) = script.select(&asked).combined().into_iter().partition(waits);
         if !symmetry::any_applies(&game, &board.contents, &hints) {
-            hints = script.select(&hints).keeping(|kind| kind != HintKind::Symmetry);
+            hints = script.select(&hints).keeping(|kind| !kind.merges_states());
         }
         let footprints = Footprints::new(script);
         let analysis = Analysis { script, usage: &usage, footprints: &footprints };
         let layout = Layout::new(&game, analysis, &board.contents, script.select(&hints), tuning);
         let symmetries = Symmetries::new(&game, &layout, &board.contents, &hints);
-        hints.retain(|hint| script.hints[hint.index()].kind() != HintKind::Symmetry || symmetries.applies(*hint));
+        hints.retain(|hint| !script.hints[hint.index()].kind().merges_states() || symmetries.applies(*hint));
         let chosen = script.select(&hints);
         let traits = Traits {
             state_words: layout.state_words(),
@@ -195,13 +195,13 @@ impl LevelShape {
             acyclic: usage.wears_down || script.within.is_some(),
             unit_costs: script.objective == Objective::FewestMoves,
             ends_when_stuck: script.ends_when_stuck,
-            bounded: chosen.has(HintKind::Bound),
-            ordered: chosen.has(HintKind::Order) || chosen.has(HintKind::Commute),
-            commutes: chosen.has(HintKind::Commute),
+            bounded: chosen.bounds().next().is_some(),
+            ordered: chosen.any(HintKind::ranks_moves),
+            commutes: chosen.any(HintKind::skips_detours),
             symmetric: !symmetries.is_empty(),
-            estimated: chosen.has(HintKind::Estimate),
+            estimated: chosen.estimates().next().is_some(),
         };
-        let restricts = chosen.keeping(|kind| kind == HintKind::Restrict);
+        let restricts = chosen.restricts().map(|(id, ..)| id).collect();
         Self {
             game,
             footprints,

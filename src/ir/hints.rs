@@ -107,6 +107,26 @@ impl HintKind {
         }
     }
 
+    /// The other kinds only guide a search.
+    pub fn makes_a_claim(self) -> bool {
+        !matches!(self, Self::Order | Self::Estimate)
+    }
+
+    /// Whether it lets an image of a state stand for the state.
+    pub fn merges_states(self) -> bool {
+        self == Self::Symmetry
+    }
+
+    /// Whether it only spares ways to a state that is reached anyway. Iterative deepening alone heeds such a hint.
+    pub fn skips_detours(self) -> bool {
+        self == Self::Commute
+    }
+
+    /// Whether a search must know the order of a state's moves for it.
+    pub fn ranks_moves(self) -> bool {
+        matches!(self, Self::Order | Self::Commute)
+    }
+
     /// Whether it cuts only what is worse than the optimum. The other kinds that cut also skip what is as good.
     pub fn cuts_no_optimum(self) -> bool {
         matches!(self, Self::Bound | Self::Prune)
@@ -191,6 +211,10 @@ impl Script {
         (0..self.hints.len() as u32).map(HintId).collect()
     }
 
+    pub fn has_symmetries(&self) -> bool {
+        self.hints.iter().any(|hint| hint.kind().merges_states())
+    }
+
     pub fn select<'a>(&'a self, ids: &'a [HintId]) -> Hints<'a> {
         Hints { script: self, ids }
     }
@@ -232,8 +256,12 @@ impl<'a> Hints<'a> {
         self.ids.iter().map(move |&id| (id, &self.script.hints[id.index()]))
     }
 
-    pub fn has(self, kind: HintKind) -> bool {
-        self.iter().any(|(_, hint)| hint.kind() == kind)
+    pub fn symmetries(self) -> impl Iterator<Item = (HintId, &'a Hint)> {
+        self.iter().filter(|(_, hint)| hint.kind().merges_states())
+    }
+
+    pub fn any(self, test: impl Fn(HintKind) -> bool) -> bool {
+        self.iter().any(|(_, hint)| test(hint.kind()))
     }
 
     pub fn keeping(self, keep: impl Fn(HintKind) -> bool) -> Vec<HintId> {
@@ -247,9 +275,9 @@ impl<'a> Hints<'a> {
         let fitting = self.script.select(&fitting);
         let applies = |objective: Option<Objective>| objective.is_none_or(|only| only == self.script.objective);
         fitting.keeping(|kind| {
-            !GIVES_WAY
-                .iter()
-                .any(|&(weaker, stronger, objective)| weaker == kind && fitting.has(stronger) && applies(objective))
+            !GIVES_WAY.iter().any(|&(weaker, stronger, objective)| {
+                weaker == kind && fitting.any(|other| other == stronger) && applies(objective)
+            })
         })
     }
 }

@@ -21,6 +21,7 @@ pub(crate) use mentions::matched_tiles;
 pub(crate) use mentions::{applies_find, unused_tiles};
 pub(crate) use variants::{Abstraction, Shortcut, Variant};
 pub(crate) use walk::Part;
+use walk::PartMut;
 
 use std::sync::Arc;
 

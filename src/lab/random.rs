@@ -9,7 +9,7 @@ use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::Script;
 use crate::level::{GlyphId, Level, MAX_SIDE, Picture, Setting, SettingValue};
 use crate::model::{Halt, Stop};
-use crate::reference::Status;
+use crate::reference::GameStatus;
 use crate::solve::{Options, Puzzle, Session};
 
 const ATTEMPTS: usize = 3000;
@@ -101,7 +101,7 @@ impl LevelMaker {
             let level = imitate(&self.puzzle.script, model, self.size, position, &mut self.random);
             let game = self.puzzle.load(&level, &self.options, &stop);
             match game.and_then(|game| {
-                Ok(game.status(&game.start, &stop)? == Status::Open && !game.moves(&game.start, &stop)?.is_empty())
+                Ok(game.status(&game.start, &stop)? == GameStatus::Open && !game.moves(&game.start, &stop)?.is_empty())
             }) {
                 Ok(true) => return Ok(level),
                 Ok(false) => refusal = "the game is over before it begins".into(),

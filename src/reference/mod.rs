@@ -72,7 +72,7 @@ pub(crate) struct Limits {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Status {
+pub(crate) enum GameStatus {
     /// Neither won nor lost, though there may be no move left.
     Open,
     Won,
@@ -140,17 +140,17 @@ impl Game {
         value
     }
 
-    pub fn status(&self, state: &State, stop: &Stop) -> Result<Status, Halt> {
+    pub fn status(&self, state: &State, stop: &Stop) -> Result<GameStatus, Halt> {
         let holds = |condition: &Option<Expr>| match condition {
             Some(condition) => self.evaluate(condition, state, &[], stop).map(|value| value.truth()),
             None => Ok(false),
         };
         Ok(match state.ended {
-            Some(ForcedEnd::Won) => Status::Won,
-            Some(ForcedEnd::Lost) => Status::Lost,
-            None if holds(&self.script.loss)? => Status::Lost,
-            None if holds(&self.script.goal)? => Status::Won,
-            None => Status::Open,
+            Some(ForcedEnd::Won) => GameStatus::Won,
+            Some(ForcedEnd::Lost) => GameStatus::Lost,
+            None if holds(&self.script.loss)? => GameStatus::Lost,
+            None if holds(&self.script.goal)? => GameStatus::Won,
+            None => GameStatus::Open,
         })
     }
 

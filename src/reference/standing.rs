@@ -1,6 +1,6 @@
 //! Whether a game has ended, and at what cost. A score is a negative cost.
 
-use super::{Game, State, Status};
+use super::{Game, GameStatus, State};
 use crate::ir::Objective;
 use crate::model::{Cost, Halt, Stop};
 use crate::space::{DeadEnd, Standing};
@@ -24,10 +24,10 @@ impl Game {
     pub fn standing_at_sight(&self, state: &State, stop: &Stop) -> Result<Standing, Halt> {
         let is_spent = state.moves_left == Some(0) && !self.script.ends_when_stuck;
         match self.status(state, stop)? {
-            Status::Won => self.solved(state, stop),
-            Status::Lost => Ok(Standing::Dead(DeadEnd::Lost)),
-            Status::Open if is_spent => Ok(Standing::Dead(DeadEnd::OutOfMoves)),
-            Status::Open => Ok(Standing::Open),
+            GameStatus::Won => self.solved(state, stop),
+            GameStatus::Lost => Ok(Standing::Dead(DeadEnd::Lost)),
+            GameStatus::Open if is_spent => Ok(Standing::Dead(DeadEnd::OutOfMoves)),
+            GameStatus::Open => Ok(Standing::Open),
         }
     }
 

@@ -8,7 +8,7 @@ use super::ida::{Ida, PassProfile};
 use super::improver::Improver;
 use super::run::{GaveUp, SearchRun};
 use super::shortener::Shortener;
-use super::{Algorithm, Outline, Resumed, Weight};
+use super::{Algorithm, Resumed, SavedProver, Weight};
 use crate::model::StopReason;
 
 /// Work for improving, per unit of work for proving.
@@ -48,7 +48,7 @@ pub(super) fn search<'a>(run: &'a SearchRun<'a>, saved: Option<Resumed>) -> Resu
         markup: 1.0,
     };
     if !run.traits.maximising
-        && !auto.resumes(|outline| matches!(outline, Outline::Deepening(ida) if ida.is_last_resort))
+        && !auto.resumes(|outline| matches!(outline, SavedProver::Deepening(ida) if ida.is_last_resort))
     {
         match auto.deepen_until_best_first_pays() {
             Err(GaveUp::Stopped(StopReason::Memory)) => {}
@@ -81,7 +81,7 @@ struct Auto<'a> {
 }
 
 impl Auto<'_> {
-    fn resumes(&self, test: fn(&Outline) -> bool) -> bool {
+    fn resumes(&self, test: fn(&SavedProver) -> bool) -> bool {
         self.saved.as_ref().is_some_and(|saved| test(&saved.snapshot.outline))
     }
 
@@ -90,7 +90,7 @@ impl Auto<'_> {
         let (early, sure) = (run.pace.grain / EARLY_SIGN, run.pace.grain / SURE_SIGN);
         // Under a weight, deepening would go over the same states again and again.
         let is_chosen =
-            run.weight() != Weight::ONE || self.resumes(|outline| matches!(outline, Outline::BestFirst { .. }));
+            run.weight() != Weight::ONE || self.resumes(|outline| matches!(outline, SavedProver::BestFirst { .. }));
         // Only deepening skips commuting moves, so it is not left on an early sign.
         let mut is_sure = run.traits.commutes || is_chosen;
         if !is_chosen {

@@ -30,7 +30,7 @@ pub(crate) use sequences::count_sequences;
 pub(crate) use settings::Settings;
 pub use settings::{Algorithm, Replacement};
 pub(crate) use share::Share;
-pub(crate) use snapshot::{BULK_REVISION, BulkReader, BulkWriter, Keeper, Outline, Resumed, Snapshot};
+pub(crate) use snapshot::{BULK_REVISION, BulkReader, BulkWriter, Keeper, Resumed, SavedProver, Snapshot};
 pub(crate) use split::{Split, split};
 pub(crate) use weight::Weight;
 

@@ -20,7 +20,7 @@ const LONGEST_TURN_GRAINS: u64 = 20;
 /// Part of the checkpoint format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Outline {
+pub(crate) enum SavedProver {
     Deepening(SavedDeepening),
     BestFirst { shards: usize, work: u64, expanded: u64 },
 }
@@ -28,7 +28,7 @@ pub(crate) enum Outline {
 /// What a prover needs to go on, apart from its bulk: the words that only the same layout of states can read.
 #[derive(Clone, Debug)]
 pub(crate) struct Snapshot {
-    pub outline: Outline,
+    pub outline: SavedProver,
     /// The few that took most work, with their states. They are worth translating for another layout.
     pub entries: Vec<(Vec<u64>, TableEntry)>,
 }

@@ -7,7 +7,6 @@ use super::session::explain;
 use super::{Options, Puzzle};
 use crate::diagnostic::Error;
 use crate::engine::Evaluator;
-use crate::ir::HintKind;
 use crate::level::Level;
 use crate::model::{Halt, StopReason};
 use crate::search::{self, Counts};
@@ -60,7 +59,7 @@ impl Puzzle {
         let (began, stop) = (Instant::now(), options.stop());
         let symmetric = what == Counting::SymmetricStates;
         let hints = options.hints(&self.script)?;
-        let mut hints = self.script.select(&hints).keeping(|kind| symmetric && kind == HintKind::Symmetry);
+        let mut hints = self.script.select(&hints).keeping(|kind| symmetric && kind.merges_states());
         let mut evaluator = Evaluator::Reference;
         let counts = match self.load(level, options, &stop) {
             Ok(game) => {

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::HintId;
 use crate::model::{Cost, GRACE, Halt, Interrupt, Stop};
-use crate::reference::{Game, Move, State, Status, Value, cost_of, end_cost};
+use crate::reference::{Game, GameStatus, Move, State, Value, cost_of, end_cost};
 
 /// The first `prune` among `hints` that holds in an open state.
 pub(crate) fn pruned_by(game: &Game, hints: &[HintId], state: &State, stop: &Stop) -> Result<Option<HintId>, Halt> {
@@ -50,7 +50,7 @@ impl PlayedGame {
         let mut line = Self { states: vec![states[0].clone()], ..Self::default() };
         for pair in states.windows(2) {
             let stop = &stop();
-            if game.status(&pair[0], stop)? != Status::Open {
+            if game.status(&pair[0], stop)? != GameStatus::Open {
                 return Err(contradiction(game, &pair[0], "the search played on after the end of the game").into());
             }
             let guessed = if guess { game.guess_move(&pair[0], &pair[1], stop)? } else { None };
@@ -88,7 +88,7 @@ impl PlayedGame {
     /// Plays the first legal move again and again, if that solves the level in no more moves than there are cells.
     pub fn of_first_moves(game: &Game, start: &State, stop: &Stop) -> Result<Option<Self>, Halt> {
         let mut line = Self { states: vec![start.clone()], ..Self::default() };
-        while game.status(&line.states[line.moves.len()], stop)? == Status::Open {
+        while game.status(&line.states[line.moves.len()], stop)? == GameStatus::Open {
             stop.check()?;
             let Some(played) = game.first_moves(&line.states[line.moves.len()], 1, stop)?.pop() else { break };
             if line.moves.len() == game.rows * game.columns {

@@ -10,7 +10,7 @@ use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::{Objective, RuleId};
 use crate::level::Level;
 use crate::model::{Halt, Stop};
-use crate::reference::{Game, Reading, State, Status, Value};
+use crate::reference::{Game, GameStatus, Reading, State, Value};
 
 /// What came of playing some moves.
 #[derive(Clone, Debug, Serialize)]
@@ -85,7 +85,7 @@ impl Replay {
         let mut text = text;
         let refusal = loop {
             stop.check()?;
-            let is_over = game.status(&state, stop)? != Status::Open;
+            let is_over = game.status(&state, stop)? != GameStatus::Open;
             // The rules need not make sense once the game is over, so they are not run then.
             let reading = if is_over { None } else { Some(read(game, &state, text, stop)?) };
             match reading {
@@ -122,7 +122,7 @@ impl Replay {
             title: level.title.clone(),
             legal: refusal.is_none(),
             solved: refusal.is_none() && end.is_some(),
-            lost: game.status(&state, stop)? == Status::Lost,
+            lost: game.status(&state, stop)? == GameStatus::Lost,
             value: value + cost_of(game, end.unwrap_or(0)),
             moves: turns.iter().filter(|turn| turn.result.is_some()).map(|turn| turn.notation.clone()).collect(),
             refusal,

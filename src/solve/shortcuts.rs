@@ -9,7 +9,7 @@ use super::play::PlayedGame;
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::{FunctionId, HintId, Shortcut};
 use crate::model::{Cost, Halt, Head, Nodes, Outcome, Problem, Purpose, Request, Stop, StopReason};
-use crate::reference::{State, Status};
+use crate::reference::{GameStatus, State};
 use crate::table::{Budget, Full, StateSet};
 
 /// Real moves that do what one of a shortcut's does.
@@ -39,7 +39,7 @@ impl Session {
     pub fn by_shortcut(&self, shortcut: &Shortcut) -> Result<Self, Halt> {
         let game = self.game.with_variant(&shortcut.variant).into();
         let engine = self.puzzle.compiler.load(game, self.engine.asked_hints(), &self.options.tuning());
-        let is_over = self.game.status(&self.start, &self.stop)? != Status::Open;
+        let is_over = self.game.status(&self.start, &self.stop)? != GameStatus::Open;
         let start =
             if is_over { self.start.clone() } else { self.normalised(shortcut.normalise, &self.start, &self.stop)? };
         Ok(Self { real: Some(Arc::new(self.clone())), ..self.on(engine.starting_at(&start)) })
@@ -95,7 +95,7 @@ impl Session {
         let is_wanted =
             |words: &[u64]| Ok::<_, Halt>(Some(self.normalised(normalise, &engine.decode(words), stop)?) == wanted);
         let (start, aim) = (engine.encode(from), engine.encode(target.unwrap_or(from)));
-        let solves = self.game.status(from, stop)? == Status::Won;
+        let solves = self.game.status(from, stop)? == GameStatus::Won;
         if solves || is_wanted(&start)? {
             return Ok(Some(Leg { states: Vec::new(), cost: 0, solves }));
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Options, Puzzle, Replay, Solution, cost_of, end_cost};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::level::Level;
-use crate::reference::{Game, State, Status};
+use crate::reference::{Game, GameStatus, State};
 
 /// A state of a level: all that the rest of the game depends on. Playing a move gives a new one.
 ///
@@ -70,7 +70,7 @@ impl GameState {
     pub fn moves(&self) -> Result<Vec<LegalMove>, Error> {
         let (game, stop) = (&*self.loaded.game, self.loaded.options.stop());
         let mut moves = Vec::new();
-        if game.status(&self.state, &stop)? == Status::Open {
+        if game.status(&self.state, &stop)? == GameStatus::Open {
             for played in game.moves(&self.state, &stop)? {
                 let end = if game.script.bonus.is_some() { end_cost(game, &played.state, &stop)? } else { None };
                 let (notation, value) = (game.notation(&played), played.gain + cost_of(game, end.unwrap_or(0)));

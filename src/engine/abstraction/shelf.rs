@@ -14,7 +14,7 @@ use crate::engine::Engine;
 use crate::engine::analysis::constants_read;
 use crate::model::threads::lock;
 use crate::model::{Halt, Outcome, Stop, StopReason};
-use crate::reference::{Game, Status};
+use crate::reference::{Game, GameStatus};
 use crate::table::Budget;
 
 /// Raise it with any change to what a file holds or means. Older files are then never read, and make room in time.
@@ -125,9 +125,9 @@ fn build(engine: &Engine, need: &Need, limits: &TableLimits) -> Result<ValueTabl
         // Going through the words drops any colour that the level cannot hold.
         let words = engine.encode(state);
         let outcome = match game.status(&engine.decode(&words), stop)? {
-            Status::Open => Outcome::Open,
-            Status::Won => Outcome::Goal,
-            Status::Lost => Outcome::Dead,
+            GameStatus::Open => Outcome::Open,
+            GameStatus::Won => Outcome::Goal,
+            GameStatus::Lost => Outcome::Dead,
         };
         Ok((words, outcome))
     };

@@ -2,7 +2,7 @@
 
 use super::{Code, Instruction, Interpreter};
 use crate::bits::Cpu;
-use crate::engine::program::{Binary, BlockId, End, Op, Program, Value};
+use crate::engine::program::{Binary, BlockId, End, Op, Program, ValueId};
 
 struct Assembler<'a> {
     program: &'a Program,
@@ -22,7 +22,7 @@ impl Assembler<'_> {
         self.output.instructions.push(Instruction { code, to, a, b, extra });
     }
 
-    fn define(&mut self, value: Value) {
+    fn define(&mut self, value: ValueId) {
         let definition = &self.program.values[value.index()];
         let [a, b, c] =
             [0, 1, 2].map(|index| definition.operands.get(index).map_or(0, |operand| self.registers[operand.index()]));
@@ -66,7 +66,7 @@ impl Assembler<'_> {
     }
 
     /// Gives the target's parameters their arguments, as if all at once.
-    fn pass(&mut self, target: BlockId, arguments: &[Value]) {
+    fn pass(&mut self, target: BlockId, arguments: &[ValueId]) {
         let parameters = &self.program.blocks[target.index()].parameters;
         let targets: Vec<u32> = parameters.iter().map(|parameter| self.registers[parameter.index()]).collect();
         let mut copies = Vec::new();

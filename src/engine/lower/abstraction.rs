@@ -10,7 +10,7 @@ use crate::engine::Optimisation;
 use crate::engine::abstraction::{Digits, Ranking, ValueTable};
 use crate::engine::cliff::Cliff;
 use crate::engine::layout::{Layout, Storage};
-use crate::engine::program::{Known, Value};
+use crate::engine::program::{Known, ValueId};
 use crate::ir::{AbstractionId, Expr, FAR, LayerId, LocalId, MAX_INT, Part, TileId, Transform, Type, VariableId};
 use crate::model::Head;
 
@@ -23,7 +23,7 @@ unsafe extern "C" fn ask((layout, tables): &(Arc<Layout>, Vec<Arc<ValueTable>>),
 
 impl<'a> Lowerer<'a> {
     /// The value of a hint, or 0 where it makes no claim.
-    pub(super) fn claim(&mut self, claim: &'a Expr) -> Value {
+    pub(super) fn claim(&mut self, claim: &'a Expr) -> ValueId {
         if !Part::Expr(claim).asks(self.script) {
             return self.word(claim);
         }
@@ -38,7 +38,7 @@ impl<'a> Lowerer<'a> {
         self.take(result).word()
     }
 
-    pub(super) fn abstract_value(&mut self, id: AbstractionId, arguments: &'a [Expr]) -> Value {
+    pub(super) fn abstract_value(&mut self, id: AbstractionId, arguments: &'a [Expr]) -> ValueId {
         let (code, abstraction) = (self.code, &self.script.abstractions[id.index()]);
         let simplify = &self.script.functions[abstraction.simplify.index()];
         let inputs: Vec<_> =
@@ -92,7 +92,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// As [`Ranking::rank`].
-    fn rank_of_state(&mut self, ranking: &Ranking) -> Value {
+    fn rank_of_state(&mut self, ranking: &Ranking) -> ValueId {
         let (code, sets) = (self.code, self.sets);
         for &(layer, background, count) in &ranking.backgrounds {
             let tiles = self.tiles(layer);
@@ -129,7 +129,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// As [`ValueTable::value`].
-    fn entry(&mut self, table: &ValueTable, rank: Value) -> Value {
+    fn entry(&mut self, table: &ValueTable, rank: ValueId) -> ValueId {
         let (code, none) = (self.code, table.no_solution());
         let byte = code.shift_left(rank, (table.entry_bits() / 8).ilog2() as usize);
         let word = code.read(code.add(code.shared_table(table.entries()), code.and(byte, !7u64)), 0, Known::ANY);

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::symbol::Symbol::{self, List, Set, Word};
-use crate::engine::program::Value;
+use crate::engine::program::ValueId;
 use crate::ir::{Builtin, ColourId, DirectionId, Expr, ExprKind, FAR, LayerId, MAX_INT, Type};
 use crate::reference::{Cell, Grid};
 
@@ -132,21 +132,21 @@ impl Lowerer<'_> {
     }
 
     /// The number, which is an error outside the range of integers.
-    pub(super) fn checked(&self, number: Value) -> Value {
+    pub(super) fn checked(&self, number: ValueId) -> ValueId {
         self.within(number, -MAX_INT, MAX_INT)
     }
 
-    pub(super) fn within(&self, number: Value, least: i64, most: i64) -> Value {
+    pub(super) fn within(&self, number: ValueId, least: i64, most: i64) -> ValueId {
         self.decline_if(self.code.is_outside(number, least, most));
         self.code.assume(number, least, most)
     }
 
-    fn abs(&self, number: Value) -> Value {
+    fn abs(&self, number: ValueId) -> ValueId {
         self.code.assume(self.code.max(number, self.code.subtract(0, number)), 0, MAX_INT)
     }
 
     /// The quotient, rounded down, and the remainder.
-    fn divide(&self, dividend: Value, divisor: Value) -> (Value, Value) {
+    fn divide(&self, dividend: ValueId, divisor: ValueId) -> (ValueId, ValueId) {
         let code = self.code;
         self.decline_if(code.equal(divisor, 0));
         let truncated = code.quotient(dividend, divisor);
@@ -158,7 +158,7 @@ impl Lowerer<'_> {
         (quotient, code.assume(remainder, (known.least + 1).min(0), (known.most - 1).max(0)))
     }
 
-    fn power(&mut self, base: Value, exponent: Value) -> Value {
+    fn power(&mut self, base: ValueId, exponent: ValueId) -> ValueId {
         let code = self.code;
         if let Some(times @ 0..=8) = code.constant(exponent) {
             return (0..times).fold(code.value(1), |power, _| self.checked(code.multiply(power, base)));
@@ -175,15 +175,15 @@ impl Lowerer<'_> {
         self.take(power).word()
     }
 
-    pub(super) fn row(&self, cell: Value) -> Value {
+    pub(super) fn row(&self, cell: ValueId) -> ValueId {
         self.look_up(&self.by_cell(0, |cell| (cell / self.game.columns) as i64 + 1), cell)
     }
 
-    pub(super) fn column(&self, cell: Value) -> Value {
+    pub(super) fn column(&self, cell: ValueId) -> ValueId {
         self.look_up(&self.by_cell(0, |cell| (cell % self.game.columns) as i64 + 1), cell)
     }
 
-    fn cell(&self, row: Value, column: Value) -> Value {
+    fn cell(&self, row: ValueId, column: ValueId) -> ValueId {
         let (code, geometry) = (self.code, self.layout.geometry);
         // A rim of `nowhere` round the table catches whatever is off the board.
         let width = geometry.columns + 2;
@@ -199,7 +199,7 @@ impl Lowerer<'_> {
     }
 
     /// The row or column with this number.
-    fn line(&self, number: Value, count: usize, line_of: impl Fn(Cell) -> usize) -> Symbol {
+    fn line(&self, number: ValueId, count: usize, line_of: impl Fn(Cell) -> usize) -> Symbol {
         let cells =
             |number| self.layout.geometry.mask(self.game.board.iter_ones().filter(|&cell| line_of(cell) + 1 == number));
         Set(self

@@ -6,7 +6,7 @@ use super::generators::Items;
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::bits::set_bits;
-use crate::engine::program::Value;
+use crate::engine::program::ValueId;
 use crate::ir::{Builtin, Expr, ExprKind, LocalId, Part, Resource, Type};
 
 /// The first of the conditions that `and` joins.
@@ -19,7 +19,7 @@ fn first_condition(condition: &Expr) -> &Expr {
 
 impl<'a> Lowerer<'a> {
     /// From the lowest bit.
-    pub(super) fn each_cell(&mut self, cells: Set, slots: &[Slot], body: impl FnOnce(&mut Self, Value, Label)) {
+    pub(super) fn each_cell(&mut self, cells: Set, slots: &[Slot], body: impl FnOnce(&mut Self, ValueId, Label)) {
         let (code, sets) = (self.code, self.sets);
         if let Some(members) = sets.members(cells) {
             return self.each_member(&members, slots, body);
@@ -42,7 +42,7 @@ impl<'a> Lowerer<'a> {
         cells: Set,
         order: &[usize],
         slots: &[Slot],
-        body: impl FnOnce(&mut Self, Value, Label),
+        body: impl FnOnce(&mut Self, ValueId, Label),
     ) {
         let (sets, span) = (self.sets, self.layout.geometry.span());
         let (mut stand_ins, mut originals) = (vec![0; span], vec![0; span]);

@@ -7,7 +7,7 @@ use super::layers::Packing;
 use super::lists::CARRIED_ITEMS;
 use super::symbol::Symbol;
 use crate::engine::cliff::Cliff;
-use crate::engine::program::{BlockId, End, Known, RunEnd, Value, frame};
+use crate::engine::program::{BlockId, End, Known, RunEnd, ValueId, frame};
 use crate::ir::{LayerId, LocalId, Part, Resource, Statement, StatementKind, Type, VariableId};
 use crate::model::Stop;
 
@@ -56,14 +56,14 @@ impl<'a> Lowerer<'a> {
         self.labels[label.0].is_empty()
     }
 
-    pub(super) fn jump_if(&mut self, condition: Value, label: Label) {
+    pub(super) fn jump_if(&mut self, condition: ValueId, label: Label) {
         if let Some(block) = self.code.fork(condition) {
             self.carried += self.env.len();
             self.labels[label.0].push((block, self.env.clone()));
         }
     }
 
-    pub(super) fn jump_unless(&mut self, condition: Value, label: Label) {
+    pub(super) fn jump_unless(&mut self, condition: ValueId, label: Label) {
         self.jump_if(self.code.not(condition), label);
     }
 
@@ -72,7 +72,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Hands the state to the reference evaluator, which reports the error.
-    pub(super) fn decline_if(&self, condition: Value) {
+    pub(super) fn decline_if(&self, condition: ValueId) {
         self.code.exit_if(condition, RunEnd::Declined);
     }
 
@@ -82,7 +82,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Runs `then` only where the condition holds.
-    pub(super) fn when(&mut self, condition: Value, then: impl FnOnce(&mut Self)) {
+    pub(super) fn when(&mut self, condition: ValueId, then: impl FnOnce(&mut Self)) {
         let skip = self.label();
         self.jump_unless(condition, skip);
         if self.code.is_reachable() {
@@ -131,7 +131,7 @@ impl<'a> Lowerer<'a> {
                     arriving.iter().map(|values| code.known(values[index])).fold(code.known(value), Known::either);
                 code.parameter(known, code.definition(value).wide)
             };
-            let merged: Vec<Value> = (0..arriving[0].len()).map(merge).collect();
+            let merged: Vec<ValueId> = (0..arriving[0].len()).map(merge).collect();
             self.env.insert(slot, self.unflatten(&model, &merged));
         }
         sources.into_iter().zip(passed).for_each(|(source, passed)| code.end(source, End::Jump(block, passed)));
@@ -145,7 +145,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A temporary word, which the caller must keep within this range.
-    pub(super) fn counter(&mut self, start: Value, least: i64, most: i64) -> Slot {
+    pub(super) fn counter(&mut self, start: ValueId, least: i64, most: i64) -> Slot {
         let slot = self.temporary(Symbol::Word(start), &Type::Int);
         *self.temporaries.last_mut().expect("just added") = (least, most);
         slot
@@ -155,7 +155,7 @@ impl<'a> Lowerer<'a> {
         self.env.remove(&slot).expect("a slot is set before it is read")
     }
 
-    pub(super) fn set_word(&mut self, slot: Slot, word: Value) {
+    pub(super) fn set_word(&mut self, slot: Slot, word: ValueId) {
         self.env.insert(slot, Symbol::Word(word));
     }
 
@@ -220,7 +220,7 @@ impl<'a> Lowerer<'a> {
                 _ => Known::range(least, most),
             };
             let parameter = |(index, &value)| code.parameter(known(index), code.definition(value).wide);
-            let parameters: Vec<Value> = values.iter().enumerate().map(parameter).collect();
+            let parameters: Vec<ValueId> = values.iter().enumerate().map(parameter).collect();
             self.env.insert(slot, self.unflatten(model, &parameters));
         }
         Loop { header, carried, unwatched_before: std::mem::take(&mut self.unwatched) }

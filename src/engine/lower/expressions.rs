@@ -4,11 +4,11 @@ use super::control::{Label, Slot};
 use super::symbol::Symbol;
 use super::{Exits, Lowerer};
 use crate::engine::Optimisation;
-use crate::engine::program::Value;
+use crate::engine::program::ValueId;
 use crate::ir::{Builtin, Expr, ExprKind, Function, FunctionId, LocalId, Part, StatementKind, Type};
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn word(&mut self, expr: &'a Expr) -> Value {
+    pub(super) fn word(&mut self, expr: &'a Expr) -> ValueId {
         self.expr(expr).word()
     }
 

@@ -6,7 +6,7 @@ use super::generators::{Items, Needs};
 use super::layers::Tiles;
 use super::small_groups::GroupUse;
 use super::symbol::{List, Symbol};
-use crate::engine::program::{Known, Value};
+use crate::engine::program::{Known, ValueId};
 use crate::ir::{Aggregate, Builtin, Fold, Generator, MAX_INT, Part, Type};
 
 /// What `min` starts from; no integer is as large.
@@ -55,7 +55,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// One item for each of a list's, which come before those that are none.
-    fn mapped(&mut self, fold: &'a Aggregate, items: Vec<(Symbol, Value)>) -> List {
+    fn mapped(&mut self, fold: &'a Aggregate, items: Vec<(Symbol, ValueId)>) -> List {
         let (code, ty, is_straight) = (self.code, &fold.body.ty, self.may_speculate(&fold.body));
         let length = items.iter().fold(code.value(0), |length, item| code.add(length, item.1));
         let image = |(item, is_item)| {
@@ -99,7 +99,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What an item adds, computed with no branch.
-    fn straight_term(&mut self, fold: &'a Aggregate, ty: &Type, item: Symbol, is_item: Value) -> Symbol {
+    fn straight_term(&mut self, fold: &'a Aggregate, ty: &Type, item: Symbol, is_item: ValueId) -> Symbol {
         self.env.insert(Slot::Local(fold.item), item);
         let passes = fold.filter.as_ref().map_or(self.code.value(true), |filter| self.word(filter));
         let term = self.expr(&fold.body);
@@ -107,7 +107,7 @@ impl<'a> Lowerer<'a> {
         self.select(self.code.and(is_item, passes), &term, &self.identity(fold.fold, ty))
     }
 
-    fn fold_straight(&mut self, fold: &'a Aggregate, ty: &Type, items: Vec<(Symbol, Value)>) -> Symbol {
+    fn fold_straight(&mut self, fold: &'a Aggregate, ty: &Type, items: Vec<(Symbol, ValueId)>) -> Symbol {
         let (code, identity, decided) = (self.code, self.identity(fold.fold, ty), self.label());
         let (result, mut since_branch) = (self.temporary(identity.clone(), ty), code.size());
         for (item, is_item) in items {
@@ -178,7 +178,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn or_otherwise(&mut self, fold: &'a Aggregate, extreme: Value) -> Symbol {
+    fn or_otherwise(&mut self, fold: &'a Aggregate, extreme: ValueId) -> Symbol {
         let (code, result) = (self.code, self.temporary(Symbol::Word(extreme), &Type::Int));
         self.when(code.is_outside(extreme, -MAX_INT, MAX_INT), |this| {
             let otherwise = fold.otherwise.as_ref().map(|otherwise| this.expr(otherwise));

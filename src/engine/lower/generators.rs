@@ -8,13 +8,13 @@ use super::symbol::{List, Symbol};
 use super::{LARGE_PROGRAM, Lowerer};
 use crate::bits::set_bits;
 use crate::engine::Optimisation;
-use crate::engine::program::Value;
+use crate::engine::program::ValueId;
 use crate::ir::{Builtin, Expr, ExprKind, Generator, LayerId, LocalId, MAX_LIST, MAX_ROUNDS, TileId, Type};
 
 /// A generator whose arguments have been evaluated.
 pub(super) enum Items {
     /// Each with the truth value that says whether it is one.
-    Written(Vec<(Symbol, Value)>),
+    Written(Vec<(Symbol, ValueId)>),
     /// From the lowest bit.
     Cells(Set),
     /// Cells, and the order in which their bits come.
@@ -22,7 +22,7 @@ pub(super) enum Items {
     /// With the tiles that they are groups of, if all those can be removed.
     Groups(Found, Option<Tiles>),
     Colours(List, Tiles),
-    Range(Value, Value),
+    Range(ValueId, ValueId),
     List(List),
 }
 
@@ -236,10 +236,10 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn count(
         &mut self,
-        first: Value,
-        last: Value,
+        first: ValueId,
+        last: ValueId,
         slots: &[Slot],
-        body: impl FnOnce(&mut Self, Value, Label),
+        body: impl FnOnce(&mut Self, ValueId, Label),
     ) {
         let code = self.code;
         let (least, most) = (code.known(first).least, code.known(last).most);

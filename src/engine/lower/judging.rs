@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::control::Slot;
 use super::rules::{Origin, Tail};
-use crate::engine::program::{Value, frame};
+use crate::engine::program::{ValueId, frame};
 use crate::ir::{Expr, HintId, MAX_INT, Objective};
 use crate::model::{Outcome, Purpose};
 
@@ -21,17 +21,17 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A number of points as a cost.
-    fn as_cost(&self, amount: Value) -> Value {
+    fn as_cost(&self, amount: ValueId) -> ValueId {
         if self.script.objective == Objective::BestScore { self.code.subtract(0, amount) } else { amount }
     }
 
-    pub(super) fn bonus_cost(&mut self) -> Value {
+    pub(super) fn bonus_cost(&mut self) -> ValueId {
         let bonus = self.script.bonus.as_ref().map_or(self.code.value(0), |bonus| self.word(bonus));
         self.as_cost(bonus)
     }
 
     /// Drops the child if `total` is over the budget.
-    fn reject_over_budget(&mut self, origin: &Origin, total: Value, hint: Option<HintId>) {
+    fn reject_over_budget(&mut self, origin: &Origin, total: ValueId, hint: Option<HintId>) {
         let code = self.code;
         self.when(code.and(code.less(origin.budget, total), self.purpose != Purpose::Plain), |this| {
             code.update(frame::REJECTED, |least| code.min(least, total));
@@ -40,7 +40,7 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    fn drop_if(&mut self, condition: Value, hint: HintId) {
+    fn drop_if(&mut self, condition: ValueId, hint: HintId) {
         self.when(condition, |this| {
             this.count_cut(hint);
             this.jump(this.refused());
@@ -72,9 +72,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Decides whether the game is over, and applies the hints that need not wait for the tail.
-    pub(super) fn judge_early(&mut self, origin: &Origin, cost: Value, tail: &Tail<'a>) -> HeadSlots {
+    pub(super) fn judge_early(&mut self, origin: &Origin, cost: ValueId, tail: &Tail<'a>) -> HeadSlots {
         let (code, script) = (self.code, self.script);
-        let mut slot = |start: Value| self.counter(start, i64::MIN, i64::MAX);
+        let mut slot = |start: ValueId| self.counter(start, i64::MIN, i64::MAX);
         let head = HeadSlots {
             cost: slot(cost),
             bound: slot(code.value(crate::engine::unhinted_bound(script))),
@@ -113,7 +113,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Applies the remaining hints, and gives the child's cost, bound and outcome.
-    pub(super) fn judge_late(&mut self, origin: &Origin, head: HeadSlots, tail: &Tail<'a>) -> (Value, Value, Value) {
+    pub(super) fn judge_late(
+        &mut self,
+        origin: &Origin,
+        head: HeadSlots,
+        tail: &Tail<'a>,
+    ) -> (ValueId, ValueId, ValueId) {
         let code = self.code;
         self.when(code.equal(self.env[&head.outcome].word(), Outcome::Open as u64), |this| {
             this.apply_hints(origin, head, |this, claim| !this.precedes(claim, tail));
@@ -124,7 +129,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The low half of a child's guides.
-    pub(super) fn estimate(&mut self, outcome: Value) -> Value {
+    pub(super) fn estimate(&mut self, outcome: ValueId) -> ValueId {
         let code = self.code;
         let total = self.counter(code.value(0), i64::MIN, i64::MAX);
         self.when(code.and(code.equal(outcome, Outcome::Open as u64), self.purpose == Purpose::Guided), |this| {

@@ -9,7 +9,7 @@ use super::generators::{Items, Needs};
 use super::symbol::{List, Symbol};
 use crate::bits::{LaneTask, Lanes};
 use crate::engine::Optimisation;
-use crate::engine::program::{Known, Value};
+use crate::engine::program::{Known, ValueId};
 use crate::ir::{Aggregate, Builtin, Expr, ExprKind, Fold, LocalId, Matching, Part, StatementKind, Traversal, Type};
 
 const MOST_TERMS: usize = 256;
@@ -160,7 +160,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The offset of the term's vector, or of one for each of `columns`.
-    fn vectors(&mut self, term: &'a Expr, columns: Option<(&Traversal, &List)>, lanes: &LaneFold) -> Option<Value> {
+    fn vectors(&mut self, term: &'a Expr, columns: Option<(&Traversal, &List)>, lanes: &LaneFold) -> Option<ValueId> {
         let (code, vector_words) = (self.code, lanes.blocks * BLOCK_WORDS);
         let (column_name, column_count) = columns.map_or((None, 1), |(side, list)| (Some(side.item), list.items.len()));
         let mut inputs = self.term_inputs(term, &[&lanes.names[..], column_name.as_slice()].concat());
@@ -195,7 +195,7 @@ impl<'a> Lowerer<'a> {
         Some(code.add(entry, 1))
     }
 
-    fn matching_vector(&mut self, matching: &'a Matching, lanes: &LaneFold) -> Option<Value> {
+    fn matching_vector(&mut self, matching: &'a Matching, lanes: &LaneFold) -> Option<ValueId> {
         let (code, sets, Matching { sides: [rows, side], cost }) = (self.code, self.sets, matching);
         let list = self.constant_items(&side.generator).filter(|list| list.items.len() <= MOST_COLUMNS)?;
         let (columns, items, done) = (list.items.len(), self.looped_items(&rows.generator), self.label());
@@ -235,7 +235,7 @@ impl<'a> Lowerer<'a> {
         Some(result)
     }
 
-    fn call_lanes(&self, lanes: &LaneFold, list: usize, task: LaneTask) -> Value {
+    fn call_lanes(&self, lanes: &LaneFold, list: usize, task: LaneTask) -> ValueId {
         let job = Lanes { blocks: lanes.blocks, list, task, frame_words: self.code.frame_words() };
         self.code.call(Lanes::kernel(self.tuning.cpu()), job, 0, Known::up_to(Lanes::FULL.into()))
     }

@@ -7,7 +7,7 @@ use super::control::Slot;
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::bits::low_bits;
-use crate::engine::program::Value;
+use crate::engine::program::ValueId;
 use crate::ir::{ColourId, LayerId, TileId};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub(super) struct Tiles {
     pub layer: LayerId,
     pub form: Packing,
     /// The sums that the state keeps, by their index in the layout, where they are up to date.
-    pub sums: Vec<(usize, Value)>,
+    pub sums: Vec<(usize, ValueId)>,
     pub tile_count: TileCount,
 }
 
@@ -26,9 +26,9 @@ pub(super) enum Packing {
     /// and costs a fall nothing.
     Masked(Vec<Set>, Set),
     /// The planes end to end in one word.
-    Stacked(Value),
+    Stacked(ValueId),
     /// The cell of each of the layout's pieces. Such a layer has this form throughout.
-    Pieces(Vec<Value>),
+    Pieces(Vec<ValueId>),
 }
 
 /// The number of tiles, against that before the move.
@@ -104,7 +104,7 @@ impl Lowerer<'_> {
         self.sets.minus(self.open_cells(tiles.layer), self.occupied(tiles))
     }
 
-    pub(super) fn same_tiles(&self, a: &Tiles, b: &Tiles) -> Value {
+    pub(super) fn same_tiles(&self, a: &Tiles, b: &Tiles) -> ValueId {
         let (code, sets) = (self.code, self.sets);
         match (&a.form, &b.form) {
             (Packing::Stacked(a), Packing::Stacked(b)) => code.equal(*a, *b),
@@ -126,7 +126,7 @@ impl Lowerer<'_> {
     }
 
     /// The cells that hold the colour with this code.
-    pub(super) fn holding(&self, tiles: &Tiles, colour: Value) -> Set {
+    pub(super) fn holding(&self, tiles: &Tiles, colour: ValueId) -> Set {
         let (code, sets, palette) = (self.code, self.sets, self.layout.palette(tiles.layer));
         let (planes, known) = (self.raw_planes(tiles), code.known(colour));
         let moving = match known.constant() {
@@ -207,7 +207,7 @@ impl Lowerer<'_> {
     }
 
     /// The code that the planes hold for a cell.
-    pub(super) fn plane_code(&self, tiles: &Tiles, cell: Value) -> Value {
+    pub(super) fn plane_code(&self, tiles: &Tiles, cell: ValueId) -> ValueId {
         let (code, span, planes) = (self.code, self.layout.geometry.span(), self.layout.palette(tiles.layer).planes);
         if let Packing::Pieces(cells) = &tiles.form {
             return self.piece_at(tiles.layer, cells, cell);
@@ -227,14 +227,14 @@ impl Lowerer<'_> {
         code.select(self.sets.is_somewhere(cell), gathered, 0)
     }
 
-    pub(super) fn colour_at(&self, layer: LayerId, cell: Value) -> Value {
+    pub(super) fn colour_at(&self, layer: LayerId, cell: ValueId) -> ValueId {
         let palette = self.layout.palette(layer);
         let still = self.look_up(&self.by_cell(0, |cell| palette.code(palette.still[cell]) as i64), cell);
         let moving = self.plane_code(&self.tiles(layer), cell);
         self.code.min(self.code.max(moving, still), palette.colours.len() - 1)
     }
 
-    pub(super) fn put(&mut self, layer: LayerId, colour: Value, cells: Set) {
+    pub(super) fn put(&mut self, layer: LayerId, colour: ValueId, cells: Set) {
         let (code, sets, tiles) = (self.code, self.sets, self.tiles(layer));
         if code.constant(colour) == Some(0) {
             let takes_tiles = tiles.tile_count != TileCount::Unknown && self.groups.contains(&(cells, tiles.clone()));
@@ -255,7 +255,7 @@ impl Lowerer<'_> {
         self.set_tiles(Tiles::unknown(layer, self.planes(&tiles).into_iter().enumerate().map(paint).collect()));
     }
 
-    pub(super) fn exchange(&mut self, layer: LayerId, a: Value, b: Value) {
+    pub(super) fn exchange(&mut self, layer: LayerId, a: ValueId, b: ValueId) {
         let (code, sets, tiles) = (self.code, self.sets, self.tiles(layer));
         for cell in [a, b] {
             self.require(sets.is_somewhere(cell));

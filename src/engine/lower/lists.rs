@@ -7,7 +7,7 @@ use super::Lowerer;
 use super::generators::Items;
 use super::symbol::{List, Symbol};
 use crate::engine::cliff::Cliff;
-use crate::engine::program::{BlockId, Known, Value};
+use crate::engine::program::{BlockId, Known, ValueId};
 use crate::ir::{Aggregate, MAX_LIST, Type};
 
 /// The room for a list that a loop of statements changes, and for one that a fold makes, unless a variable has more.
@@ -36,7 +36,7 @@ impl<'a> Lowerer<'a> {
         if *item == Type::Set { self.layout.geometry.words } else { 1 }
     }
 
-    fn load_item(&self, address: Value, offset: usize, ty: &Type, known: Known) -> Symbol {
+    fn load_item(&self, address: ValueId, offset: usize, ty: &Type, known: Known) -> Symbol {
         match ty {
             Type::Set => Symbol::Set(self.sets.load(address, offset)),
             _ => Symbol::Word(self.code.load(address, offset, known)),
@@ -90,7 +90,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The item at an index from 0, or any item if there is none.
-    pub(super) fn item(&self, list: &List, index: Value) -> Symbol {
+    pub(super) fn item(&self, list: &List, index: ValueId) -> Symbol {
         let (code, Some(last)) = (self.code, list.items.len().checked_sub(1)) else { return self.blank(&list.item) };
         let index = code.clamp(index, 0, last as i64);
         let known = code.known(index);
@@ -161,7 +161,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Each word that the list could hold, and whether it does.
-    pub(super) fn listed(&self, list: &List) -> Vec<(Value, Value)> {
+    pub(super) fn listed(&self, list: &List) -> Vec<(ValueId, ValueId)> {
         list.items.iter().enumerate().map(|(index, item)| (item.word(), self.code.less(index, list.length))).collect()
     }
 }

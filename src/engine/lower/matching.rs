@@ -4,11 +4,11 @@ use super::Lowerer;
 use super::generators::Items;
 use crate::bits::Assignment;
 use crate::engine::cliff::Cliff;
-use crate::engine::program::{Known, Value};
+use crate::engine::program::{Known, ValueId};
 use crate::ir::{MAX_INT, Matching, Traversal};
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn matching(&mut self, Matching { sides: [rows, columns], cost }: &'a Matching) -> Value {
+    pub(super) fn matching(&mut self, Matching { sides: [rows, columns], cost }: &'a Matching) -> ValueId {
         let code = self.code;
         let (row_items, column_items) = (self.looped_items(&rows.generator), self.looped_items(&columns.generator));
         let job = Assignment { pitch: Assignment::MOST.min(self.most_items(&column_items) as usize) };
@@ -32,8 +32,8 @@ impl<'a> Lowerer<'a> {
         binding: &'a Traversal,
         items: &Items,
         most: usize,
-        body: &mut dyn FnMut(&mut Self, Value),
-    ) -> Value {
+        body: &mut dyn FnMut(&mut Self, ValueId),
+    ) -> ValueId {
         let code = self.code;
         let count = self.counter(code.value(0), 0, most as i64);
         self.each(items, binding.item, &[count], &mut |this, _| {

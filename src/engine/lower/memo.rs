@@ -5,7 +5,7 @@ use super::Lowerer;
 use super::symbol::Symbol;
 use crate::engine::Optimisation;
 use crate::engine::cliff::Cliff;
-use crate::engine::program::{Known, Value};
+use crate::engine::program::{Known, ValueId};
 use crate::ir::{Builtin, Expr, FAR, LocalId, Type};
 use crate::reference;
 
@@ -47,7 +47,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The offset in the frame of `words` words, zero at first, that belong to these values of the code's inputs.
-    pub(super) fn memo_entry(&mut self, identity: usize, inputs: &[(&Type, &Symbol)], words: usize) -> Option<Value> {
+    pub(super) fn memo_entry(&mut self, identity: usize, inputs: &[(&Type, &Symbol)], words: usize) -> Option<ValueId> {
         let code = self.code;
         let (mut key, mut offset, mut size) = (Vec::new(), code.value(0), words);
         for &(ty, symbol) in inputs {
@@ -71,7 +71,7 @@ impl<'a> Lowerer<'a> {
         Some(code.add(offset, *self.memos.get(&key)?))
     }
 
-    pub(super) fn frame_address(&self, offset: Value) -> Value {
+    pub(super) fn frame_address(&self, offset: ValueId) -> ValueId {
         self.code.add(self.code.frame(), self.code.shift_left(offset, 3))
     }
 

@@ -43,7 +43,7 @@ use std::rc::Rc;
 use super::analysis::Analysis;
 use super::cliff::{Cliff, CliffSite, Penalty};
 use super::layout::Layout;
-use super::program::{BlockId, Builder, Program, Value, frame};
+use super::program::{BlockId, Builder, Program, ValueId, frame};
 use super::{LevelShape, Tuning};
 use crate::ir::{DirectionId, Hints, Script};
 use crate::model::Purpose;
@@ -132,7 +132,7 @@ struct Lowerer<'a> {
     /// The program will be thrown away. See [`small_groups`].
     is_trial: bool,
     /// The record that is being expanded, and its state.
-    expanded: Option<(Value, Env)>,
+    expanded: Option<(ValueId, Env)>,
 
     /// Sets known to be groups of these tiles, and so not empty.
     groups: Vec<(Set, Tiles)>,
@@ -171,7 +171,7 @@ impl Lowerer<'_> {
         self.exits.refused.expect("the checker keeps refusals within moves")
     }
 
-    fn require(&mut self, condition: Value) {
+    fn require(&mut self, condition: ValueId) {
         self.jump_unless(condition, self.refused());
     }
 }

@@ -9,12 +9,12 @@ use crate::bits::Gravity;
 use crate::engine::Optimisation;
 use crate::engine::analysis::orthogonal;
 use crate::engine::cliff::Cliff;
-use crate::engine::program::{Known, Value};
+use crate::engine::program::{Known, ValueId};
 use crate::ir::{ColourId, DirectionId, ExprKind, LayerId, Statement, StatementKind, TileId, Type};
 
 impl Lowerer<'_> {
     /// Moves the tiles in `movers` one step, into cells that are free by then.
-    fn carry(&mut self, tiles: &Tiles, movers: Set, direction: Value) {
+    fn carry(&mut self, tiles: &Tiles, movers: Set, direction: ValueId) {
         let (code, sets) = (self.code, self.sets);
         if let Packing::Pieces(cells) = &tiles.form {
             let to = |this: &mut Self, cell| code.select(sets.has(movers, cell), this.step(cell, direction), cell);
@@ -27,7 +27,7 @@ impl Lowerer<'_> {
         self.rearrange(tiles, planes);
     }
 
-    pub(super) fn shift(&mut self, layer: LayerId, cells: Set, direction: Value) {
+    pub(super) fn shift(&mut self, layer: LayerId, cells: Set, direction: ValueId) {
         self.by_direction(direction, &Type::Text, |this, id| {
             let (sets, tiles, direction) = (this.sets, this.tiles(layer), this.code.value(id.index()));
             let merges = this.steps(id).merges;
@@ -102,7 +102,7 @@ impl Lowerer<'_> {
     }
 
     /// Shifts the tiles that `movers` picks until it picks none.
-    fn drift(&mut self, layer: LayerId, direction: Value, movers: impl FnOnce(&mut Self, &Tiles) -> Set) {
+    fn drift(&mut self, layer: LayerId, direction: ValueId, movers: impl FnOnce(&mut Self, &Tiles) -> Set) {
         let before = self.tiles(layer);
         self.repeat(&[Slot::Layer(layer)], |this, done| {
             let tiles = this.tiles(layer);
@@ -113,7 +113,7 @@ impl Lowerer<'_> {
         self.set_tiles(Tiles { tile_count: before.tile_count, ..self.tiles(layer) });
     }
 
-    pub(super) fn fall(&mut self, tile: TileId, direction: Value) {
+    pub(super) fn fall(&mut self, tile: TileId, direction: ValueId) {
         let layer = self.script.tiles[tile.index()].layer;
         self.by_direction(direction, &Type::Text, |this, id| {
             let (steps, direction) = (this.steps(id), this.code.value(id.index()));

@@ -5,7 +5,7 @@ use super::control::Slot;
 use super::rules::Origin;
 use super::symbol::Symbol;
 use crate::engine::layout::Layout;
-use crate::engine::program::{Known, Value, frame};
+use crate::engine::program::{Known, ValueId, frame};
 use crate::ir::{Expr, Hints, LocalId, MAX_INT, MovePattern, Part, RuleId, Script, Type};
 use crate::model::{Head, Purpose};
 
@@ -34,7 +34,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Evaluates a hint in the state before the move, with the patterns' names bound to these choices.
-    fn about_moves(&mut self, origin: &Origin, expr: &'a Expr, moves: &[(&MovePattern, &[Symbol])]) -> Value {
+    fn about_moves(&mut self, origin: &Origin, expr: &'a Expr, moves: &[(&MovePattern, &[Symbol])]) -> ValueId {
         self.before_move(origin, moves, |this| this.word(expr))
     }
 
@@ -56,7 +56,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The same for the same move in any state. Lower ranks are to be tried first.
-    fn rank(&self, rule: RuleId, choices: &[Symbol]) -> Value {
+    fn rank(&self, rule: RuleId, choices: &[Symbol]) -> ValueId {
         let code = self.code;
         let half = 1i64 << (CHOICE_BITS - 1);
         let choice = match choices.first() {
@@ -85,7 +85,7 @@ impl<'a> Lowerer<'a> {
         pattern.bindings.iter().map(choice).collect()
     }
 
-    pub(super) fn write_context(&self, record: Value, rule: RuleId, choices: &[Symbol]) {
+    pub(super) fn write_context(&self, record: ValueId, rule: RuleId, choices: &[Symbol]) {
         if !self.commutes() {
             return;
         }
@@ -130,7 +130,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The rank of the first `restrict` hint that picks the move. Refuses it if an earlier hint has picked another.
-    pub(super) fn restriction(&mut self, origin: &Origin, rule: RuleId, choices: &[Symbol]) -> Value {
+    pub(super) fn restriction(&mut self, origin: &Origin, rule: RuleId, choices: &[Symbol]) -> ValueId {
         let (code, restricts) = (self.code, &self.shape.restricts);
         if self.purpose != Purpose::Proof || restricts.is_empty() {
             return code.value(0);
@@ -157,7 +157,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Commuting moves must be tried by rank, which overrules `order` hints.
-    pub(super) fn order(&mut self, origin: &Origin, rule: RuleId, choices: &[Symbol]) -> Value {
+    pub(super) fn order(&mut self, origin: &Origin, rule: RuleId, choices: &[Symbol]) -> ValueId {
         let code = self.code;
         if self.commutes() {
             return code.subtract(0, self.rank(rule, choices));
@@ -170,7 +170,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A hash of the move in the high half of a word.
-    pub(super) fn tag(&self, rule: RuleId, choices: &[Symbol]) -> Value {
+    pub(super) fn tag(&self, rule: RuleId, choices: &[Symbol]) -> ValueId {
         const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
         let (code, sets) = (self.code, self.sets);
         let words = choices.iter().flat_map(|choice| match choice {

@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::control::{Label, Slot};
 use super::layers::Packing;
 use super::sets::Set;
-use crate::engine::program::{Known, Value};
+use crate::engine::program::{Known, ValueId};
 use crate::ir::{DirectionId, LayerId};
 
 impl Lowerer<'_> {
@@ -17,13 +17,13 @@ impl Lowerer<'_> {
     }
 
     /// The cells of the pieces whose codes are wanted.
-    pub(super) fn piece_cells(&self, layer: LayerId, cells: &[Value], wanted: impl Fn(usize) -> bool) -> Set {
+    pub(super) fn piece_cells(&self, layer: LayerId, cells: &[ValueId], wanted: impl Fn(usize) -> bool) -> Set {
         let pieces = self.piece_codes(layer).zip(cells).filter(|&(code, _)| wanted(code));
         self.sets.union(pieces.map(|(_, &cell)| self.sets.single(cell)))
     }
 
     /// The code of the piece in a cell, or 0.
-    pub(super) fn piece_at(&self, layer: LayerId, cells: &[Value], cell: Value) -> Value {
+    pub(super) fn piece_at(&self, layer: LayerId, cells: &[ValueId], cell: ValueId) -> ValueId {
         let (code, pieces) = (self.code, self.piece_codes(layer).zip(cells));
         pieces.fold(code.value(0), |other, (colour, &own)| code.select(code.equal(own, cell), colour, other))
     }
@@ -32,8 +32,8 @@ impl Lowerer<'_> {
     pub(super) fn moved_pieces(
         &mut self,
         layer: LayerId,
-        cells: &[Value],
-        mut to: impl FnMut(&mut Self, Value) -> Value,
+        cells: &[ValueId],
+        mut to: impl FnMut(&mut Self, ValueId) -> ValueId,
     ) -> Packing {
         let (code, codes) = (self.code, self.piece_codes(layer).collect::<Vec<_>>());
         let last = self.known_piece().most;
@@ -49,7 +49,12 @@ impl Lowerer<'_> {
     }
 
     /// Runs `body` for each of some cells that is somewhere, once and from the lowest.
-    pub(super) fn each_member(&mut self, cells: &[Value], slots: &[Slot], body: impl FnOnce(&mut Self, Value, Label)) {
+    pub(super) fn each_member(
+        &mut self,
+        cells: &[ValueId],
+        slots: &[Slot],
+        body: impl FnOnce(&mut Self, ValueId, Label),
+    ) {
         let (code, sets, last) = (self.code, self.sets, self.known_piece().most);
         let previous = self.counter(code.value(-1), -1, last);
         self.repeat(&[slots, &[previous]].concat(), |this, done| {
@@ -64,7 +69,7 @@ impl Lowerer<'_> {
 
     /// Where a slide ends, with no loop, if nothing but a few pieces can cut it short. The cells are numbered along
     /// each line in turn, so it ends at the least of some numbers.
-    pub(super) fn slide_among_pieces(&mut self, from: Value, direction: Value, through: Set) -> Option<Value> {
+    pub(super) fn slide_among_pieces(&mut self, from: ValueId, direction: ValueId, through: Set) -> Option<ValueId> {
         let (code, game, geometry) = (self.code, self.game, self.layout.geometry);
         let direction = DirectionId(code.constant(direction)? as u16);
         let (open, gaps) = self.sets.constant_with_gaps(through)?;

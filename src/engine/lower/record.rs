@@ -7,7 +7,7 @@ use super::sets::Set;
 use super::symbol::{List, Symbol};
 use crate::bits::low_bits;
 use crate::engine::layout::{Field, Storage};
-use crate::engine::program::{Known, RunEnd, Value, frame};
+use crate::engine::program::{Known, RunEnd, ValueId, frame};
 use crate::ir::{LayerId, Type, VariableId};
 use crate::model::Head;
 
@@ -16,13 +16,13 @@ pub(in crate::engine) const RESTRICTION_SHIFT: usize = 8;
 
 /// A record in the making. Whole wide sets are written apart from the words that fields share.
 struct Writer {
-    address: Value,
-    words: Vec<Option<Value>>,
+    address: ValueId,
+    words: Vec<Option<ValueId>>,
 }
 
 impl Lowerer<'_> {
     /// A field, of which `known` holds.
-    pub(super) fn read_field(&self, record: Value, field: Field, known: Known) -> Value {
+    pub(super) fn read_field(&self, record: ValueId, field: Field, known: Known) -> ValueId {
         let (code, used) = (self.code, self.layout.used[field.word]);
         if field.bits == used {
             return code.read(record, Head::WORDS + field.word, known);
@@ -31,18 +31,18 @@ impl Lowerer<'_> {
         code.assume(code.and(code.shift_right(word, field.shift), known.ones), known.least, known.most)
     }
 
-    pub(super) fn read_number(&self, record: Value, field: Field, least: i64, most: i64) -> Value {
+    pub(super) fn read_number(&self, record: ValueId, field: Field, least: i64, most: i64) -> ValueId {
         self.code.add(self.read_field(record, field, Known::range(0, (most - least).max(0))), least)
     }
 
-    fn read_set(&self, record: Value, fields: &[Field], mask: &[u64]) -> Set {
+    fn read_set(&self, record: ValueId, fields: &[Field], mask: &[u64]) -> Set {
         if self.layout.geometry.is_wide() {
             return self.sets.load(record, Head::WORDS + fields[0].word);
         }
         fields.iter().zip(mask).map(|(&field, &ones)| self.read_field(record, field, Known::bits(ones))).collect()
     }
 
-    fn read_value(&self, record: Value, storage: &Storage, ty: &Type) -> Symbol {
+    fn read_value(&self, record: ValueId, storage: &Storage, ty: &Type) -> Symbol {
         match (storage, ty) {
             (Storage::Set(fields), _) => Symbol::Set(self.read_set(record, fields, &self.layout.board)),
             (Storage::List { length, items }, Type::List(item)) => Symbol::List(List {
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
     }
 
     /// The layers and the variables.
-    pub(super) fn read_state(&self, record: Value) -> Env {
+    pub(super) fn read_state(&self, record: ValueId) -> Env {
         let mut env = Env::new();
         for (index, layout) in self.layout.layers.iter().enumerate() {
             let layer = LayerId(index as u16);
@@ -85,7 +85,7 @@ impl Lowerer<'_> {
         env
     }
 
-    fn write_field(&self, writer: &mut Writer, field: Field, bits: Value) {
+    fn write_field(&self, writer: &mut Writer, field: Field, bits: ValueId) {
         let word = &mut writer.words[field.word];
         *word = Some(self.code.or(word.unwrap_or(self.code.value(0)), self.code.shift_left(bits, field.shift)));
     }
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
     }
 
     /// Takes these fields over from another record, a word at a time.
-    fn copy_fields(&self, writer: &mut Writer, record: Value, fields: &[Field]) {
+    fn copy_fields(&self, writer: &mut Writer, record: ValueId, fields: &[Field]) {
         let (code, mut masks) = (self.code, vec![0; writer.words.len()]);
         fields.iter().for_each(|field| field.set(&mut masks, low_bits(field.bits)));
         for (word, mask) in masks.into_iter().enumerate().filter(|&(_, mask)| mask != 0) {
@@ -109,7 +109,7 @@ impl Lowerer<'_> {
     }
 
     /// Writes zeros unless `is_there`.
-    fn write_value(&self, writer: &mut Writer, storage: &Storage, symbol: &Symbol, is_there: Value) {
+    fn write_value(&self, writer: &mut Writer, storage: &Storage, symbol: &Symbol, is_there: ValueId) {
         let (code, sets) = (self.code, self.sets);
         match storage {
             Storage::Set(fields) => self.write_set(writer, fields, sets.and(symbol.set(), sets.all_if(is_there))),
@@ -128,7 +128,7 @@ impl Lowerer<'_> {
     }
 
     /// The address at the cursor, once it is sure that a record fits there.
-    pub(super) fn next_record(&self) -> Value {
+    pub(super) fn next_record(&self) -> ValueId {
         let code = self.code;
         let address = code.load(code.frame(), frame::CURSOR, Known::ANY);
         code.exit_if(code.less(code.load(code.frame(), frame::LIMIT, Known::ANY), address), RunEnd::Full);
@@ -136,7 +136,7 @@ impl Lowerer<'_> {
     }
 
     /// Writes the current state and `head` at the cursor, and returns the address.
-    pub(super) fn write_record(&mut self, head: [Value; Head::WORDS], moves_left: Value) -> Value {
+    pub(super) fn write_record(&mut self, head: [ValueId; Head::WORDS], moves_left: ValueId) -> ValueId {
         let (code, layout) = (self.code, self.layout);
         let sums = layout.sums.iter().enumerate().map(|(index, (cell_sum, field))| {
             let tiles = self.tiles(cell_sum.layer);
@@ -152,7 +152,7 @@ impl Lowerer<'_> {
     }
 
     /// Writes a record of the layers and the variables, and of these other fields.
-    pub(super) fn write_position(&self, address: Value, head: [Value; Head::WORDS], numbers: &[(Field, Value)]) {
+    pub(super) fn write_position(&self, address: ValueId, head: [ValueId; Head::WORDS], numbers: &[(Field, ValueId)]) {
         let (code, layout) = (self.code, self.layout);
         let mut writer = Writer { address, words: vec![Some(code.value(0)); layout.state_words()] };
         for (index, layer) in layout.layers.iter().enumerate() {
@@ -184,7 +184,7 @@ impl Lowerer<'_> {
     }
 
     /// Moves the cursor past the record at `address`.
-    pub(super) fn keep_record(&self, address: Value) {
+    pub(super) fn keep_record(&self, address: ValueId) {
         let traits = &self.shape.traits;
         let next = self.code.add(address, (Head::WORDS + traits.state_words + traits.context_words) * 8);
         self.code.store(self.code.frame(), frame::CURSOR, next);

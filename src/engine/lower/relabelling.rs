@@ -5,7 +5,7 @@ use super::Lowerer;
 use super::control::Slot;
 use crate::engine::abstraction::{Digits, Ranking};
 use crate::engine::analysis::applies;
-use crate::engine::program::Value;
+use crate::engine::program::ValueId;
 use crate::ir::{Builtin, ColourId, Expr, ExprKind, Fold, Generator, LayerId, Part, Statement, StatementKind};
 use crate::reference::Cell;
 
@@ -19,7 +19,7 @@ struct Relabelling {
 
 impl<'a> Lowerer<'a> {
     /// The rank of the state that `statements` would make, if they are of that kind and each piece is one of a kind.
-    pub(super) fn rank_in_place(&mut self, statements: &'a [Statement], ranking: &Ranking) -> Option<Value> {
+    pub(super) fn rank_in_place(&mut self, statements: &'a [Statement], ranking: &Ranking) -> Option<ValueId> {
         let (code, sets, geometry) = (self.code, self.sets, self.layout.geometry);
         let &[(layer, background, _)] = &ranking.backgrounds[..] else { return None };
         let palette = self.layout.palette(layer);

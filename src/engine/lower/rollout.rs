@@ -5,12 +5,12 @@ use super::generators::{Items, Needs};
 use super::rules::Origin;
 use super::spatial::Found;
 use super::symbol::Symbol;
-use crate::engine::program::{Known, Value, frame};
+use crate::engine::program::{Known, ValueId, frame};
 use crate::ir::{Generator, RuleId, Statement, StatementKind};
 use crate::model::{Head, Purpose};
 
 impl<'a> Lowerer<'a> {
-    fn wanted(&self) -> Value {
+    fn wanted(&self) -> ValueId {
         self.code.read(self.code.frame(), frame::WANTED, Known::ANY)
     }
 

@@ -11,18 +11,18 @@ use crate::engine::Optimisation;
 use crate::engine::analysis::{is_vertical, orthogonal};
 use crate::engine::cliff::Cliff;
 use crate::engine::invariance::is_invariant;
-use crate::engine::program::{Known, RunEnd, Value, frame};
+use crate::engine::program::{Known, RunEnd, ValueId, frame};
 use crate::ir::{Builtin, Expr, ExprKind, Generator, Objective, Part, RuleId, Statement, StatementKind};
 use crate::model::{Purpose, UNREACHABLE};
 
 /// The node that is being expanded.
 pub(super) struct Origin {
-    pub record: Value,
+    pub record: ValueId,
     pub state: Env,
-    pub budget: Value,
+    pub budget: ValueId,
     /// For its children.
-    pub moves_left: Option<Value>,
-    parent: Value,
+    pub moves_left: Option<ValueId>,
+    parent: ValueId,
 }
 
 /// The falls and packs that end a rule, which may wait until the move has been judged.
@@ -176,7 +176,7 @@ impl<'a> Lowerer<'a> {
         tail.statements.is_empty() || is_invariant(self.analysis, expr, tail.lines)
     }
 
-    fn skip_if_undoing(&mut self, origin: &Origin, goes_on: Value, cost: Value) {
+    fn skip_if_undoing(&mut self, origin: &Origin, goes_on: ValueId, cost: ValueId) {
         let code = self.code;
         self.when(code.and(goes_on, self.same_state(&self.read_state(origin.parent))), |this| {
             code.update(frame::UNDO, |least| code.min(least, cost));

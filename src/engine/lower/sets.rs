@@ -3,22 +3,22 @@
 use super::sparse::{Formula, Formulas};
 use crate::bits::{Geometry, Mask, low_bits};
 use crate::engine::layout::Layout;
-use crate::engine::program::{Binary, Builder, Known, Op, Value};
+use crate::engine::program::{Binary, Builder, Known, Op, ValueId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Set {
-    limbs: [Value; Geometry::NARROW_WORDS],
+    limbs: [ValueId; Geometry::NARROW_WORDS],
     count: usize,
 }
 
 impl Set {
-    pub fn limbs(&self) -> &[Value] {
+    pub fn limbs(&self) -> &[ValueId] {
         &self.limbs[..self.count]
     }
 }
 
-impl FromIterator<Value> for Set {
-    fn from_iter<Limbs: IntoIterator<Item = Value>>(limbs: Limbs) -> Self {
+impl FromIterator<ValueId> for Set {
+    fn from_iter<Limbs: IntoIterator<Item = ValueId>>(limbs: Limbs) -> Self {
         limbs.into_iter().fold(Self::default(), |mut set, limb| {
             set.limbs[set.count] = limb;
             Self { count: set.count + 1, ..set }
@@ -39,7 +39,7 @@ impl Sets<'_> {
         self.layout.geometry.is_wide()
     }
 
-    fn wide(self, op: Op, operands: &[Value]) -> Set {
+    fn wide(self, op: Op, operands: &[ValueId]) -> Set {
         Set::from_iter([self.code.pure(op, operands, Known::ANY, true)])
     }
 
@@ -117,7 +117,7 @@ impl Sets<'_> {
     }
 
     /// Every bit, on the board or not, if the truth value holds.
-    pub fn all_if(self, truth: Value) -> Set {
+    pub fn all_if(self, truth: ValueId) -> Set {
         let word = self.code.subtract(0, truth);
         match (self.is_wide(), self.code.constant(word)) {
             (true, None) => self.wide(Op::WideSplat, &[word]),
@@ -126,7 +126,7 @@ impl Sets<'_> {
         }
     }
 
-    pub fn select(self, condition: Value, yes: Set, no: Set) -> Set {
+    pub fn select(self, condition: ValueId, yes: Set, no: Set) -> Set {
         if let Some(truth) = self.code.constant(condition) {
             return if truth != 0 { yes } else { no };
         }
@@ -156,7 +156,7 @@ impl Sets<'_> {
         self.and(moved.collect(), mask)
     }
 
-    pub fn size(self, set: Set) -> Value {
+    pub fn size(self, set: Set) -> ValueId {
         let code = self.code;
         match self.is_wide() {
             _ if let Some(cells) = self.possible_cells(set) => self.count_distinct(&cells),
@@ -165,7 +165,7 @@ impl Sets<'_> {
         }
     }
 
-    pub fn any(self, set: Set) -> Value {
+    pub fn any(self, set: Set) -> ValueId {
         let code = self.code;
         match self.is_wide() {
             _ if let Some(cells) = self.possible_cells(set) => {
@@ -180,16 +180,16 @@ impl Sets<'_> {
         }
     }
 
-    pub fn none(self, set: Set) -> Value {
+    pub fn none(self, set: Set) -> ValueId {
         self.code.not(self.any(set))
     }
 
-    pub fn is_somewhere(self, cell: Value) -> Value {
+    pub fn is_somewhere(self, cell: ValueId) -> ValueId {
         self.code.less(cell, self.layout.geometry.nowhere())
     }
 
     /// The cell with the lowest bit, or nowhere.
-    pub fn lowest(self, set: Set) -> Value {
+    pub fn lowest(self, set: Set) -> ValueId {
         let code = self.code;
         if let Some(cells) = self.members(set) {
             return self.lowest_above(&cells, code.value(-1));
@@ -205,7 +205,7 @@ impl Sets<'_> {
     }
 
     /// The cell with the highest bit of a narrow set, or nowhere.
-    pub fn highest(self, set: Set) -> Value {
+    pub fn highest(self, set: Set) -> ValueId {
         let code = self.code;
         let bit = set.limbs().iter().enumerate().fold(
             code.value(self.layout.geometry.nowhere()),
@@ -217,14 +217,14 @@ impl Sets<'_> {
     }
 
     /// The set without `lowest`, which must be its lowest cell.
-    pub fn without_lowest(self, set: Set, lowest: Value) -> Set {
+    pub fn without_lowest(self, set: Set, lowest: ValueId) -> Set {
         match set.limbs() {
             &[word] if !self.is_wide() => Set::from_iter([self.code.and(word, self.code.subtract(word, 1))]),
             _ => self.minus(set, self.single(lowest)),
         }
     }
 
-    pub fn single(self, cell: Value) -> Set {
+    pub fn single(self, cell: ValueId) -> Set {
         let code = self.code;
         let in_word =
             |word: usize| if word == 0 { code.less(cell, 64) } else { code.equal(code.shift_right(cell, 6), word) };
@@ -235,11 +235,11 @@ impl Sets<'_> {
         self.noted(set, Formula::Single(cell))
     }
 
-    pub fn has(self, set: Set, cell: Value) -> Value {
+    pub fn has(self, set: Set, cell: ValueId) -> ValueId {
         self.formula(set).map_or_else(|| self.words_have(set, cell), |formula| self.formula_has(&formula, cell))
     }
 
-    pub fn words_have(self, set: Set, cell: Value) -> Value {
+    pub fn words_have(self, set: Set, cell: ValueId) -> ValueId {
         let code = self.code;
         if let Some(bit) = code.constant(cell)
             && let Some(mask) = self.as_constant(set)
@@ -256,7 +256,7 @@ impl Sets<'_> {
     }
 
     /// A set that is known to lie on the board.
-    pub fn load(self, address: Value, offset: usize) -> Set {
+    pub fn load(self, address: ValueId, offset: usize) -> Set {
         match self.is_wide() {
             true => Set::from_iter([self.code.ordered(Op::WideLoad(offset), &[address], Known::ANY, true)]),
             false => (0..self.layout.geometry.words)
@@ -265,12 +265,12 @@ impl Sets<'_> {
         }
     }
 
-    fn stores(self, offset: usize, set: &Set) -> impl Iterator<Item = (Op, Value)> {
+    fn stores(self, offset: usize, set: &Set) -> impl Iterator<Item = (Op, ValueId)> {
         let op = move |word| if self.is_wide() { Op::WideStore(offset) } else { Op::Store(offset + word) };
         (0..).map(op).zip(set.limbs().iter().copied())
     }
 
-    pub fn store(self, address: Value, offset: usize, set: Set) {
+    pub fn store(self, address: ValueId, offset: usize, set: Set) {
         for (op, limb) in self.stores(offset, &set) {
             self.code.ordered(op, &[address, limb], Known::ANY, false);
         }
@@ -282,7 +282,7 @@ impl Sets<'_> {
     }
 
     /// The entry of a table of sets. The index is clamped wherever it is not known to lie within it.
-    pub fn look_up(self, table: &[Mask], index: Value) -> Set {
+    pub fn look_up(self, table: &[Mask], index: ValueId) -> Set {
         let index = self.code.clamp(index, 0, table.len() as i64 - 1);
         let (code, known, words) = (self.code, self.code.known(index), self.layout.geometry.words);
         let reachable = &table[known.least as usize..=known.most as usize];

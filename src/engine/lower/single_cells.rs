@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::layers::{Packing, TileCount, Tiles};
 use crate::bits::set_bits;
-use crate::engine::program::Value;
+use crate::engine::program::ValueId;
 use crate::ir::{DirectionId, LayerId};
 
 impl Lowerer<'_> {
@@ -17,7 +17,7 @@ impl Lowerer<'_> {
         set_bits(&self.layout.layers[layer.index()].open).next()
     }
 
-    pub(super) fn put_one(&mut self, layer: LayerId, colour: Value, cell: Value) {
+    pub(super) fn put_one(&mut self, layer: LayerId, colour: ValueId, cell: ValueId) {
         let (code, sets, tiles, palette) = (self.code, self.sets, self.tiles(layer), self.layout.palette(layer));
         let is_open = match palette.has_still_tiles() {
             true => sets.has(self.open_cells(layer), cell),
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
     }
 
     /// An exchange with the cell ahead, which must be empty. With no tile to move, a cell is exchanged with itself.
-    pub(super) fn shift_one(&mut self, layer: LayerId, cell: Value, direction: Value) {
+    pub(super) fn shift_one(&mut self, layer: LayerId, cell: ValueId, direction: ValueId) {
         let (code, sets, tiles) = (self.code, self.sets, self.tiles(layer));
         let known = code.known(direction);
         let merges: Vec<_> = (0..=known.most).map(|id| self.steps(DirectionId(id as u16)).merges.into()).collect();

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::sets::{Set, Sets};
 use crate::bits::{Mask, set_bits};
-use crate::engine::program::{Binary, BlockId, Value};
+use crate::engine::program::{Binary, BlockId, ValueId};
 
 /// Past this many cells and sets, a formula is slower to ask than the words are.
 const MOST_LEAVES: usize = 40;
@@ -17,7 +17,7 @@ const FEW_CELLS: usize = 4;
 /// How a set was made.
 pub(super) enum Formula {
     /// One cell, or nowhere.
-    Single(Value),
+    Single(ValueId),
     Words(Set),
     Binary(Binary, Rc<Formula>, Rc<Formula>),
 }
@@ -58,7 +58,7 @@ impl Sets<'_> {
         }
     }
 
-    pub fn formula_has(self, formula: &Formula, cell: Value) -> Value {
+    pub fn formula_has(self, formula: &Formula, cell: ValueId) -> ValueId {
         match formula {
             Formula::Single(own) => self.code.and(self.code.equal(*own, cell), self.is_somewhere(*own)),
             Formula::Words(set) => self.words_have(*set, cell),
@@ -67,7 +67,7 @@ impl Sets<'_> {
     }
 
     /// Cells outside which the set has none.
-    fn candidates(self, formula: &Formula) -> Option<Vec<Value>> {
+    fn candidates(self, formula: &Formula) -> Option<Vec<ValueId>> {
         match formula {
             Formula::Single(cell) => Some(vec![*cell]),
             Formula::Words(set) => {
@@ -88,26 +88,26 @@ impl Sets<'_> {
     }
 
     /// The cells that the set may have, each with the truth value that says whether it does. Two may be the same cell.
-    pub fn possible_cells(self, set: Set) -> Option<Vec<(Value, Value)>> {
+    pub fn possible_cells(self, set: Set) -> Option<Vec<(ValueId, ValueId)>> {
         let formula = self.formula(set)?;
         Some(self.candidates(&formula)?.into_iter().map(|cell| (cell, self.formula_has(&formula, cell))).collect())
     }
 
     /// The same, with nowhere for each that it lacks.
-    pub fn members(self, set: Set) -> Option<Vec<Value>> {
+    pub fn members(self, set: Set) -> Option<Vec<ValueId>> {
         let member = |(cell, is_member)| self.code.select(is_member, cell, self.layout.geometry.nowhere());
         Some(self.possible_cells(set)?.into_iter().map(member).collect())
     }
 
     /// The lowest of some cells that lies above `floor`, or nowhere.
-    pub fn lowest_above(self, cells: &[Value], floor: Value) -> Value {
+    pub fn lowest_above(self, cells: &[ValueId], floor: ValueId) -> ValueId {
         let (code, nowhere) = (self.code, self.code.value(self.layout.geometry.nowhere()));
         cells.iter().fold(nowhere, |lowest, &cell| code.min(lowest, code.select(code.less(floor, cell), cell, nowhere)))
     }
 
-    pub fn count_distinct(self, cells: &[(Value, Value)]) -> Value {
+    pub fn count_distinct(self, cells: &[(ValueId, ValueId)]) -> ValueId {
         let code = self.code;
-        let is_first = |(place, &(cell, is_member)): (usize, &(Value, Value))| {
+        let is_first = |(place, &(cell, is_member)): (usize, &(ValueId, ValueId))| {
             cells[..place]
                 .iter()
                 .fold(is_member, |first, earlier| code.and(first, code.not(code.equal(earlier.0, cell))))
@@ -116,13 +116,13 @@ impl Sets<'_> {
     }
 
     /// A constant and some cells, if the set is that constant less any of those cells.
-    pub fn constant_with_gaps(self, set: Set) -> Option<(Mask, Vec<Value>)> {
+    pub fn constant_with_gaps(self, set: Set) -> Option<(Mask, Vec<ValueId>)> {
         let mut gaps = Vec::new();
         Some((self.background(&*self.formula(set)?, false, &mut gaps)?, gaps))
     }
 
     /// The set without its single cells, each of which must be taken away and not added.
-    fn background(self, formula: &Formula, is_taken_away: bool, gaps: &mut Vec<Value>) -> Option<Mask> {
+    fn background(self, formula: &Formula, is_taken_away: bool, gaps: &mut Vec<ValueId>) -> Option<Mask> {
         match formula {
             Formula::Single(cell) => {
                 gaps.push(*cell);

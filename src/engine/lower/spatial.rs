@@ -7,23 +7,23 @@ use super::sets::Set;
 use super::symbol::{List, Symbol};
 use crate::bits::{self, Geometry, Groups, Kernel};
 use crate::engine::Optimisation;
-use crate::engine::program::{Known, Value};
+use crate::engine::program::{Known, ValueId};
 use crate::ir::{ColourId, DirectionId, FAR, LayerId, TileId, Type};
 use crate::reference::Grid;
 
 /// Where from, through what, and in which directions.
-pub(super) type FloodKey = (Set, Set, Vec<(Value, Value)>);
+pub(super) type FloodKey = (Set, Set, Vec<(ValueId, ValueId)>);
 
 /// Groups that a kernel has left in the frame.
 pub(super) struct Found {
-    pub start: Value,
-    pub end: Value,
+    pub start: ValueId,
+    pub end: ValueId,
     pub pitch: usize,
 }
 
 impl Lowerer<'_> {
     /// `from`, and all that repeated `step`s reach within `through`.
-    fn spread(&mut self, from: Set, through: Set, directions: &[(Value, Value)]) -> Set {
+    fn spread(&mut self, from: Set, through: Set, directions: &[(ValueId, ValueId)]) -> Set {
         let (sets, key) = (self.sets, (from, through, directions.to_vec()));
         if let Some(&(_, flooded)) = self.floods.get(&key).filter(|(block, _)| self.code.is_below(*block)) {
             return flooded;
@@ -46,12 +46,12 @@ impl Lowerer<'_> {
         self.spread(from, through, &self.listed(directions))
     }
 
-    pub(super) fn ray(&mut self, from: Set, direction: Value, through: Set) -> Set {
+    pub(super) fn ray(&mut self, from: Set, direction: ValueId, through: Set) -> Set {
         let first = self.sets.and(self.next(from, direction), through);
         self.spread(first, through, &[(direction, self.code.value(true))])
     }
 
-    pub(super) fn slide(&mut self, from: Value, direction: Value, through: Set) -> Value {
+    pub(super) fn slide(&mut self, from: ValueId, direction: ValueId, through: Set) -> ValueId {
         if let Some(end) = self.slide_among_pieces(from, direction, through) {
             return end;
         }
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         self.take(slot).word()
     }
 
-    pub(super) fn distance(&mut self, from: Set, to: Set, through: Set, directions: &List) -> Value {
+    pub(super) fn distance(&mut self, from: Set, to: Set, through: Set, directions: &List) -> ValueId {
         let (code, sets, directions) = (self.code, self.sets, self.listed(directions));
         let (slot, steps) = (self.temporary(Symbol::Set(from), &Type::Set), self.counter(code.value(0), 0, FAR));
         self.repeat(&[slot, steps], |this, done| {
@@ -125,7 +125,7 @@ impl Lowerer<'_> {
     }
 
     /// Each direction that the list may hold, and whether it does.
-    fn possible_directions(&self, directions: &List) -> BTreeMap<DirectionId, Value> {
+    fn possible_directions(&self, directions: &List) -> BTreeMap<DirectionId, ValueId> {
         let (code, mut possible) = (self.code, BTreeMap::new());
         for (direction, is_listed) in self.listed(directions) {
             for id in code.known(direction).least..=code.known(direction).most {
@@ -138,7 +138,7 @@ impl Lowerer<'_> {
     }
 
     /// The set after `step` has been applied so many times. It must only grow or only shrink.
-    fn iterated(&mut self, set: Set, times: Value, step: impl Fn(&Self, Set) -> Set) -> Set {
+    fn iterated(&mut self, set: Set, times: ValueId, step: impl Fn(&Self, Set) -> Set) -> Set {
         const MOST_WRITTEN_OUT: i64 = 16;
         let code = self.code;
         if let Some(times @ ..=MOST_WRITTEN_OUT) = code.constant(times) {
@@ -153,7 +153,7 @@ impl Lowerer<'_> {
         self.take(slot).set()
     }
 
-    pub(super) fn runs(&mut self, tile: TileId, length: Value, directions: &List) -> Set {
+    pub(super) fn runs(&mut self, tile: TileId, length: ValueId, directions: &List) -> Set {
         let (code, sets, cells, planes) = (self.code, self.sets, self.tile_cells(tile), self.telling_planes(tile));
         let mut lines = sets.nothing();
         for (direction, is_held) in self.possible_directions(directions) {
@@ -214,7 +214,7 @@ impl Lowerer<'_> {
         Found { start, end: code.add(start, code.multiply(count, pitch * 8)), pitch }
     }
 
-    pub(super) fn clusters(&mut self, tile: TileId, least: Value, directions: &List) -> Set {
+    pub(super) fn clusters(&mut self, tile: TileId, least: ValueId, directions: &List) -> Set {
         let (code, sets, cells, planes) = (self.code, self.sets, self.tile_cells(tile), self.telling_planes(tile));
         if code.constant(least) == Some(2) {
             let (geometry, links) = (self.layout.geometry, self.links(cells, &planes, directions));
@@ -246,7 +246,7 @@ impl Lowerer<'_> {
     }
 
     /// Stores a word or a set, and returns how many words it took.
-    pub(super) fn store_symbol(&self, address: Value, offset: usize, symbol: &Symbol) -> usize {
+    pub(super) fn store_symbol(&self, address: ValueId, offset: usize, symbol: &Symbol) -> usize {
         if let Symbol::Set(set) = symbol {
             self.sets.store(address, offset, *set);
             return self.layout.geometry.words;
@@ -255,21 +255,21 @@ impl Lowerer<'_> {
         1
     }
 
-    pub(super) fn first(&self, set: Set) -> Value {
+    pub(super) fn first(&self, set: Set) -> ValueId {
         match !self.layout.geometry.is_in_reading_order() {
             true => self.call_geometric(bits::FIRST, false, &[Symbol::Set(set)]).word(),
             false => self.sets.lowest(set),
         }
     }
 
-    pub(super) fn last(&self, set: Set) -> Value {
+    pub(super) fn last(&self, set: Set) -> ValueId {
         match !self.layout.geometry.is_in_reading_order() || self.layout.geometry.is_wide() {
             true => self.call_geometric(bits::LAST, false, &[Symbol::Set(set)]).word(),
             false => self.sets.highest(set),
         }
     }
 
-    pub(super) fn translate(&self, set: Set, down: Value, right: Value) -> Set {
+    pub(super) fn translate(&self, set: Set, down: ValueId, right: ValueId) -> Set {
         if let Some((down, right)) = self.code.constant(down).zip(self.code.constant(right)) {
             return self.translated(set, down, right);
         }
@@ -281,7 +281,7 @@ impl Lowerer<'_> {
     }
 
     /// On a board of one word, dropping the cells that would leave the rectangle makes the move a rotation.
-    fn translated_word(&self, set: Set, down: Value, right: Value) -> Set {
+    fn translated_word(&self, set: Set, down: ValueId, right: ValueId) -> Set {
         let (code, sets, geometry) = (self.code, self.sets, self.layout.geometry);
         let (mut staying, mut distance) = (set, code.value(0));
         for (by, length, (rows, columns)) in

@@ -5,7 +5,7 @@ use super::control::{Label, Slot};
 use super::generators::Needs;
 use super::small_groups::GroupUse;
 use super::symbol::{List, Symbol};
-use crate::engine::program::Value;
+use crate::engine::program::ValueId;
 use crate::ir::{
     Builtin, Generator, LayerId, LocalId, MAX_INT, MAX_ROUNDS, Objective, Part, Resource, Statement, StatementKind,
     VariableId,
@@ -173,7 +173,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Whether the layers and the variables are as in `other`.
-    pub(super) fn same_state(&self, other: &super::control::Env) -> Value {
+    pub(super) fn same_state(&self, other: &super::control::Env) -> ValueId {
         let state = other.iter().filter(|(slot, _)| matches!(slot, Slot::Layer(_) | Slot::Variable(_)));
         state.fold(self.code.value(true), |same, (slot, symbol)| {
             self.code.and(same, self.equal(&self.env[slot], symbol))

@@ -7,7 +7,7 @@ use super::Lowerer;
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::bits::Mask;
-use crate::engine::program::Value;
+use crate::engine::program::ValueId;
 use crate::ir::{DirectionId, Type};
 use crate::reference::Cell;
 
@@ -67,7 +67,7 @@ impl Lowerer<'_> {
     /// Lowers `case` for each direction that the value can be.
     pub(super) fn by_direction(
         &mut self,
-        direction: Value,
+        direction: ValueId,
         ty: &Type,
         mut case: impl FnMut(&mut Self, DirectionId) -> Symbol,
     ) -> Symbol {
@@ -90,7 +90,7 @@ impl Lowerer<'_> {
         self.take(result)
     }
 
-    fn stepped(&mut self, set: Set, direction: Value, shifts: fn(&DirectionShifts) -> &Shifts) -> Set {
+    fn stepped(&mut self, set: Set, direction: ValueId, shifts: fn(&DirectionShifts) -> &Shifts) -> Set {
         let moved = self.by_direction(direction, &Type::Set, |this, direction| {
             let steps = this.steps(direction);
             Symbol::Set(this.apply_shifts(set, shifts(&steps)))
@@ -98,18 +98,18 @@ impl Lowerer<'_> {
         moved.set()
     }
 
-    pub(super) fn next(&mut self, set: Set, direction: Value) -> Set {
+    pub(super) fn next(&mut self, set: Set, direction: ValueId) -> Set {
         match self.sets.members(set).as_deref() {
             Some(&[cell]) => self.sets.single(self.step(cell, direction)),
             _ => self.stepped(set, direction, |steps| &steps.forward),
         }
     }
 
-    pub(super) fn back(&mut self, set: Set, direction: Value) -> Set {
+    pub(super) fn back(&mut self, set: Set, direction: ValueId) -> Set {
         self.stepped(set, direction, |steps| &steps.backward)
     }
 
-    pub(super) fn neighbours(&mut self, set: Set, directions: &[(Value, Value)]) -> Set {
+    pub(super) fn neighbours(&mut self, set: Set, directions: &[(ValueId, ValueId)]) -> Set {
         let sets = self.sets;
         sets.union(
             directions
@@ -121,10 +121,10 @@ impl Lowerer<'_> {
     /// The cell that `to` gives for a cell and a direction.
     pub(super) fn step_by_table(
         &mut self,
-        cell: Value,
-        direction: Value,
+        cell: ValueId,
+        direction: ValueId,
         to: impl Fn(Cell, DirectionId) -> Option<Cell>,
-    ) -> Value {
+    ) -> ValueId {
         let (code, geometry, known) = (self.code, self.layout.geometry, self.code.known(direction));
         let mut table = Vec::new();
         for id in known.least..=known.most {
@@ -138,12 +138,12 @@ impl Lowerer<'_> {
         )
     }
 
-    pub(super) fn step(&mut self, cell: Value, direction: Value) -> Value {
+    pub(super) fn step(&mut self, cell: ValueId, direction: ValueId) -> ValueId {
         let game = self.game;
         self.step_by_table(cell, direction, |cell, direction| game.step(cell, direction))
     }
 
-    pub(super) fn wrap(&mut self, cell: Value, direction: Value) -> Value {
+    pub(super) fn wrap(&mut self, cell: ValueId, direction: ValueId) -> ValueId {
         let (game, rows, columns) = (self.game, self.game.rows as i64, self.game.columns as i64);
         self.step_by_table(cell, direction, |cell, direction| match DirectionId::BUILT_IN.get(direction.index()) {
             Some((_, down, right)) => {

@@ -7,12 +7,12 @@ use super::sets::Set;
 use super::symbol::Symbol;
 use crate::engine::Optimisation;
 use crate::engine::cell_sum::CellSum;
-use crate::engine::program::{Known, Value};
+use crate::engine::program::{Known, ValueId};
 use crate::ir::{Aggregate, Fold};
 
 impl<'a> Lowerer<'a> {
     /// The fold's value, if the state keeps it or its terms can come from a table.
-    pub(super) fn cell_sum(&mut self, fold: &'a Aggregate) -> Option<Value> {
+    pub(super) fn cell_sum(&mut self, fold: &'a Aggregate) -> Option<ValueId> {
         let (code, layout, layer) = (self.code, self.layout, CellSum::layer_of(self.analysis, fold)?);
         let tiles = self.tiles(layer);
         let mut kept = layout.sums.iter().enumerate();
@@ -32,7 +32,7 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    pub(super) fn add_up(&mut self, cell_sum: &CellSum, tiles: &Tiles) -> Value {
+    pub(super) fn add_up(&mut self, cell_sum: &CellSum, tiles: &Tiles) -> ValueId {
         let (code, planes) = (self.code, self.layout.palette(tiles.layer).planes);
         let needs_tile = cell_sum.terms.iter().step_by(1 << planes).all(|&term| term == 0);
         let cells = if needs_tile { self.occupied(tiles) } else { self.sets.board() };
@@ -60,7 +60,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The term of a sum for a cell that holds this code. The terms of one cell share most of their address.
-    pub(super) fn term(&self, cell_sum: &CellSum, cell: Value, colour: Value) -> Value {
+    pub(super) fn term(&self, cell_sum: &CellSum, cell: ValueId, colour: ValueId) -> ValueId {
         let (code, planes) = (self.code, self.layout.palette(cell_sum.layer).planes);
         let (cell, colour) =
             (code.clamp(cell, 0, self.layout.geometry.nowhere() as i64), code.clamp(colour, 0, (1 << planes) - 1));
@@ -70,7 +70,7 @@ impl<'a> Lowerer<'a> {
         code.read(code.add(row, code.shift_left(colour, 3)), 0, known)
     }
 
-    fn term_in(&self, cell_sum: &CellSum, tiles: &Tiles, cell: Value) -> Value {
+    fn term_in(&self, cell_sum: &CellSum, tiles: &Tiles, cell: ValueId) -> ValueId {
         self.term(cell_sum, cell, self.plane_code(tiles, cell))
     }
 
@@ -79,9 +79,9 @@ impl<'a> Lowerer<'a> {
         &mut self,
         cell_sum: &CellSum,
         cells: Set,
-        start: Value,
-        term: impl Fn(&Self, Value) -> Value,
-    ) -> Value {
+        start: ValueId,
+        term: impl Fn(&Self, ValueId) -> ValueId,
+    ) -> ValueId {
         let (code, total) = (self.code, self.counter(start, i64::MIN, i64::MAX));
         self.each_cell(cells, &[total], |this, cell, _| {
             let term = term(this, cell);
@@ -93,7 +93,7 @@ impl<'a> Lowerer<'a> {
 
 impl Tiles {
     /// The sum with this index in the layout, if it is up to date.
-    pub(super) fn sum(&self, index: usize) -> Option<Value> {
+    pub(super) fn sum(&self, index: usize) -> Option<ValueId> {
         self.sums.iter().find(|kept| kept.0 == index).map(|kept| kept.1)
     }
 }

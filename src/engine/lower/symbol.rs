@@ -6,14 +6,14 @@ use std::sync::Arc;
 use super::Lowerer;
 use super::layers::{Packing, Tiles};
 use super::sets::Set;
-use crate::engine::program::Value;
+use crate::engine::program::ValueId;
 use crate::ir::Type;
 use crate::reference::{self, Grid};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Symbol {
     /// An integer, a truth value, a cell's bit, a direction's id or a colour's code.
-    Word(Value),
+    Word(ValueId),
     Set(Set),
     List(List),
     Layer(Tiles),
@@ -25,13 +25,13 @@ pub(super) enum Symbol {
 /// The items are values like any others, so there are as many as the list could hold.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct List {
-    pub length: Value,
+    pub length: ValueId,
     pub items: Rc<[Symbol]>,
     pub item: Type,
 }
 
 impl Symbol {
-    pub fn word(&self) -> Value {
+    pub fn word(&self) -> ValueId {
         match self {
             Self::Word(word) => *word,
             _ => unreachable!("the checker gave {self:?} a word's type"),
@@ -53,7 +53,7 @@ impl Symbol {
     }
 
     /// The values of a word or a set.
-    pub fn words(&self) -> &[Value] {
+    pub fn words(&self) -> &[ValueId] {
         match self {
             Self::Word(word) => std::slice::from_ref(word),
             Self::Set(set) => set.limbs(),
@@ -104,14 +104,14 @@ impl Lowerer<'_> {
     }
 
     /// For words and sets.
-    pub(super) fn select(&self, condition: Value, yes: &Symbol, no: &Symbol) -> Symbol {
+    pub(super) fn select(&self, condition: ValueId, yes: &Symbol, no: &Symbol) -> Symbol {
         match (yes, no) {
             (Symbol::Set(yes), Symbol::Set(no)) => Symbol::Set(self.sets.select(condition, *yes, *no)),
             _ => Symbol::Word(self.code.select(condition, yes.word(), no.word())),
         }
     }
 
-    pub(super) fn equal(&self, a: &Symbol, b: &Symbol) -> Value {
+    pub(super) fn equal(&self, a: &Symbol, b: &Symbol) -> ValueId {
         let (code, sets) = (self.code, self.sets);
         match (a, b) {
             _ if a == b => code.value(true),
@@ -128,7 +128,7 @@ impl Lowerer<'_> {
     }
 
     /// The values of a symbol, in a form that any other of its type can take too. A list gets `capacity` items.
-    pub(super) fn flatten(&self, symbol: &Symbol, capacity: usize) -> Vec<Value> {
+    pub(super) fn flatten(&self, symbol: &Symbol, capacity: usize) -> Vec<ValueId> {
         match symbol {
             Symbol::List(list) => {
                 let blank = self.blank(&list.item);
@@ -142,9 +142,9 @@ impl Lowerer<'_> {
     }
 
     /// The reverse of [`flatten`](Self::flatten), for a symbol like `model`.
-    pub(super) fn unflatten(&self, model: &Symbol, values: &[Value]) -> Symbol {
+    pub(super) fn unflatten(&self, model: &Symbol, values: &[ValueId]) -> Symbol {
         let limbs = self.sets.nothing().limbs().len();
-        let set = |limbs: &[Value]| limbs.iter().copied().collect::<Set>();
+        let set = |limbs: &[ValueId]| limbs.iter().copied().collect::<Set>();
         match model {
             Symbol::Word(_) => Symbol::Word(values[0]),
             Symbol::Set(_) => Symbol::Set(set(values)),

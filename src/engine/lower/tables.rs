@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Lowerer;
 use super::symbol::Symbol;
 use crate::engine::Optimisation;
-use crate::engine::program::{Known, Value};
+use crate::engine::program::{Known, ValueId};
 use crate::ir::{Expr, LocalId, Type};
 use crate::reference::{self, Cell};
 
@@ -26,7 +26,7 @@ impl Lowerer<'_> {
     }
 
     /// The entry of a table. The index is clamped wherever it is not known to lie within it.
-    pub(super) fn look_up(&self, table: &[i64], index: Value) -> Value {
+    pub(super) fn look_up(&self, table: &[i64], index: ValueId) -> ValueId {
         let index = self.code.clamp(index, 0, table.len() as i64 - 1);
         let (code, known) = (self.code, self.code.known(index));
         let entries =

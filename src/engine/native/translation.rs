@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{self, AbiParam, BlockArg, InstBuilder, MemFlagsData,
 use cranelift_codegen::isa::CallConv;
 
 use super::wide::{VECTOR, WideSets};
-use crate::engine::program::{Binary, BlockId, End, Op, Program, RunEnd, Value};
+use crate::engine::program::{Binary, BlockId, End, Op, Program, RunEnd, ValueId};
 
 /// Larger programs take so long to compile that a time limit would be overrun.
 const MOST_VALUES: usize = 40_000;
@@ -15,13 +15,13 @@ const MOST_VALUES: usize = 40_000;
 /// Why the program is better left to the interpreter, if it is.
 pub(super) fn obstacle(program: &Program) -> Option<&'static str> {
     let values = program.order.iter().flat_map(|block| &program.blocks[block.index()].body);
-    let weight = |value: &Value| if is_on_sets(program, *value) { program.wide_words / 2 } else { 1 };
+    let weight = |value: &ValueId| if is_on_sets(program, *value) { program.wide_words / 2 } else { 1 };
     let size: usize = values.map(weight).sum();
     (size > MOST_VALUES).then_some("the script would take too long to compile")
 }
 
 /// Whether an operation takes or makes a set of a wide board.
-fn is_on_sets(program: &Program, value: Value) -> bool {
+fn is_on_sets(program: &Program, value: ValueId) -> bool {
     program.values[value.index()].operands.iter().chain([&value]).any(|value| program.values[value.index()].wide)
 }
 
@@ -79,12 +79,12 @@ struct Translator<'a> {
 }
 
 impl Translator<'_> {
-    fn value(&self, value: Value) -> ir::Value {
+    fn value(&self, value: ValueId) -> ir::Value {
         self.values[value.index()].expect("a value is defined before it is used")
     }
 
     /// A word, or the vectors of a set.
-    fn parts(&self, value: Value) -> Vec<ir::Value> {
+    fn parts(&self, value: ValueId) -> Vec<ir::Value> {
         if self.program.values[value.index()].wide {
             self.sets.vectors(value).to_vec()
         } else {
@@ -92,7 +92,7 @@ impl Translator<'_> {
         }
     }
 
-    fn add_parameter(&mut self, block: ir::Block, parameter: Value) {
+    fn add_parameter(&mut self, block: ir::Block, parameter: ValueId) {
         let mut add = |ty| self.cursor.func.dfg.append_block_param(block, ty);
         if self.program.values[parameter.index()].wide {
             let vectors = (0..self.sets.vectors_in_a_set()).map(|_| add(VECTOR)).collect();
@@ -102,7 +102,7 @@ impl Translator<'_> {
         }
     }
 
-    fn define(&mut self, value: Value) -> Option<ir::Value> {
+    fn define(&mut self, value: ValueId) -> Option<ir::Value> {
         let definition = &self.program.values[value.index()];
         let words = definition.operands.iter().filter(|operand| !self.program.values[operand.index()].wide);
         let operands: Vec<_> = words.map(|&operand| self.value(operand)).collect();

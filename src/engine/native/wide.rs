@@ -9,16 +9,16 @@ use cranelift_codegen::ir::types::{I8X16, I64, I64X2};
 use cranelift_codegen::ir::{self, Endianness, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind};
 
 use crate::bits::low_bits;
-use crate::engine::program::{Binary, Op, Program, Value};
+use crate::engine::program::{Binary, Op, Program, ValueId};
 
 pub(super) const VECTOR: ir::Type = I64X2;
 const VECTOR_BYTES: i32 = 16;
 
 pub(super) struct WideSets<'a> {
     program: &'a Program,
-    vectors: HashMap<Value, Vec<ir::Value>>,
+    vectors: HashMap<ValueId, Vec<ir::Value>>,
     /// The sets that are asked for one cell have a copy in memory.
-    copies: HashMap<Value, StackSlot>,
+    copies: HashMap<ValueId, StackSlot>,
 }
 
 impl<'a> WideSets<'a> {
@@ -38,11 +38,11 @@ impl<'a> WideSets<'a> {
         self.program.wide_words / 2
     }
 
-    pub fn vectors(&self, set: Value) -> &[ir::Value] {
+    pub fn vectors(&self, set: ValueId) -> &[ir::Value] {
         &self.vectors[&set]
     }
 
-    pub fn bind(&mut self, cursor: &mut FuncCursor, set: Value, vectors: Vec<ir::Value>) {
+    pub fn bind(&mut self, cursor: &mut FuncCursor, set: ValueId, vectors: Vec<ir::Value>) {
         if let Some(&slot) = self.copies.get(&set) {
             let address = cursor.ins().stack_addr(I64, slot, 0);
             store(cursor, &vectors, address, 0);
@@ -52,7 +52,7 @@ impl<'a> WideSets<'a> {
 
     /// Translates an operation that takes or makes a set, given those of its operands that are words. Gives the result
     /// if that is a word.
-    pub fn define(&mut self, cursor: &mut FuncCursor, value: Value, words: &[ir::Value]) -> Option<ir::Value> {
+    pub fn define(&mut self, cursor: &mut FuncCursor, value: ValueId, words: &[ir::Value]) -> Option<ir::Value> {
         let definition = &self.program.values[value.index()];
         let (set, places) = (|operand: usize| self.vectors(definition.operands[operand]), 0..self.vectors_in_a_set());
         let vectors = match (&definition.op, words) {
@@ -84,11 +84,11 @@ impl<'a> WideSets<'a> {
         None
     }
 
-    fn constant_words(&self, set: Value) -> Option<&'a [u64]> {
+    fn constant_words(&self, set: ValueId) -> Option<&'a [u64]> {
         if let Op::WideConstant(words) = &self.program.values[set.index()].op { Some(words) } else { None }
     }
 
-    fn has(&self, cursor: &mut FuncCursor, set: Value, cell: ir::Value) -> ir::Value {
+    fn has(&self, cursor: &mut FuncCursor, set: ValueId, cell: ir::Value) -> ir::Value {
         // A constant's words live as long as the program.
         let first = match self.constant_words(set) {
             Some(words) => cursor.ins().iconst(I64, words.as_ptr().expose_provenance() as i64),

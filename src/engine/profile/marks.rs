@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::engine::cliff::Cliff;
-use crate::engine::program::{Definition, Op, Program, SiteId, Value};
+use crate::engine::program::{Definition, Op, Program, SiteId, ValueId};
 use crate::ir::{HintId, Script};
 
 /// What a thread is doing, in a word that one instruction can store.
@@ -66,8 +66,8 @@ pub(super) fn marked(program: &Program, script: &Script) -> Program {
         written.map_or(Mark::EXPANDING, |span| Mark::new(lines.start(span), hint.map(|hint| HintId(hint as u32))))
     };
     let mut copy = program.clone();
-    let mut define = |body: &mut Vec<Value>, op, operands: &[Value]| {
-        let value = Value(copy.values.len() as u32);
+    let mut define = |body: &mut Vec<ValueId>, op, operands: &[ValueId]| {
+        let value = ValueId(copy.values.len() as u32);
         copy.values.push(Definition { op, operands: operands.to_vec(), wide: false, site: SiteId::default() });
         body.push(value);
         value
@@ -75,7 +75,7 @@ pub(super) fn marked(program: &Program, script: &Script) -> Program {
     let mut body = Vec::new();
     let frame = define(&mut body, Op::Frame, &[]);
     let address = define(&mut body, Op::Read(program.frame_words), &[frame]);
-    let mut store = |body: &mut Vec<Value>, mark: Mark| {
+    let mut store = |body: &mut Vec<ValueId>, mark: Mark| {
         let word = define(body, Op::Constant(mark.0), &[]);
         define(body, Op::Store(0), &[address, word]);
     };

@@ -12,7 +12,6 @@ use super::Engine;
 use super::cliff::CliffSite;
 use super::compiled::{CompiledModel, Routine};
 use super::reference_model::ReferenceModel;
-use crate::ir::HintKind;
 use crate::model::threads::lock;
 use crate::model::{Cost, Expansion, Halt, Model, Nodes, Purpose, Request, Stop};
 use marks::LineStarts;
@@ -64,7 +63,7 @@ impl Sampler {
             }
         }
         // Symmetries work together, so the first stands for them all.
-        let symmetry = script.select(&shape.hints).iter().find(|(_, hint)| hint.kind() == HintKind::Symmetry);
+        let symmetry = script.select(&shape.hints).symmetries().next();
         let reducing = symmetry.map_or(Mark::SEARCHING, |(id, hint)| Mark::new(lines.start(hint.span), Some(id)));
         self.set(Mark::SEARCHING);
         Box::new(SampledModel { model, sampler: self, expanding, reducing })

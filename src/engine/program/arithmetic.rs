@@ -1,6 +1,6 @@
 //! Word operations, folded and simplified by what is known of their operands.
 
-use super::{Binary, Builder, Op, Value};
+use super::{Binary, Builder, Op, ValueId};
 use crate::bits::low_bits;
 
 /// What is known of a word: its range as a signed number, and the bits that may be set.
@@ -84,11 +84,11 @@ impl Known {
 
 /// A value, or a number to be made one.
 pub(in crate::engine) trait Operand: Copy {
-    fn value(self, code: &Builder) -> Value;
+    fn value(self, code: &Builder) -> ValueId;
 }
 
-impl Operand for Value {
-    fn value(self, _: &Builder) -> Value {
+impl Operand for ValueId {
+    fn value(self, _: &Builder) -> ValueId {
         self
     }
 }
@@ -96,7 +96,7 @@ impl Operand for Value {
 macro_rules! number_operands {
     ($($number:ty),*) => {$(
         impl Operand for $number {
-            fn value(self, code: &Builder) -> Value {
+            fn value(self, code: &Builder) -> ValueId {
                 code.pure(Op::Constant(self as u64), &[], Known::range(self as i64, self as i64), false)
             }
         }
@@ -106,7 +106,7 @@ number_operands!(bool, i32, i64, u64, usize);
 
 macro_rules! binary_methods {
     ($($method:ident $op:ident),*) => {$(
-        pub fn $method(&self, a: impl Operand, b: impl Operand) -> Value {
+        pub fn $method(&self, a: impl Operand, b: impl Operand) -> ValueId {
             self.binary(Binary::$op, a.value(self), b.value(self))
         }
     )*};
@@ -118,35 +118,35 @@ impl Builder {
         shift_left ShiftLeft, shift_right ShiftRight, equal Equal, less Less, min Min, max Max
     );
 
-    pub fn value(&self, operand: impl Operand) -> Value {
+    pub fn value(&self, operand: impl Operand) -> ValueId {
         operand.value(self)
     }
 
-    pub fn constant(&self, value: Value) -> Option<i64> {
+    pub fn constant(&self, value: ValueId) -> Option<i64> {
         self.known(value).constant()
     }
 
-    pub fn not(&self, truth: Value) -> Value {
+    pub fn not(&self, truth: ValueId) -> ValueId {
         match self.without_negation(truth) {
             (plain, true) => plain,
             (plain, false) => self.xor(plain, 1),
         }
     }
 
-    pub fn is_nonzero(&self, word: Value) -> Value {
+    pub fn is_nonzero(&self, word: ValueId) -> ValueId {
         if self.known(word).ones <= 1 { word } else { self.not(self.equal(word, 0)) }
     }
 
-    pub fn is_outside(&self, value: Value, least: i64, most: impl Operand) -> Value {
+    pub fn is_outside(&self, value: ValueId, least: i64, most: impl Operand) -> ValueId {
         self.or(self.less(value, least), self.less(most, value))
     }
 
-    pub fn clamp(&self, value: Value, least: i64, most: i64) -> Value {
+    pub fn clamp(&self, value: ValueId, least: i64, most: i64) -> ValueId {
         self.min(self.max(value, least), most)
     }
 
     /// The truth value that this one is or negates, and whether it negates it.
-    pub(super) fn without_negation(&self, truth: Value) -> (Value, bool) {
+    pub(super) fn without_negation(&self, truth: ValueId) -> (ValueId, bool) {
         match self.with_constant(Binary::Xor, truth) {
             Some((plain, 1)) => (self.decided(plain), true),
             _ => (self.decided(truth), false),
@@ -154,13 +154,13 @@ impl Builder {
     }
 
     /// The operands, if `value` is this operation with a constant on the right.
-    pub fn with_constant(&self, op: Binary, value: Value) -> Option<(Value, i64)> {
+    pub fn with_constant(&self, op: Binary, value: ValueId) -> Option<(ValueId, i64)> {
         let definition = self.definition(value);
         (definition.op == Op::Binary(op))
             .then(|| Some((definition.operands[0], self.constant(definition.operands[1])?)))?
     }
 
-    pub fn binary(&self, op: Binary, a: Value, b: Value) -> Value {
+    pub fn binary(&self, op: Binary, a: ValueId, b: ValueId) -> ValueId {
         use Binary::{
             Add, And, AndNot, Equal, Less, Max, Min, Multiply, Or, Quotient, ShiftLeft, ShiftRight, Subtract, Xor,
         };
@@ -204,7 +204,7 @@ impl Builder {
         self.pure(Op::Binary(op), &[a, b], Known::after(op, left, right), false)
     }
 
-    pub fn select(&self, condition: Value, yes: impl Operand, no: impl Operand) -> Value {
+    pub fn select(&self, condition: ValueId, yes: impl Operand, no: impl Operand) -> ValueId {
         let (condition, negated) = self.without_negation(condition);
         let (yes, no) = if negated { (no.value(self), yes.value(self)) } else { (yes.value(self), no.value(self)) };
         let known = self.known(yes).either(self.known(no));
@@ -220,7 +220,7 @@ impl Builder {
     }
 
     /// The value, which the code above has made sure lies in this range.
-    pub fn assume(&self, value: Value, least: i64, most: i64) -> Value {
+    pub fn assume(&self, value: ValueId, least: i64, most: i64) -> ValueId {
         let known = self.known(value);
         let (least, most) = (least.max(known.least), most.min(known.most));
         match (least, most) == (known.least, known.most) {
@@ -230,19 +230,19 @@ impl Builder {
         }
     }
 
-    pub fn count_ones(&self, word: Value) -> Value {
+    pub fn count_ones(&self, word: ValueId) -> ValueId {
         self.count(Op::CountOnes, word, u64::count_ones, self.known(word).ones.count_ones())
     }
 
-    pub fn trailing_zeros(&self, word: Value) -> Value {
+    pub fn trailing_zeros(&self, word: ValueId) -> ValueId {
         self.count(Op::TrailingZeros, word, u64::trailing_zeros, 64)
     }
 
-    pub fn leading_zeros(&self, word: Value) -> Value {
+    pub fn leading_zeros(&self, word: ValueId) -> ValueId {
         self.count(Op::LeadingZeros, word, u64::leading_zeros, 64)
     }
 
-    fn count(&self, op: Op, word: Value, fold: fn(u64) -> u32, most: u32) -> Value {
+    fn count(&self, op: Op, word: ValueId, fold: fn(u64) -> u32, most: u32) -> ValueId {
         match self.constant(word) {
             Some(word) => self.value(fold(word as u64) as usize),
             None => self.pure(op, &[word], Known::up_to(most as usize), false),

@@ -7,7 +7,7 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use super::provenance::SiteGuard;
-use super::{Binary, Block, BlockId, Definition, End, Known, Op, Program, Provenance, RunEnd, Value, cleanup};
+use super::{Binary, Block, BlockId, Definition, End, Known, Op, Program, Provenance, RunEnd, ValueId, cleanup};
 use crate::bits::Kernel;
 use crate::diagnostic::Span;
 use crate::engine::cliff::{Cliff, CliffSite, Penalty};
@@ -34,9 +34,9 @@ struct Draft {
     path: Vec<BlockId>,
     /// The block before each open loop, outermost first.
     preheaders: Vec<BlockId>,
-    numbered: HashMap<(Op, Vec<Value>), Value>,
+    numbered: HashMap<(Op, Vec<ValueId>), ValueId>,
     /// Conditions that were branched on, and the blocks below which each is false and true.
-    decided: HashMap<Value, [BlockId; 2]>,
+    decided: HashMap<ValueId, [BlockId; 2]>,
     tables: HashSet<Arc<Vec<u64>>>,
     regions: Vec<Range<usize>>,
     frame_words: usize,
@@ -78,8 +78,8 @@ impl Draft {
         self.path.extend(missing.into_iter().rev());
     }
 
-    fn define(&mut self, definition: Definition, known: Known, home: BlockId) -> Value {
-        let value = Value(self.values.len() as u32);
+    fn define(&mut self, definition: Definition, known: Known, home: BlockId) -> ValueId {
+        let value = ValueId(self.values.len() as u32);
         let block = &mut self.blocks[home.index()];
         if definition.op == Op::Parameter { &mut block.parameters } else { &mut block.body }.push(value);
         self.values.push(definition);
@@ -89,7 +89,7 @@ impl Draft {
     }
 
     /// The outermost place in which all the operands are defined.
-    fn hoisted(&self, operands: &[Value]) -> BlockId {
+    fn hoisted(&self, operands: &[ValueId]) -> BlockId {
         let depth = |block: BlockId| self.places[block.index()].depth;
         let needed = operands.iter().map(|operand| depth(self.homes[operand.index()])).max().unwrap_or(0);
         let fits = |block: &&BlockId| self.dominates(**block) && depth(**block) >= needed;
@@ -131,7 +131,7 @@ impl Builder {
     }
 
     /// Declines the state where the condition holds, for a reason that is no error.
-    pub fn decline_for(&self, cliff: Cliff, condition: Value) {
+    pub fn decline_for(&self, cliff: Cliff, condition: ValueId) {
         if let Some(block) = self.fork(condition) {
             self.end(block, End::Return(RunEnd::Declined));
             self.record(cliff, if self.is_reachable() { Penalty::MayDecline } else { Penalty::Declines }, block);
@@ -152,16 +152,16 @@ impl Builder {
         self.draft.borrow().values.len()
     }
 
-    pub fn known(&self, value: Value) -> Known {
+    pub fn known(&self, value: ValueId) -> Known {
         self.draft.borrow().known[value.index()]
     }
 
-    pub fn definition(&self, value: Value) -> Definition {
+    pub fn definition(&self, value: ValueId) -> Definition {
         self.draft.borrow().values[value.index()].clone()
     }
 
     /// An operation with no effect. `known` must hold wherever its operands are defined.
-    pub fn pure(&self, op: Op, operands: &[Value], known: Known, wide: bool) -> Value {
+    pub fn pure(&self, op: Op, operands: &[ValueId], known: Known, wide: bool) -> ValueId {
         if let (Some(constant), false) = (known.constant(), matches!(op, Op::Constant(_))) {
             return self.value(constant);
         }
@@ -185,7 +185,7 @@ impl Builder {
     }
 
     /// The value, or the constant that a branch above has shown it to be.
-    pub(super) fn decided(&self, value: Value) -> Value {
+    pub(super) fn decided(&self, value: ValueId) -> ValueId {
         let truth = {
             let draft = self.draft.borrow();
             draft.decided.get(&value).and_then(|sides| sides.iter().position(|&side| draft.dominates(side)))
@@ -194,38 +194,38 @@ impl Builder {
     }
 
     /// An operation that keeps its place among the others of its kind.
-    pub fn ordered(&self, op: Op, operands: &[Value], known: Known, wide: bool) -> Value {
+    pub fn ordered(&self, op: Op, operands: &[ValueId], known: Known, wide: bool) -> ValueId {
         let mut draft = self.draft.borrow_mut();
         let (home, site) = (draft.current(), self.provenance.borrow().current);
         draft.define(Definition { op, operands: operands.to_vec(), wide, site }, known, home)
     }
 
     /// A store to words that nothing else writes, which can therefore be lifted out of loops.
-    pub fn store_ahead(&self, op: Op, operands: &[Value]) {
+    pub fn store_ahead(&self, op: Op, operands: &[ValueId]) {
         let mut draft = self.draft.borrow_mut();
         let home = if self.hoisting { draft.hoisted(operands) } else { draft.current() };
         let site = self.provenance.borrow().current;
         draft.define(Definition { op, operands: operands.to_vec(), wide: false, site }, Known::ANY, home);
     }
 
-    pub fn frame(&self) -> Value {
+    pub fn frame(&self) -> ValueId {
         self.pure(Op::Frame, &[], Known::ANY, false)
     }
 
-    pub fn read(&self, address: Value, offset: usize, known: Known) -> Value {
+    pub fn read(&self, address: ValueId, offset: usize, known: Known) -> ValueId {
         self.pure(Op::Read(offset), &[address], known, false)
     }
 
-    pub fn load(&self, address: Value, offset: usize, known: Known) -> Value {
+    pub fn load(&self, address: ValueId, offset: usize, known: Known) -> ValueId {
         self.ordered(Op::Load(offset), &[address], known, false)
     }
 
-    pub fn store(&self, address: Value, offset: usize, value: Value) {
+    pub fn store(&self, address: ValueId, offset: usize, value: ValueId) {
         self.ordered(Op::Store(offset), &[address, value], Known::ANY, false);
     }
 
     /// Replaces a word of the frame by a function of itself.
-    pub fn update(&self, slot: usize, change: impl FnOnce(Value) -> Value) {
+    pub fn update(&self, slot: usize, change: impl FnOnce(ValueId) -> ValueId) {
         self.store(self.frame(), slot, change(self.load(self.frame(), slot, Known::ANY)));
     }
 
@@ -241,7 +241,7 @@ impl Builder {
     }
 
     /// The address of a table that lives as long as the program.
-    pub fn table(&self, words: Vec<u64>) -> Value {
+    pub fn table(&self, words: Vec<u64>) -> ValueId {
         let earlier = self.draft.borrow().tables.get(&words).cloned();
         earlier.map(|table| self.value(table.as_ptr().expose_provenance())).unwrap_or_else(|| {
             let table = Arc::new(words);
@@ -251,7 +251,7 @@ impl Builder {
     }
 
     /// The same for a table that is too large to copy or to compare.
-    pub fn shared_table(&self, words: &Arc<impl Deref<Target = [u64]> + Any + Send + Sync>) -> Value {
+    pub fn shared_table(&self, words: &Arc<impl Deref<Target = [u64]> + Any + Send + Sync>) -> ValueId {
         let mut draft = self.draft.borrow_mut();
         draft.regions.push(region(words));
         draft.owned.push(words.clone());
@@ -260,7 +260,7 @@ impl Builder {
     }
 
     /// Calls a kernel on the work area at this offset in the frame.
-    pub fn call<Job: Any + Send + Sync>(&self, kernel: Kernel<Job>, job: Job, area: usize, known: Known) -> Value {
+    pub fn call<Job: Any + Send + Sync>(&self, kernel: Kernel<Job>, job: Job, area: usize, known: Known) -> ValueId {
         let job = Arc::new(job);
         let operands = [self.value(Arc::as_ptr(&job).expose_provenance()), self.add(self.frame(), area * 8)];
         self.draft.borrow_mut().owned.push(job);
@@ -310,7 +310,7 @@ impl Builder {
     }
 
     /// Goes on where the truth value is false, and returns the open block in which it is true, if it can be.
-    pub fn fork(&self, condition: Value) -> Option<BlockId> {
+    pub fn fork(&self, condition: ValueId) -> Option<BlockId> {
         if !self.is_reachable() {
             return None;
         }
@@ -327,7 +327,7 @@ impl Builder {
         Some(sides[usize::from(!negated)])
     }
 
-    pub fn exit_if(&self, condition: Value, exit: RunEnd) {
+    pub fn exit_if(&self, condition: ValueId, exit: RunEnd) {
         if let Some(block) = self.fork(condition) {
             self.end(block, End::Return(exit));
         }
@@ -350,7 +350,7 @@ impl Builder {
     }
 
     /// Adds a parameter to the current block.
-    pub fn parameter(&self, known: Known, wide: bool) -> Value {
+    pub fn parameter(&self, known: Known, wide: bool) -> ValueId {
         self.ordered(Op::Parameter, &[], known, wide)
     }
 

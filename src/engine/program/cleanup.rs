@@ -1,6 +1,6 @@
 //! Removes what a program does not need, and puts its blocks in order.
 
-use super::{BlockId, End, Program, Value};
+use super::{BlockId, End, Program, ValueId};
 
 pub(super) fn run(program: &mut Program) {
     // Dropping values empties blocks, and skipping those makes branches, and so their conditions, needless.
@@ -34,7 +34,7 @@ fn order_blocks(program: &mut Program) {
 }
 
 fn drop_unused_values(program: &mut Program) {
-    let mut arguments: Vec<Vec<Value>> = vec![Vec::new(); program.values.len()];
+    let mut arguments: Vec<Vec<ValueId>> = vec![Vec::new(); program.values.len()];
     let mut pending = Vec::new();
     for block in program.order.iter().map(|block| &program.blocks[block.index()]) {
         pending.extend(block.body.iter().filter(|value| program.values[value.index()].op.has_effect()));

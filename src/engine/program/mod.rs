@@ -17,12 +17,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Value(pub u32);
+pub(super) struct ValueId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct BlockId(pub u32);
 
-impl Value {
+impl ValueId {
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -121,23 +121,23 @@ impl Op {
 #[derive(Clone, Debug)]
 pub(super) struct Definition {
     pub op: Op,
-    pub operands: Vec<Value>,
+    pub operands: Vec<ValueId>,
     pub wide: bool,
     pub site: SiteId,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Block {
-    pub parameters: Vec<Value>,
-    pub body: Vec<Value>,
+    pub parameters: Vec<ValueId>,
+    pub body: Vec<ValueId>,
     pub end: End,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum End {
-    Jump(BlockId, Vec<Value>),
+    Jump(BlockId, Vec<ValueId>),
     /// To the first block unless the value is zero. Neither takes parameters.
-    Branch(Value, BlockId, BlockId),
+    Branch(ValueId, BlockId, BlockId),
     Return(RunEnd),
 }
 

@@ -8,7 +8,7 @@ use crate::ir::Builtin::{
     Add, Any, Board, Contains, Difference, Equal, First, Holding, Intersection, Less, LessOrEqual, Next, Not, Nothing,
     Nowhere, Single, Size, Step,
 };
-use crate::ir::{Builtin, ColourId, Expr, ExprKind, LayerId, MAX_INT, TileId, Type, build};
+use crate::ir::{Builtin, ColourId, Expr, ExprKind, LayerId, MAX_INT, PartMut, TileId, Type, build};
 
 pub(super) fn is_literal(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Int(_) | ExprKind::Bool(_) | ExprKind::Colour(_) | ExprKind::Direction(_))
@@ -44,11 +44,11 @@ fn complement(set: &Expr) -> Option<&Expr> {
 
 impl Rewriter {
     pub(super) fn expr(&self, expr: &mut Expr) {
-        expr.walk_mut(&mut |expr| self.settle(expr));
+        PartMut::Expr(expr).rewrite_exprs(|expr| self.settle(expr));
     }
 
     /// Its operands are canonical already.
-    fn settle(&self, expr: &mut Expr) {
+    pub(super) fn settle(&self, expr: &mut Expr) {
         while let Some(simpler) = self.simpler(expr) {
             *expr = simpler;
         }

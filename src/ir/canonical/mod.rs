@@ -8,7 +8,6 @@ mod expressions;
 mod folds;
 mod loops;
 mod names;
-mod operands;
 mod order;
 mod statements;
 

@@ -2,7 +2,7 @@
 
 use super::Rewriter;
 use super::expressions::is_literal;
-use crate::ir::{Builtin, Effects, Expr, ExprKind, LocalId, Part, Resource, Statement, StatementKind, Type};
+use crate::ir::{Builtin, Effects, Expr, ExprKind, LocalId, Part, PartMut, Resource, Statement, StatementKind, Type};
 
 /// The most parts of a value that takes its name's place once, and of one that does so several times.
 const MOST_MOVED: usize = 64;
@@ -107,7 +107,7 @@ fn is_atom(value: &Expr) -> bool {
 }
 
 fn replace(local: LocalId, value: &Expr, statement: &mut Statement) {
-    statement.walk_exprs_mut(&mut |expr| {
+    PartMut::Statement(statement).rewrite_exprs(|expr| {
         if expr.is_local(local) {
             *expr = if is_atom(value) { Expr { span: expr.span, ..value.clone() } } else { value.clone() };
         }

@@ -7,7 +7,7 @@ use super::expressions::{conjuncts, truth};
 use super::order::falls_within_lines;
 use super::{MOST_STATEMENTS, Rewriter};
 use crate::diagnostic::Span;
-use crate::ir::{Builtin, Expr, ExprKind, FunctionId, LocalId, Part, Statement, StatementKind, Type, build};
+use crate::ir::{Builtin, Expr, ExprKind, FunctionId, LocalId, Part, PartMut, Statement, StatementKind, Type, build};
 
 /// The most parts of a procedure that is written out where it is called.
 const MOST_WRITTEN_OUT: usize = 256;
@@ -64,9 +64,12 @@ impl Rewriter {
     pub(super) fn block(&mut self, written: Vec<Statement>, context: Context) -> Vec<Statement> {
         let mut block = Vec::new();
         for mut statement in written {
-            let (exprs, blocks) = statement.operands_mut();
-            exprs.into_iter().for_each(|expr| self.expr(expr));
-            blocks.into_iter().for_each(|inner| *inner = self.block(take(inner), Context::Inner));
+            for child in PartMut::Statement(&mut statement).written_children() {
+                match child {
+                    PartMut::Block(inner) => *inner = self.block(take(inner), Context::Inner),
+                    other => other.rewrite_exprs(|expr| self.settle(expr)),
+                }
+            }
             self.push(statement, &mut block);
         }
         if block.len() > MOST_STATEMENTS {
@@ -132,15 +135,17 @@ impl Rewriter {
             procedure.parameters.iter().zip(arguments).map(bind).chain(procedure.body.iter().cloned()).collect();
         let (locals, mut renamed) = (&mut self.script.locals, HashMap::new());
         for statement in &mut body {
-            statement.walk_mut(&mut |statement| {
-                if let StatementKind::Let(local, _) | StatementKind::Assign(local, _) = &mut statement.kind {
+            PartMut::Statement(statement).rewrite(&mut |part| {
+                if let PartMut::Statement(statement) = part
+                    && let StatementKind::Let(local, _) | StatementKind::Assign(local, _) = &mut statement.kind
+                {
                     *local = *renamed.entry(*local).or_insert_with(|| {
                         locals.push(locals[local.index()].clone());
                         LocalId(locals.len() as u32 - 1)
                     });
                 }
             });
-            statement.walk_exprs_mut(&mut |expr| {
+            PartMut::Statement(statement).rewrite_exprs(|expr| {
                 if let ExprKind::Local(local) = &mut expr.kind {
                     *local = renamed.get(local).copied().unwrap_or(*local);
                 }

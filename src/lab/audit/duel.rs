@@ -2,9 +2,9 @@
 //! If a solution beats the proof, some hint is false.
 
 use super::effort::{Effort, replayed};
-use super::kinds::{makes_a_claim, symmetry};
+use super::kinds::symmetry;
 use super::trial::{Fault, Trial};
-use crate::ir::HintId;
+use crate::ir::{HintId, HintKind};
 use crate::model::{Cost, Halt, Problem, UNREACHABLE};
 use crate::search::{Algorithm, FoundPath, SearchReport};
 use crate::solve::{PlayedGame, Session};
@@ -54,7 +54,7 @@ impl<'a> Duels<'a> {
         let without = |hint: HintId| {
             (hint, trial.session.with_hints(&Vec::from_iter(hints.iter().copied().filter(|&other| other != hint))))
         };
-        let claiming = trial.session.game.script.select(hints).keeping(makes_a_claim);
+        let claiming = trial.session.game.script.select(hints).keeping(HintKind::makes_a_claim);
         Self {
             trial,
             effort,

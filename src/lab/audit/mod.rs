@@ -90,8 +90,7 @@ impl<'a> Auditor<'a> {
     pub fn add(&mut self, level: &Level) -> Result<(), Error> {
         let audited = Session::open(&self.lab.puzzle, level, &self.options).and_then(|session| {
             let applies = |&hint: &HintId| {
-                kind_of(self.lab, hint) != HintKind::Symmetry
-                    || !kinds::symmetry::maps(&session.engine, hint).is_empty()
+                !kind_of(self.lab, hint).merges_states() || !kinds::symmetry::maps(&session.engine, hint).is_empty()
             };
             let hints: Vec<HintId> = self.alone.iter().map(|(hint, _)| *hint).filter(applies).collect();
             let known = self.known.of(&session, level)?;

@@ -2,7 +2,6 @@
 //! turn. Whatever is found is replayed, and then it no longer matters which hints found it.
 
 use super::effort::{Effort, each, replayed};
-use super::kinds::makes_a_claim;
 use crate::ir::{HintId, HintKind};
 use crate::model::{Cost, Halt, UNREACHABLE};
 use crate::search::{Algorithm, FoundPath};
@@ -84,11 +83,10 @@ pub(super) fn solutions(session: &Session, hints: &[HintId], effort: Effort) -> 
 fn choices(session: &Session, hints: &[HintId]) -> Vec<Vec<HintId>> {
     let all = session.game.script.select(hints);
     let keeping = |keep: &dyn Fn(HintId) -> bool| hints.iter().copied().filter(|&hint| keep(hint)).collect();
-    let harmless = all.keeping(|kind| !makes_a_claim(kind));
+    let harmless = all.keeping(|kind| !kind.makes_a_claim());
     let mut choices: Vec<Vec<HintId>> = vec![hints.to_vec()];
     let but_one = hints.iter().map(|&left_out| keeping(&|hint| hint != left_out));
-    let bounds = all.keeping(|kind| kind == HintKind::Bound);
-    let alone = bounds.iter().map(|&bound| keeping(&|hint| hint == bound || harmless.contains(&hint)));
+    let alone = all.bounds().map(|(bound, _)| keeping(&|hint| hint == bound || harmless.contains(&hint)));
     for choice in but_one.chain(alone).chain([all.keeping(HintKind::ranks_states), harmless.clone(), Vec::new()]) {
         choices.extend((!choices.contains(&choice)).then_some(choice));
     }

@@ -8,7 +8,7 @@ use super::findings::Saving;
 use super::specimen::Specimen;
 use super::workshop::{Workshop, share};
 use crate::diagnostic::Error;
-use crate::ir::{HintKind, Objective};
+use crate::ir::Objective;
 use crate::lab::Lab;
 use crate::model::{Cost, Stop, StopReason, UNREACHABLE};
 use crate::search::Algorithm;
@@ -117,7 +117,7 @@ impl<'a> Scales<'a> {
     /// Only iterative deepening heeds a `commute`, and it suits a game of best score.
     fn deepens(&self, judged: Option<&CandidateHint>) -> bool {
         self.shop.lab.puzzle.script.objective == Objective::BestScore
-            || judged.is_some_and(|candidate| candidate.kind == HintKind::Commute)
+            || judged.is_some_and(|candidate| candidate.kind.skips_detours())
     }
 
     /// A set against the same without one of them, or without any. `None` if time ran out before it was measured.
@@ -140,7 +140,7 @@ impl<'a> Scales<'a> {
     ) -> Option<Weighing> {
         let rest = Vec::from_iter(set.iter().copied().filter(|&place| judged.is_some_and(|judged| judged != place)));
         let judged = judged.map(|place| &candidates[place]);
-        let (deepens, skips_moves) = (self.deepens(judged), judged.is_some_and(|hint| hint.kind == HintKind::Commute));
+        let (deepens, skips_moves) = (self.deepens(judged), judged.is_some_and(|hint| hint.kind.skips_detours()));
         let count = |work: ProofWork| if skips_moves { work.generated } else { work.expanded };
         let saving = Saving {
             algorithm: if deepens { Algorithm::Ida } else { Algorithm::AStar }.name(),

@@ -2,7 +2,6 @@
 
 use super::candidate::CandidateHint;
 use super::scales::{Scales, Weighing};
-use crate::ir::HintKind;
 use crate::model::Stop;
 
 /// A smaller saving may be no more than luck in breaking ties.
@@ -14,7 +13,7 @@ fn is_worthwhile(weighing: &Weighing) -> bool {
 
 /// The candidates that cost next to nothing to try.
 pub(super) fn without_tables(candidates: &[CandidateHint]) -> Vec<usize> {
-    let is_light = |hint: &CandidateHint| hint.stands() && !hint.has_tables && hint.kind != HintKind::Commute;
+    let is_light = |hint: &CandidateHint| hint.stands() && !hint.has_tables && !hint.kind.skips_detours();
     (0..candidates.len()).filter(|&place| is_light(&candidates[place])).collect()
 }
 
@@ -22,7 +21,7 @@ pub(super) fn without_tables(candidates: &[CandidateHint]) -> Vec<usize> {
 pub(super) fn select(scales: &mut Scales, candidates: &[CandidateHint], stop: &Stop) -> Vec<usize> {
     let standing = (0..candidates.len()).filter(|&place| candidates[place].stands());
     // A `commute` is measured by another algorithm, which needs the other hints to get anywhere.
-    let (commutes, others) = standing.partition(|&place| candidates[place].kind == HintKind::Commute);
+    let (commutes, others) = standing.partition(|&place| candidates[place].kind.skips_detours());
     let mut chosen = extend(scales, candidates, Vec::new(), others, stop);
     if chosen.is_empty() {
         // A level may be out of reach of every single hint.

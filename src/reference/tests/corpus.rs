@@ -2,7 +2,7 @@
 
 use super::{compile, reload};
 use crate::model::Stop;
-use crate::reference::{Game, Move, Reading, State, Status};
+use crate::reference::{Game, GameStatus, Move, Reading, State};
 
 /// Calls `check` with each open state of a random game of each level, and with its moves.
 fn along_random_games(check: impl Fn(&Game, &State, &[Move])) {
@@ -16,7 +16,7 @@ fn along_random_games(check: impl Fn(&Game, &State, &[Move])) {
             let mut state = game.start.clone();
             for _ in 0..10 {
                 let moves = game.moves(&state, &stop).unwrap();
-                if moves.is_empty() || game.status(&state, &stop).unwrap() != Status::Open {
+                if moves.is_empty() || game.status(&state, &stop).unwrap() != GameStatus::Open {
                     break;
                 }
                 check(&game, &state, &moves);

@@ -1,6 +1,6 @@
 use super::{drawn, listed, load, play, try_load};
 use crate::model::Stop;
-use crate::reference::{Game, Move, Reading, Status};
+use crate::reference::{Game, GameStatus, Move, Reading};
 
 fn moves(game: &Game) -> Vec<Move> {
     game.moves(&game.start, &Stop::default()).unwrap()
@@ -37,12 +37,12 @@ fn within_counts_the_moves_left() {
     let state = play(&game, "r1c1").unwrap();
     assert_eq!((game.start.moves_left, state.moves_left), (Some(1), Some(0)));
     assert_eq!(game.moves(&state, &Stop::default()).unwrap(), []);
-    assert_eq!(game.status(&state, &Stop::default()).unwrap(), Status::Open);
+    assert_eq!(game.status(&state, &Stop::default()).unwrap(), GameStatus::Open);
 }
 
 #[test]
 fn loss_is_tested_before_the_goal() {
-    for (board, status) in [("ao", Status::Lost), ("a.", Status::Won), ("..", Status::Open)] {
+    for (board, status) in [("ao", GameStatus::Lost), ("a.", GameStatus::Won), ("..", GameStatus::Open)] {
         let game = load("move go { remove board }\ngoal any(gem)\nloss any(rock)", board);
         assert_eq!(game.status(&game.start, &Stop::default()).unwrap(), status);
     }

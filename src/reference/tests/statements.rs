@@ -1,6 +1,6 @@
 use super::{drawn, listed, load, play};
 use crate::model::Stop;
-use crate::reference::{Status, Value};
+use crate::reference::{GameStatus, Value};
 
 /// The board after a move with this body, or the end of the reason why it is no move.
 #[track_caller]
@@ -110,7 +110,7 @@ fn win_and_lose_end_the_move_and_the_game() {
     let game =
         load("procedure give_up() { lose }\nmove good { win\n remove gem }\nmove bad { give_up()\n remove gem }", "a");
     let stop = Stop::default();
-    for (written, status) in [("good", Status::Won), ("bad", Status::Lost)] {
+    for (written, status) in [("good", GameStatus::Won), ("bad", GameStatus::Lost)] {
         let state = play(&game, written).unwrap();
         assert_eq!((drawn(&game, &state), game.status(&state, &stop).unwrap()), ("a".into(), status));
         assert_eq!(game.moves(&state, &stop).unwrap(), []);

@@ -8,7 +8,7 @@ use super::{BestFirst, Priority};
 use crate::model::Cost;
 use crate::model::threads::lock;
 use crate::search::run::{GaveUp, SearchRun};
-use crate::search::snapshot::{BulkWriter, Outline, Prover, Resumed, Snapshot};
+use crate::search::snapshot::{BulkWriter, Prover, Resumed, SavedProver, Snapshot};
 
 impl<'a> BestFirst<'a> {
     /// Begins anew, unless a best-first search was `saved` and its states can be read.
@@ -16,7 +16,7 @@ impl<'a> BestFirst<'a> {
         let Some(Resumed { snapshot, bulk }) = saved else { return Self::new(run, ranking) };
         // A search that is stopped already may lack its tables, and must not save a new beginning over the whole.
         run.stop.check()?;
-        let (Outline::BestFirst { shards, work, expanded }, Some(mut bulk)) = (snapshot.outline, bulk) else {
+        let (SavedProver::BestFirst { shards, work, expanded }, Some(mut bulk)) = (snapshot.outline, bulk) else {
             return Self::new(run, ranking);
         };
         let search = Self::empty(run, ranking, shards);
@@ -59,7 +59,7 @@ impl<'a> BestFirst<'a> {
 impl Prover for BestFirst<'_> {
     fn snapshot(&self) -> Option<Snapshot> {
         let (frontier, shards) = (lock(&self.frontier), self.store.shards.count());
-        let outline = Outline::BestFirst { shards, work: frontier.work, expanded: frontier.expanded };
+        let outline = SavedProver::BestFirst { shards, work: frontier.work, expanded: frontier.expanded };
         frontier.is_whole.then_some(Snapshot { outline, entries: Vec::new() })
     }
 

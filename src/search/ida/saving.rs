@@ -6,7 +6,7 @@ use super::schedule::Schedule;
 use super::{Current, Ida};
 use crate::model::Cost;
 use crate::search::run::{GaveUp, SearchRun};
-use crate::search::snapshot::{BulkWriter, Outline, Prover, Resumed, Snapshot};
+use crate::search::snapshot::{BulkWriter, Prover, Resumed, SavedProver, Snapshot};
 use crate::table::{TableEntry, TranspositionTable};
 
 /// The entries that any layout can read, and the words of state in all of them.
@@ -42,7 +42,8 @@ impl<'a> Ida<'a> {
     /// Begins anew, unless deepening was `saved`.
     pub fn resume(run: &'a SearchRun<'a>, saved: Option<Resumed>) -> Result<Self, GaveUp> {
         let mut ida = Self::new(run)?;
-        let Some(Resumed { snapshot: Snapshot { outline: Outline::Deepening(saved), entries }, bulk }) = saved else {
+        let Some(Resumed { snapshot: Snapshot { outline: SavedProver::Deepening(saved), entries }, bulk }) = saved
+        else {
             return Ok(ida);
         };
         // A search that is stopped already may lack its tables, and must not save its lesser part over the whole.
@@ -89,7 +90,7 @@ impl Prover for Ida<'_> {
             table_bytes: table.map_or(0, TranspositionTable::bytes),
             novel: self.table.novel,
         };
-        Some(Snapshot { outline: Outline::Deepening(saved), entries })
+        Some(Snapshot { outline: SavedProver::Deepening(saved), entries })
     }
 
     /// Each entry and its key, and then as many zeros.

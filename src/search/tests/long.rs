@@ -13,7 +13,8 @@ use crate::model::threads::lock;
 use crate::model::{Cost, Problem, Stop, UNBOUNDED, UNREACHABLE};
 use crate::search::split::split_at;
 use crate::search::{
-    Algorithm, BulkWriter, Keeper, Outline, Replacement, Resumed, SearchReport, Settings, Share, Snapshot, Split, solve,
+    Algorithm, BulkWriter, Keeper, Replacement, Resumed, SavedProver, SearchReport, Settings, Share, Snapshot, Split,
+    solve,
 };
 
 const PROVERS: [Algorithm; 4] = [Algorithm::Auto, Algorithm::Ida, Algorithm::AStar, Algorithm::Bfs];
@@ -73,7 +74,7 @@ fn prove_in_runs(
         (ToyCheckpoint { bound: UNBOUNDED, best: UNREACHABLE, work: None }, 0, [0; 2]);
     loop {
         if let Some((snapshot, _)) = &saved.work {
-            resumed[usize::from(matches!(snapshot.outline, Outline::BestFirst { .. }))] += 1;
+            resumed[usize::from(matches!(snapshot.outline, SavedProver::BestFirst { .. }))] += 1;
         }
         let (to_beat, proved, node_limit) = (saved.best, saved.bound, Some(limit()));
         let keeper = ToyKeeper { saved: Mutex::new(saved), pending: is_killed.then(Mutex::default), reads_bulk };

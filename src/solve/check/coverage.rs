@@ -6,7 +6,7 @@ use crate::diagnostic::{Error, ErrorKind, Span};
 use crate::engine::{CliffSite, Penalty};
 use crate::ir::{ColourId, DirectionId, RuleId, Setup, unused_tiles};
 use crate::model::Halt;
-use crate::reference::{Move, State, Status};
+use crate::reference::{GameStatus, Move, State};
 use crate::solve::{Puzzle, Session, grouped};
 
 /// A level's states nearest to the start that are looked at: a small level in full, a large one in a moment.
@@ -91,7 +91,7 @@ impl<'a> Coverage<'a> {
 
     fn visit(&mut self, session: &Session, state: &State) -> Result<Vec<Move>, Halt> {
         let game = &session.game;
-        if game.status(state, &session.stop)? != Status::Open {
+        if game.status(state, &session.stop)? != GameStatus::Open {
             return Ok(Vec::new());
         }
         let moves = game.moves(state, &session.stop)?;

@@ -12,7 +12,7 @@ use crate::engine::Engine;
 use crate::level::Level;
 use crate::model::{Cost, Halt, UNBOUNDED};
 use crate::reference::State;
-use crate::search::{BULK_REVISION, BulkReader, BulkWriter, Outline, Resumed, Snapshot};
+use crate::search::{BULK_REVISION, BulkReader, BulkWriter, Resumed, SavedProver, Snapshot};
 use crate::solve::stages::StageMark;
 use crate::solve::subject::{Subject, digest};
 use crate::solve::{PlayedGame, Session, Stats};
@@ -46,7 +46,7 @@ pub(super) struct CheckpointContents {
 
 #[derive(Serialize, Deserialize)]
 struct SavedWork {
-    outline: Outline,
+    outline: SavedProver,
     entries: Vec<(Vec<i64>, TableEntry)>,
     /// The bulk is read only where this is the same.
     layout: String,

@@ -8,7 +8,7 @@ use crate::engine::{Cache, Evaluator};
 use crate::ir::FAR;
 use crate::level::Level;
 use crate::model::{Head, Nodes, Outcome, Problem, Purpose, Request, StopReason};
-use crate::reference::{State, Status as Standing, Value};
+use crate::reference::{GameStatus, State, Value};
 use crate::solve::{Options, Puzzle, Session, Solution, Status};
 
 const TILES: &str = r#"
@@ -61,7 +61,7 @@ fn equipped(puzzle: &Puzzle, level: &Level, options: &Options) -> Session {
 /// The open states of a random game.
 fn wander(session: &Session, moves: usize, rng: &mut Rng) -> Vec<State> {
     let (game, stop) = (&session.game, &session.stop);
-    let is_open = |state: &State| game.status(state, stop).unwrap() == Standing::Open;
+    let is_open = |state: &State| game.status(state, stop).unwrap() == GameStatus::Open;
     let step = |state: &State| rng.choice(game.moves(state, stop).unwrap()).map(|made| made.state).filter(is_open);
     std::iter::successors(Some(session.start.clone()), step).take(moves).collect()
 }

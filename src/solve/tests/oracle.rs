@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::model::{Cost, Stop, UNREACHABLE};
-use crate::reference::{Game, State, Status};
+use crate::reference::{Game, GameStatus, State};
 use crate::solve::cost_of;
 
 const MOST_STATES: usize = 800;
@@ -22,9 +22,9 @@ impl Oracle {
         let mut numbers = HashMap::from([(game.start.clone(), 0)]);
         while let Some(state) = states.get(values.len()) {
             let status = game.status(state, &stop).unwrap();
-            let legal = if status == Status::Open { game.moves(state, &stop).unwrap() } else { Vec::new() };
-            let ends =
-                status == Status::Won || status == Status::Open && legal.is_empty() && game.script.ends_when_stuck;
+            let legal = if status == GameStatus::Open { game.moves(state, &stop).unwrap() } else { Vec::new() };
+            let ends = status == GameStatus::Won
+                || status == GameStatus::Open && legal.is_empty() && game.script.ends_when_stuck;
             values.push(if ends { cost_of(game, game.bonus(state, &stop).unwrap()) } else { UNREACHABLE });
             for made in legal {
                 let to = *numbers.entry(made.state).or_insert_with_key(|state| {

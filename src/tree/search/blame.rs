@@ -1,7 +1,7 @@
 //! Which hint cut a move. The engine only counts its cuts, so the hints are evaluated again, in the engine's order.
 
 use super::Fate;
-use crate::ir::{Expr, HintId, HintKind, Hints, MovePattern};
+use crate::ir::{Expr, HintId, Hints, MovePattern};
 use crate::model::{Cost, Problem, UNREACHABLE};
 use crate::reference::{Move, State, Value};
 use crate::solve::{Session, cost_of};
@@ -45,7 +45,7 @@ impl<'a> Blame<'a> {
     }
 
     pub fn symmetry(self) -> Option<HintId> {
-        self.hints().keeping(|kind| kind == HintKind::Symmetry).first().copied()
+        self.hints().symmetries().next().map(|(id, _)| id)
     }
 
     /// Why a search that may spend `budget` from this state on would not enter it, if the state itself says why.

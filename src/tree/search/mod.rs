@@ -16,7 +16,7 @@ use crate::model::threads::lock;
 use crate::model::{
     Cost, Expansion, Halt, Model, Nodes, Problem, Purpose, Request, Stop, StopReason, Traits, UNREACHABLE,
 };
-use crate::reference::Status;
+use crate::reference::GameStatus;
 use crate::search::Algorithm;
 use crate::solve::{self, Session, Solution, cost_of};
 use crate::space::Standing;
@@ -68,7 +68,7 @@ fn conclude(session: &Session, mut record: Record, solution: &Solution) -> Tree 
     finishes.into_iter().for_each(|(id, bonus)| bonuses[id] = Some(cost_of(&session.game, bonus)));
     builder.tree.edges.iter_mut().for_each(|edge| edge.gain += bonuses[edge.to].unwrap_or(0));
     for (id, bonus) in bonuses.into_iter().enumerate() {
-        let is_won = || matches!(session.game.status(&builder.state(id), &Stop::default()), Ok(Status::Won));
+        let is_won = || matches!(session.game.status(&builder.state(id), &Stop::default()), Ok(GameStatus::Won));
         if bonus.is_some() || is_open[id] && is_won() {
             builder.end(id, NodeStatus::Goal, None);
             (builder.tree.nodes[id].value, builder.tree.nodes[id].hint) = (Some(0), None);

@@ -10,14 +10,9 @@ pub(super) mod symmetry;
 pub(super) use moves::MoveLists;
 
 use super::trial::Inquiry;
-use crate::ir::{HintBody, HintId, HintKind};
+use crate::ir::{HintBody, HintId};
 use crate::lab::Lab;
 use crate::model::Halt;
-
-/// The other kinds only guide a search.
-pub(super) fn makes_a_claim(kind: HintKind) -> bool {
-    !matches!(kind, HintKind::Order | HintKind::Estimate)
-}
 
 /// `lists` are those of the inquiry's trial.
 pub(super) fn test(lab: &Lab, hint: HintId, inquiry: &mut Inquiry, lists: &mut Option<MoveLists>) -> Result<(), Halt> {

@@ -3,7 +3,7 @@
 use crate::ir::Shortcut;
 use crate::lab::audit::trial::{Fault, Inquiry, Trial};
 use crate::model::{Cost, Halt, UNREACHABLE};
-use crate::reference::{Game, State, Status};
+use crate::reference::{Game, GameStatus, State};
 use crate::space::{StateId, extend};
 
 /// Each move takes a search, so one state is tested for so many that the audit has room for.
@@ -33,7 +33,7 @@ fn best_offer(trial: Trial, game: &Game, shortcut: &Shortcut, id: StateId) -> Re
     let (session, state, stop) = (trial.session, trial.state(id), &trial.session.stop);
     let leg = |from: &State, to: Option<&State>, cost| session.leg(None, from, to, cost, stop);
     let chosen = session.normalised(shortcut.normalise, &state, stop)?;
-    let is_won = game.status(&chosen, stop)? == Status::Won;
+    let is_won = game.status(&chosen, stop)? == GameStatus::Won;
     if leg(&state, Some(&chosen), 0)?.is_none() || !is_won && leg(&chosen, Some(&state), 0)?.is_none() {
         return Ok(
             Err("free moves do not lead both ways between this state and the one that `normalise` makes".into()),
