@@ -33,8 +33,8 @@ macro_rules! modules {
 
 const MODULES: &[(&str, &str)] = modules![
     "address" "board-view" "camera" "cards" "cascade" "dom" "explorer" "figures-view" "gestures" "graph" "heading"
-    "icicle" "layout" "live" "main" "motion" "moves-view" "offline" "outline" "painter" "script-view" "search-view"
-    "theme" "tree-drawing" "tree-view" "verdict" "words"
+    "icicle" "keys" "layout" "live" "main" "motion" "moves-view" "offline" "outline" "page" "painter" "script-view"
+    "search-view" "theme" "tree-drawing" "tree-view" "verdict" "words"
 ];
 
 /// The content type and the text of the file at a path.

@@ -9,7 +9,7 @@ import { enable, part } from "./dom.js";
 import { showFigures } from "./figures-view.js";
 import { Graph, leadsOn, pathOf } from "./graph.js";
 import { showInputs, showPack, showVerdict } from "./heading.js";
-import { Refusal } from "./live.js";
+import { Refusal, Silence } from "./live.js";
 import { MovesView } from "./moves-view.js";
 import { Painter } from "./painter.js";
 import { ScriptView } from "./script-view.js";
@@ -66,16 +66,20 @@ export class Explorer {
 
   async run() {
     do {
-      if (!document.hidden || !this.#pack) await this.#enqueue(() => this.#poll());
+      if (!document.hidden || !this.#pack) await this.refresh();
       await new Promise((resolve) => setTimeout(resolve, this.#open?.isBusy ? BUSY_POLL : IDLE_POLL));
     } while (this.#source.isLive);
+  }
+
+  /** Asks for what is new now, without waiting for the next poll. */
+  refresh() {
+    return this.#enqueue(() => this.#poll());
   }
 
   /** @param {() => Promise<unknown>} work */
   #enqueue(work) {
     const failed = (/** @type {unknown} */ error) => {
-      // `fetch` throws this when nobody answers.
-      if (error instanceof TypeError && /fetch|load failed/i.test(error.message)) part("offline").hidden = false;
+      if (error instanceof Silence) Object.assign(part("offline"), { hidden: false, textContent: error.message });
       else this.#complain(error instanceof Refusal ? error.problem : { text: String(error), line: null });
     };
     return (this.#queue = this.#queue.then(work).then(() => {}, failed));

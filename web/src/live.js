@@ -1,8 +1,8 @@
-// The data source that asks the server.
+// The data source that asks the handlers of src/explorer, wherever they run.
 
 /** @import { Problem, Source } from "./wire.js" */
 
-/** The server answered, and says what is wrong. */
+/** The handlers answered, and say what is wrong. */
 export class Refusal extends Error {
   /** @param {Problem} problem */
   constructor(problem) {
@@ -11,24 +11,33 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} route @param {object} request */
-async function ask(route, request = {}) {
+/** Nobody answered. */
+export class Silence extends Error {}
+
+/** @typedef {(route: string, request: object) => Promise<any>} Ask Gives the reply, or throws one of the two above. */
+
+/** @type {Ask} */
+export async function askServer(route, request) {
   const headers = { "content-type": "application/json" };
-  const response = await fetch(`api/${route}`, { method: "POST", headers, body: JSON.stringify(request) });
+  const response = await fetch(`api/${route}`, { method: "POST", headers, body: JSON.stringify(request) }).catch(() => {
+    throw new Silence("the server has stopped");
+  });
   if (response.ok) return response.json();
   const isJson = response.headers.get("content-type") === "application/json";
   throw new Refusal(isJson ? await response.json() : { text: await response.text(), line: null });
 }
 
-/** @type {Source} */
-export const live = {
-  isLive: true,
-  revision: () => ask("revision"),
-  pack: () => ask("pack"),
-  level: (level) => ask("level", { level }),
-  news: (level, cursor) => ask("news", { level, cursor }),
-  visit: (level, path) => ask("visit", { level, path }),
-  grow: (level, path, nodes) => ask("grow", { level, path, nodes }),
-  steps: (level, path) => ask("steps", { level, path }),
-  search: (level, switched) => ask("search", { level, switched }),
-};
+/** @param {Ask} ask @returns {Source} */
+export function liveSource(ask) {
+  return {
+    isLive: true,
+    revision: () => ask("revision", {}),
+    pack: () => ask("pack", {}),
+    level: (level) => ask("level", { level }),
+    news: (level, cursor) => ask("news", { level, cursor }),
+    visit: (level, path) => ask("visit", { level, path }),
+    grow: (level, path, nodes) => ask("grow", { level, path, nodes }),
+    steps: (level, path) => ask("steps", { level, path }),
+    search: (level, switched) => ask("search", { level, switched }),
+  };
+}
