@@ -2,7 +2,7 @@
 
 /** @import { BoardView } from "./board-view.js" */
 /** @import { Edge } from "./graph.js" */
-/** @import { ScriptView } from "./script-view.js" */
+/** @import { ScriptDisplay } from "./script-view.js" */
 /** @import { Picture, Step } from "./wire.js" */
 import { make, part } from "./dom.js";
 import { worthShowing } from "./motion.js";
@@ -20,7 +20,7 @@ export class Cascade {
   /** Changes whenever whatever is playing should stop. */
   #turn = 0;
 
-  /** @param {BoardView} board @param {ScriptView} script */
+  /** @param {BoardView} board @param {ScriptDisplay} script */
   constructor(board, script) {
     this.#board = board;
     this.#script = script;

@@ -1,6 +1,7 @@
 // Ties the views to a data source: the open level, the line played on it, and news from the solver.
 
 /** @import { Edge } from "./graph.js" */
+/** @import { ScriptDisplay } from "./script-view.js" */
 /** @import { Level, Pack, Problem, Source } from "./wire.js" */
 import { readAddress, writeAddress } from "./address.js";
 import { BoardView } from "./board-view.js";
@@ -12,7 +13,6 @@ import { showInputs, showPack, showVerdict } from "./heading.js";
 import { Refusal, Silence } from "./live.js";
 import { MovesView } from "./moves-view.js";
 import { Painter } from "./painter.js";
-import { ScriptView } from "./script-view.js";
 import { SearchView } from "./search-view.js";
 import { TreeView } from "./tree-view.js";
 
@@ -41,7 +41,7 @@ export class Explorer {
   /** Changes whenever the user goes somewhere, which ends any play-through. */
   #turn = 0;
 
-  #script = new ScriptView();
+  #script;
   /** @type {MovesView} */
   moves = new MovesView({
     play: (edge) => this.play(edge),
@@ -50,12 +50,14 @@ export class Explorer {
   });
   /** @type {BoardView} */
   board = new BoardView({ play: (edge) => this.play(edge), narrow: (edges) => this.moves.narrow(edges) });
-  cascade = new Cascade(this.board, this.#script);
+  cascade;
   tree = new TreeView({ go: (line) => this.#go(line), expand: (line) => this.#visit(line) });
   search = new SearchView((path) => this.#enqueue(() => this.#goTo(path)));
 
-  /** @param {Source} source */
-  constructor(source) {
+  /** @param {Source} source @param {ScriptDisplay} script */
+  constructor(source, script) {
+    this.#script = script;
+    this.cascade = new Cascade(this.board, script);
     this.#source = source;
     addEventListener("hashchange", () => this.#enqueue(() => this.#followAddress()));
   }

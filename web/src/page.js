@@ -1,10 +1,12 @@
 // Starts the page, and gives each button and key its action.
 
+/** @import { ScriptDisplay } from "./script-view.js" */
 /** @import { Source } from "./wire.js" */
 import { part } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { turnLevel } from "./heading.js";
 import { onCommandKey } from "./keys.js";
+import { ScriptView } from "./script-view.js";
 import { switchTheme } from "./theme.js";
 
 /** @param {Explorer["search"]} search @param {"tree" | "search"} chosen */
@@ -47,9 +49,9 @@ function actionsOf(explorer) {
   ];
 }
 
-/** Brings the elements of index.html to life. @param {Source} source */
-export function startPage(source) {
-  const explorer = new Explorer(source);
+/** Brings the elements of index.html to life. @param {Source} source @param {{script?: ScriptDisplay}} views */
+export function startPage(source, { script = new ScriptView() } = {}) {
+  const explorer = new Explorer(source, script);
   const actions = actionsOf(explorer);
   for (const [key, id, action] of actions) {
     if (!id) continue;

@@ -23,6 +23,8 @@ function coloured(line) {
   });
 }
 
+/** @typedef {Pick<ScriptView, "open" | "run" | "blame">} ScriptDisplay What the page needs of a view of the script. */
+
 export class ScriptView {
   #list = part("script");
   /** @type {string | null} */
