@@ -16,7 +16,7 @@ use crate::model::threads::lock;
 use crate::search::{Algorithm, Replacement};
 use crate::solve::{Options, Puzzle, printable};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct InputArgs {
     /// A .puzzle file, or the name of a bundled script
     #[arg(value_parser = PuzzleName, hide_possible_values = true, value_hint = ValueHint::FilePath)]

@@ -106,7 +106,7 @@ impl CheckPrinter<'_> {
         let tests = match self.progress.during(level, || self.inspection.test(level)) {
             Ok(tests) => tests,
             Err(error) => {
-                self.untested += self.puzzle.script.levels[level.position - 1].expectations.len();
+                self.untested += self.puzzle.script.levels[level.position - 1].clauses.len();
                 return self.refuse(level.position, level.title(), error);
             }
         };
@@ -193,7 +193,9 @@ impl CheckPrinter<'_> {
         match (&test.failure, test.stopped_by) {
             (Some(failure), _) => {
                 let replay = test.counterexample.iter().map(|moves| {
-                    format!("\nhelp: {}", replay_command(&self.arguments.input, None, level.position, moves))
+                    let mut input = self.arguments.input.clone();
+                    input.set.extend(test.set.iter().cloned());
+                    format!("\nhelp: {}", replay_command(&input, None, level.position, moves))
                 });
                 let failure = self.style.message(format!("{failure}{}", replay.collect::<String>()));
                 format!("{} {what}\n{failure}\n\n", self.style.tone(Tone::Bad, "FAILED"))

@@ -123,7 +123,8 @@ impl SolveCommand {
         let is_paused = solution.stopped_by.is_some_and(|reason| reason != StopReason::Memory);
         let saved = self.long.checkpoint.as_ref().filter(|_| is_paused && !solution.status.is_proved());
         let saved = saved.map(|path| format!("note: the same command goes on from {}", path.display()));
-        report.remark = left_out.chain(report.remark).chain(saved).reduce(|remarks, remark| remarks + "\n" + &remark);
+        let remarks = solution.warnings.iter().map(Error::to_string).chain(left_out);
+        report.remark = remarks.chain(report.remark).chain(saved).reduce(|remarks, remark| remarks + "\n" + &remark);
         Ok(report)
     }
 

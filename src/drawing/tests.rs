@@ -19,7 +19,7 @@ fn pieces_and_mazes_are_recognised_by_their_moves() {
             let has_pieces =
                 Behaviour::of(&game).seen.iter().any(|colour| scene.looks[colour.index()].form == TileForm::Piece);
             assert_eq!(has_pieces, ["rush-hour", "klotski"].contains(&name), "{name}");
-            assert_eq!(scene.frame.xs[1] < 100, name == "theseus", "{name}");
+            assert_eq!(scene.frame.xs[1] < 100, ["theseus", "ricochet-robots"].contains(&name), "{name}");
         }
     }
 }

@@ -254,7 +254,8 @@ pub(super) fn applies(part: Part<'_>, builtin: Builtin, item: LocalId) -> bool {
 
 fn is_slow_or_risky(part: Part<'_>) -> bool {
     use Builtin::{
-        Clusters, Distance, Divide, Fits, Flood, Index, Opposite, Places, Power, Ray, Remainder, Runs, Slide, Translate,
+        Clusters, Distance, Divide, Fits, Flood, Footprint, GridFits, Index, Opposite, Places, Power, Ray, Remainder,
+        Replace, Runs, Slide, Translate,
     };
     match part {
         Part::Expr(Expr { kind: ExprKind::Builtin(Divide | Remainder | Power, arguments), .. }) => {
@@ -262,7 +263,20 @@ fn is_slow_or_risky(part: Part<'_>) -> bool {
         }
         Part::Expr(Expr { kind: ExprKind::Builtin(builtin, _), .. }) => matches!(
             builtin,
-            Flood | Ray | Slide | Distance | Runs(_) | Clusters(_) | Translate | Fits | Places | Index | Opposite
+            Flood
+                | Ray
+                | Slide
+                | Distance
+                | Runs(_)
+                | Clusters(_)
+                | Translate
+                | Fits
+                | Places
+                | Index
+                | Opposite
+                | Footprint
+                | GridFits
+                | Replace
         ),
         Part::Generator(_) | Part::Expr(Expr { kind: ExprKind::Abstract(..), .. }) => true,
         Part::Statement(statement) => !matches!(statement.kind, StatementKind::Let(..) | StatementKind::Return(_)),

@@ -8,6 +8,7 @@ pub(crate) enum Cliff {
     HugeProgram,
     LongList,
     LargeMatching,
+    UnknownGrid,
     EndBeforeChoice,
     UnansweredAbstraction,
     StepwiseFall,
@@ -61,6 +62,10 @@ impl Cliff {
             Self::LargeMatching => (
                 "this matching has more than 64 items on a side",
                 "add up smaller matchings, such as one for each colour",
+            ),
+            Self::UnknownGrid => (
+                "this grid was cut from another by an earlier round of the loop",
+                "cut the shapes out beforehand, in a `let` outside the loop",
             ),
             Self::EndBeforeChoice => (
                 "the move can end with `win`, `lose` or `return` before this choice, which a hint names",

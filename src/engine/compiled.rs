@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
 
 use super::cliff::{CliffSite, Penalty};
 use super::interpreter::{Fence, Interpreter, region};
@@ -16,6 +17,9 @@ use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Purpose, Request, 
 
 /// Compiling an instruction takes about as long as interpreting this many.
 const COMPILING_COST: u64 = 2000;
+
+/// Far more than an ordinary one takes, on the largest board.
+const LONG_EXPANSION: Duration = Duration::from_millis(25);
 
 /// A program with its back ends, shared by every level of one shape.
 pub(super) struct Routine {
@@ -168,6 +172,7 @@ impl<'a> CompiledModel<'a> {
     #[cold]
     fn recover(&mut self, nodes: &mut Nodes, request: Request, exit: RunEnd) -> Result<Expansion, Halt> {
         if exit == RunEnd::Stopped {
+            self.locate_stall(nodes, request);
             return Err(self.stop.check().err().unwrap_or(StopReason::Interrupt).into());
         }
         // The unfinished run has counted some cuts. Running it again shows how many, so that none counts twice.
@@ -183,6 +188,20 @@ impl<'a> CompiledModel<'a> {
         #[cfg(test)]
         super::tests::DECLINED.set(super::tests::DECLINED.get() + 1);
         self.reference.expand(nodes, request)
+    }
+
+    /// If the expansion that was stopped is long in itself, the reference evaluator tells the stop which loop is to blame.
+    fn locate_stall(&mut self, nodes: &mut Nodes, request: Request) {
+        let briefly = self.stop.with_at_least(LONG_EXPANSION);
+        let own =
+            std::mem::replace(&mut self.frame[frame::STOP], std::ptr::from_ref(&briefly).expose_provenance() as u64);
+        let (exit, _) = self.run(nodes, request);
+        self.frame[frame::STOP] = own;
+        if matches!(exit, RunEnd::Stopped | RunEnd::Declined) && briefly.check().is_err() {
+            let (stop, count) = (self.stop.with_at_least(10 * LONG_EXPANSION), nodes.len());
+            drop(ReferenceModel::new(self.engine, Purpose::Guided, &stop).expand(nodes, request));
+            nodes.truncate(count);
+        }
     }
 
     /// Runs a rollout's program. See [`frame::WANTED`].

@@ -4,6 +4,7 @@ use super::{
     AbstractionId, ColourId, ConstantId, DirectionId, FunctionId, LayerId, LocalId, TileId, Transform, Type, VariableId,
 };
 use crate::diagnostic::Span;
+use crate::level::Picture;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Statement {
@@ -122,7 +123,9 @@ pub(crate) enum ExprKind {
     Colour(ColourId),
     Direction(DirectionId),
     Text(String),
-    /// The texts of values of any type but grid, joined.
+    /// Only as the whole value of a constant.
+    Grid(Box<Picture>),
+    /// The texts of values of any type, joined.
     Join(Vec<Expr>),
     List(Vec<Expr>),
     Constant(ConstantId),
@@ -202,7 +205,7 @@ pub(crate) enum Builtin {
     Less,
     /// (int, int) -> bool
     LessOrEqual,
-    /// (T, T) -> bool, for any type but text and grid.
+    /// (T, T) -> bool, for any type but text.
     Equal,
     /// (bool) -> bool
     Not,
@@ -287,11 +290,34 @@ pub(crate) enum Builtin {
     GridHolding(LayerId),
     /// (grid) -> set: where the grid's first tile can go so that each of its tiles meets the same on the board.
     Places,
+    /// (grid, cell) -> set: the cells under its tiles when the first lies on the cell; none unless all are on the board.
+    Footprint,
+    /// (grid, room: set) -> set: the cells whose `Footprint` has cells, all of them in `room`.
+    GridFits,
+    /// (grid, row: int, column: int) -> colour, from 1; empty beyond the grid.
+    GridItem(LayerId),
+    /// (grid) -> int: the places that hold a tile.
+    GridSize,
+    /// (grid) -> int
+    Height,
+    Width,
+    /// (grid) -> grid, without the empty rows and columns at its edges.
+    Shape,
+    /// (grid, colour) -> grid: the `Shape` of that colour's tiles alone.
+    ShapeOf(LayerId),
+    /// (grid) -> grid
+    Turned(Transform),
+    /// (grid) -> list of grid: it and its quarter turns, each once.
+    Rotations,
+    /// (grid) -> list of grid: its `Rotations`, and then those of its mirror image, each once.
+    Orientations,
 
     /// (list) -> int
     Length,
     /// (list, int) -> item, from 1; an error out of range.
     Index,
+    /// (list, int, item) -> list, with the item in that place; an error out of range.
+    Replace,
     /// (list, item) -> list; an error past `MAX_LIST`.
     Prepend,
     Append,
@@ -310,6 +336,7 @@ pub(crate) enum Builtin {
 impl Builtin {
     /// Whether it takes a loop to work out.
     pub fn loops(self) -> bool {
-        matches!(self, Self::Flood | Self::Ray | Self::Slide | Self::Distance | Self::Fits | Self::Clusters(_))
+        use Builtin::{Clusters, Distance, Fits, Flood, GridFits, Ray, Slide};
+        matches!(self, Flood | Ray | Slide | Distance | Fits | GridFits | Clusters(_))
     }
 }

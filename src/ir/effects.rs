@@ -183,7 +183,7 @@ fn note_statement(script: &Script, statement: &StatementKind, effects: &mut Effe
 }
 
 fn note_expr(script: &Script, ranges: &Ranges, expr: &Expr, effects: &mut Effects) {
-    use Builtin::{Append, At, Divide, Holding, Index, Letter, Opposite, Places, Prepend, Remainder, Slide};
+    use Builtin::{Append, At, Divide, Holding, Index, Letter, Opposite, Places, Prepend, Remainder, Replace, Slide};
     match &expr.kind {
         ExprKind::Local(id) => drop(effects.reads.insert(Resource::Local(*id))),
         ExprKind::Variable(id) => drop(effects.reads.insert(Resource::Variable(*id))),
@@ -195,7 +195,7 @@ fn note_expr(script: &Script, ranges: &Ranges, expr: &Expr, effects: &mut Effect
                 Divide | Remainder => effects.fails |= ranges.range(&arguments[1]).0 < 1,
                 Opposite => effects.fails |= may_be_declared(script, &arguments[0]),
                 Slide => effects.fails |= may_be_declared(script, &arguments[1]),
-                Index | Prepend | Append | Letter => effects.fails = true,
+                Index | Replace | Prepend | Append | Letter => effects.fails = true,
                 _ => effects.fails |= ranges.may_overflow(expr),
             }
         }

@@ -1,6 +1,7 @@
 //! What a script's code mentions anywhere.
 
 use super::{Builtin, ConstantId, Expr, ExprKind, Generator, Hint, Part, Script, Setup, Statement, TileId, Variant};
+use crate::diagnostic::Span;
 
 /// Visits all of a script's code.
 fn walk_script(script: &Script, mut visit: impl FnMut(Part)) {
@@ -23,6 +24,7 @@ fn walk_script(script: &Script, mut visit: impl FnMut(Part)) {
         }
     }
     exprs.extend(script.hints.iter().filter_map(Hint::expr));
+    exprs.extend(script.generation.kept.iter().chain(&script.generation.conditions));
     let roots = blocks.into_iter().map(Part::Block).chain(exprs.into_iter().map(Part::Expr));
     let hints = script.hint_ids();
     let shortcuts = script.select(&hints).shortcuts().map(|(_, shortcut)| &shortcut.variant);
@@ -41,12 +43,15 @@ pub(crate) fn matched_tiles(script: &Script) -> Vec<TileId> {
     tiles
 }
 
-/// Whether some code applies `find` to this grid.
-pub(crate) fn applies_find(script: &Script, grid: ConstantId) -> bool {
-    let mut found = false;
+/// The places where code lays this grid over the board: each `find`, and each `at` of a cell.
+pub(crate) fn reads_by_cell(script: &Script, grid: ConstantId) -> Vec<(Builtin, Span)> {
+    let mut found = Vec::new();
     walk_script(script, |part| {
-        if let Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::GridHolding(_), arguments), .. }) = part {
-            found |= matches!(arguments[0].kind, ExprKind::Constant(id) if id == grid);
+        if let Part::Expr(expr) = part
+            && let Some((builtin @ (Builtin::GridHolding(_) | Builtin::GridAt(_)), arguments)) = expr.applied()
+            && matches!(arguments[0].kind, ExprKind::Constant(id) if id == grid)
+        {
+            found.push((builtin, expr.span));
         }
     });
     found
@@ -58,6 +63,10 @@ pub(crate) fn unused_tiles(script: &Script) -> Vec<TileId> {
     let mut colours = vec![false; script.colours.len()];
     walk_script(script, |part| match (part, part.tile()) {
         (Part::Expr(Expr { kind: ExprKind::Colour(colour), .. }), _) => colours[colour.index()] = true,
+        (Part::Expr(Expr { kind: ExprKind::Grid(picture), .. }), _) => {
+            let shown = picture.cells.iter().flatten().flat_map(|glyph| &script.legend[usize::from(glyph.0)]);
+            shown.for_each(|colour| colours[colour.index()] = true);
+        }
         (_, Some(tile)) => tiles[tile.index()] = true,
         _ => {}
     });

@@ -18,7 +18,7 @@ pub(crate) use code::*;
 pub(crate) use effects::{Effects, Footprints, Resource};
 pub(crate) use hints::{Hint, HintBody, HintKind, Hints, LineRange, MovePattern, Transform};
 pub(crate) use mentions::matched_tiles;
-pub(crate) use mentions::{applies_find, unused_tiles};
+pub(crate) use mentions::{reads_by_cell, unused_tiles};
 pub(crate) use variants::{Abstraction, Shortcut, Variant};
 pub(crate) use walk::Part;
 use walk::PartMut;
@@ -26,7 +26,7 @@ use walk::PartMut;
 use std::sync::Arc;
 
 use crate::diagnostic::{Error, ErrorKind, Source, Span};
-use crate::level::{Format, Level, Picture};
+use crate::level::{Format, Level, Picture, Setting};
 
 /// Integers lie within this distance of zero; a result beyond it is an error.
 pub(crate) const MAX_INT: i64 = i32::MAX as i64;
@@ -133,6 +133,7 @@ pub(crate) struct Script {
     pub charge: Option<Expr>,
     /// The hint of which this is the [variant](Self::with_variant).
     pub shortcut: Option<HintId>,
+    pub generation: Generation,
     pub levels: Vec<OwnLevel>,
 }
 
@@ -172,10 +173,10 @@ pub(crate) enum Type {
     Direction,
     /// A colour of this layer, or empty.
     Colour(LayerId),
-    /// Items are never lists, texts or grids.
+    /// Items are never lists or texts.
     List(Box<Type>),
     Text,
-    /// Only an input has this type.
+    /// A picture of tiles, which has a size of its own. No variable of the state holds one.
     Grid,
 }
 
@@ -301,11 +302,28 @@ pub(crate) struct Answer {
     pub text: Expr,
 }
 
+/// What the `generate` declarations say of new levels. Each is evaluated on a level's start.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Generation {
+    /// Sets of cells to leave as the given level has them.
+    pub kept: Vec<Expr>,
+    pub conditions: Vec<Expr>,
+}
+
 /// A level in the script, with its tests.
 #[derive(Clone, Debug)]
 pub(crate) struct OwnLevel {
     pub level: Level,
-    pub expectations: Vec<(Expectation, Span)>,
+    pub clauses: Vec<Clause>,
+}
+
+/// One test of a level.
+#[derive(Clone, Debug)]
+pub(crate) struct Clause {
+    pub expectation: Expectation,
+    /// They hold for this test alone, and win over all others.
+    pub settings: Vec<Setting>,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -315,7 +333,7 @@ pub(crate) enum Expectation {
     Optimum(i64),
     /// Exactly one optimal solution.
     Unique,
-    /// Every solution holds this move.
+    /// Every solution holds a move that is written so, or that has this name.
     Uses(String),
     After {
         moves: String,

@@ -61,6 +61,7 @@ macro_rules! written_children {
                     | ExprKind::Colour(_)
                     | ExprKind::Direction(_)
                     | ExprKind::Text(_)
+                    | ExprKind::Grid(_)
                     | ExprKind::Constant(_)
                     | ExprKind::Variable(_)
                     | ExprKind::Local(_)

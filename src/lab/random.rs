@@ -59,8 +59,12 @@ impl Puzzle {
         // No limit, hint or evaluator may have a say in which levels a seed gives.
         let plain = Options { set: options.set.clone(), interrupt: options.interrupt.clone(), ..Options::default() };
         let (size, random) = (size.map(|(columns, rows)| BoardSize { columns, rows }), Rng::with_seed(options.seed));
-        let mut maker =
-            LevelMaker { puzzle: self.clone(), models: models.to_vec(), size, options: plain, stop, random };
+        // A board with no tile would give the same level each time.
+        let has_tile = |model: &&Level| model.picture.cells.iter().flatten().any(|&glyph| glyph != EMPTY);
+        let models = Some(Vec::from_iter(models.iter().filter(has_tile).cloned()))
+            .filter(|some| !some.is_empty())
+            .unwrap_or_else(|| models.to_vec());
+        let mut maker = LevelMaker { puzzle: self.clone(), models, size, options: plain, stop, random };
         (1..).map(move |position| maker.level(position))
     }
 }

@@ -28,6 +28,11 @@ pub(crate) struct Setting {
 }
 
 impl Setting {
+    /// The value, unless it is a picture.
+    pub fn text(&self) -> Option<&str> {
+        if let SettingValue::Text(text) = &self.value { Some(text) } else { None }
+    }
+
     /// A setting that a header or a dialect implies, if the puzzle takes it.
     pub(super) fn implied(format: &Format, name: &str, value: &str, line: usize) -> Option<Self> {
         let taken = format.settings.iter().any(|setting| setting.name == name && !setting.is_grid);

@@ -1,11 +1,13 @@
 //! Ending work early, on time or on request.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
+
+use crate::diagnostic::Error;
 
 /// Far more than one move or one `answer` of an ordinary script takes, on the largest board.
 pub(crate) const GRACE: Duration = Duration::from_secs(1);
@@ -73,6 +75,8 @@ pub(crate) struct Stop {
     pub skips_notation: bool,
     /// The most bytes for the moves of one state, which are all made before any budget hears of them.
     pub room: Option<usize>,
+    /// Shared by all that stem from one stop.
+    stall: Arc<OnceLock<Error>>,
 }
 
 impl Stop {
@@ -99,6 +103,15 @@ impl Stop {
     /// The time left, if there is a time limit.
     pub fn remaining(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Keeps the first warning of a loop inside which the work was stopped.
+    pub fn note_stall(&self, warning: Error) {
+        self.stall.get_or_init(|| warning);
+    }
+
+    pub fn stall(&self) -> Option<&Error> {
+        self.stall.get()
     }
 
     pub fn check_room(&self, bytes: usize) -> Result<(), StopReason> {

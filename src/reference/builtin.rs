@@ -117,18 +117,35 @@ impl Evaluation<'_> {
             Builtin::Fits => Value::Set(game.fits(a.set(), b.set())),
 
             Builtin::GridAt(layer) => {
-                Value::Colour(b.cell().map_or(ColourId::EMPTY, |cell| game.grid_at(a.grid(), layer, cell)))
+                Value::Colour(b.cell().map_or(ColourId::EMPTY, |cell| a.grid().at(layer, game.coordinates(cell))))
             }
             Builtin::GridHolding(layer) => {
-                Value::Set(game.select(|cell| game.grid_at(a.grid(), layer, cell) == b.colour()))
+                Value::Set(game.select(|cell| a.grid().at(layer, game.coordinates(cell)) == b.colour()))
             }
             Builtin::Places => Value::Set(game.places(a.grid(), &self.state)),
+            Builtin::Footprint => Value::Set(game.footprint(a.grid(), b.cell())),
+            Builtin::GridFits => Value::Set(game.grid_fits(a.grid(), b.set())),
+            Builtin::GridItem(layer) => Value::Colour(a.grid().at(layer, (b.int() - 1, c.int() - 1))),
+            Builtin::GridSize => Value::Int(a.grid().filled().len() as i64),
+            Builtin::Height => Value::Int(a.grid().rows as i64),
+            Builtin::Width => Value::Int(a.grid().columns as i64),
+            Builtin::Shape => a.grid().shape(None).into(),
+            Builtin::ShapeOf(_) => a.grid().shape(Some(b.colour())).into(),
+            Builtin::Turned(transform) => a.grid().turned(transform).into(),
+            Builtin::Rotations | Builtin::Orientations => Value::List(
+                a.grid().orientations(builtin == Builtin::Orientations).into_iter().map(Value::from).collect(),
+            ),
 
             Builtin::Length => Value::Int(a.list().len() as i64),
-            Builtin::Index => match usize::try_from(b.int() - 1).ok().and_then(|index| a.list().get(index)) {
-                Some(item) => item.clone(),
-                None => return fault(span, format!("there is no item {} in a list of {}", b.int(), a.list().len())),
-            },
+            Builtin::Index | Builtin::Replace if !(1..=a.list().len() as i64).contains(&b.int()) => {
+                return fault(span, format!("there is no item {} in a list of {}", b.int(), a.list().len()));
+            }
+            Builtin::Index => a.list()[b.int() as usize - 1].clone(),
+            Builtin::Replace => {
+                let mut items = a.list().to_vec();
+                items[b.int() as usize - 1] = c.clone();
+                Value::List(items)
+            }
             Builtin::Prepend => list([std::slice::from_ref(b), a.list()].concat(), span)?,
             Builtin::Append => list([a.list(), std::slice::from_ref(b)].concat(), span)?,
             Builtin::DropFirst => Value::List(a.list().split_first().map_or(Vec::new(), |(_, rest)| rest.to_vec())),
@@ -145,6 +162,9 @@ impl Evaluation<'_> {
         let size = |value: &Value| match value {
             Value::Set(_) => game.area(),
             Value::List(items) => items.len(),
+            Value::Grid(grid) if !matches!(builtin, Builtin::GridAt(_) | Builtin::GridItem(_)) => {
+                grid.rows * grid.columns
+            }
             _ => 1,
         };
         self.spend(size(a) + size(&result))?;

@@ -10,6 +10,9 @@ use crate::model::{Halt, Stop, StopReason};
 /// The cell visits between two readings of the clock: well under a millisecond's worth.
 const WORK_BETWEEN_CHECKS: u64 = 1 << 15;
 
+/// The cell visits of a loop that is worth naming if a limit ends it: some 50,000 rounds of a bare counter.
+const LONG_LOOP: u64 = 1 << 20;
+
 /// The most steps in a trace.
 const MAX_TRACE: usize = 2000;
 
@@ -94,6 +97,26 @@ impl<'a> Evaluation<'a> {
             self.stop.check().map_err(Escape::Stopped)?;
         }
         Ok(())
+    }
+
+    /// Runs the loop at `span`. If time runs out after it has run for long, it may be why, so the stop is told of it.
+    #[inline(never)]
+    pub fn looping<T>(&mut self, span: Span, run: impl FnOnce(&mut Self) -> Result<T, Escape>) -> Result<T, Escape> {
+        let began = self.work;
+        let result = run(self);
+        if matches!(result, Err(Escape::Stopped(StopReason::Time | StopReason::Interrupt)))
+            && self.work - began > LONG_LOOP
+        {
+            self.note_stall(span);
+        }
+        result
+    }
+
+    #[cold]
+    fn note_stall(&self, span: Span) {
+        let message = "the work was stopped inside this loop, which had run for long on one state";
+        let warning = self.game.rule_error(span, message.into(), &self.state).into_warning();
+        self.stop.note_stall(warning.with_help("a loop that does not end looks like a hard level"));
     }
 
     /// Notes that the statement at `span` has changed the state. A full trace keeps its last step current.

@@ -2,9 +2,10 @@
 
 use super::evaluation::{Escape, Evaluation, fault, in_range};
 use super::statement::Flow;
-use super::{Text, Value};
+use super::{Grid, Text, Value};
 use crate::diagnostic::Span;
 use crate::ir::{Aggregate, Builtin, Expr, ExprKind, Fold, FunctionId, Generator, MAX_LIST, MAX_ROUNDS};
+use crate::level::Picture;
 use crate::model::threads::lock;
 
 /// About 8 MiB, and every pair of cells of a board of 256.
@@ -20,6 +21,7 @@ impl Evaluation<'_> {
             ExprKind::Colour(colour) => Value::Colour(*colour),
             ExprKind::Direction(direction) => Value::Direction(*direction),
             ExprKind::Text(text) => Value::Text(Text::from(text.clone())),
+            ExprKind::Grid(picture) => self.drawn(picture),
             ExprKind::Join(parts) => self.join(parts, expr.span)?,
             ExprKind::List(items) => list(self.values(items)?, expr.span)?,
             ExprKind::Constant(id) => self.game.constants[id.index()].clone(),
@@ -38,7 +40,7 @@ impl Evaluation<'_> {
                 self.call(*function, arguments)?.expect("every path through a function returns a value")
             }
             ExprKind::Builtin(builtin, arguments) => self.apply(*builtin, arguments, expr.span)?,
-            ExprKind::Aggregate(aggregate) => self.fold(aggregate, expr.span)?,
+            ExprKind::Aggregate(aggregate) => self.looping(expr.span, |this| this.fold(aggregate, expr.span))?,
             ExprKind::Abstract(abstraction, arguments) => self.abstract_value(*abstraction, arguments)?,
             ExprKind::Matching(matching) => self.matching(matching, expr.span)?,
         })
@@ -57,6 +59,11 @@ impl Evaluation<'_> {
             *value = self.value(argument)?;
         }
         self.builtin(builtin, &values, span)
+    }
+
+    #[inline(never)]
+    fn drawn(&self, picture: &Picture) -> Value {
+        Grid::read(&self.game.script, picture).into()
     }
 
     #[inline(never)]

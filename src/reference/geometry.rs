@@ -87,7 +87,7 @@ impl Game {
     }
 
     /// The row and the column, from 0.
-    pub(super) fn coordinates(&self, cell: Cell) -> (i64, i64) {
+    pub fn coordinates(&self, cell: Cell) -> (i64, i64) {
         ((cell / self.columns) as i64, (cell % self.columns) as i64)
     }
 

@@ -8,7 +8,7 @@ use super::setting::{Given, MOVES_LEFT};
 use super::{CellSet, Game, Grid, Limits, State, Value};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::ir::{
-    ColourId, ConstantId, Expr, LocalId, MAX_LIST, Script, Setup, Statement, Type, VariableId, applies_find,
+    Builtin, ColourId, ConstantId, Expr, LocalId, MAX_LIST, Script, Setup, Statement, Type, VariableId, reads_by_cell,
 };
 use crate::level::Level;
 use crate::model::{Halt, Stop};
@@ -41,6 +41,7 @@ impl Game {
             constants: vec![Value::UNSET; script.constants.len()],
             limits: vec![Limits::default(); script.variables.len()],
             start: State { layers, variables, moves_left: None, ended: None },
+            warnings: Vec::new(),
             given: Vec::new(),
             place: (level.file.clone(), level.line),
             remembered: Default::default(),
@@ -104,13 +105,6 @@ impl Loader<'_> {
         let given = Given::find(self.given, &constant.name).filter(|_| constant.settable);
         let value = match (given, &constant.value) {
             (Some(given), _) => given.value(&self.game, &constant.ty)?,
-            (None, Some(default)) if default.ty == Type::Set && constant.ty == Type::Grid => {
-                Value::Grid(Arc::new(Grid {
-                    rows: 0,
-                    columns: 0,
-                    layers: vec![Vec::new(); self.game.script.layers.len()],
-                }))
-            }
             (None, Some(default)) => self.value(default)?,
             (None, None) => {
                 let name = &constant.name;
@@ -121,28 +115,37 @@ impl Loader<'_> {
                 return Err(self.invalid(format!("the level does not give the input `{name}`")).with_help(help).into());
             }
         };
-        if let (Some(given), Value::Grid(grid)) = (given, &value)
-            && let Some((row, column)) = self.tile_off_board(grid)
-            && applies_find(&self.game.script, id)
-        {
-            let reason =
-                format!("its tile at r{}c{} is off the board, where `find` cannot see it", row + 1, column + 1);
-            return Err(given
-                .refuse(&reason)
-                .with_help("`find` gives cells of the board, so the grid's tiles must lie on it")
-                .into());
+        if let Value::Grid(grid) = &value {
+            self.check_overlay(id, grid, given)?;
         }
         self.game.given.extend(given.map(|_| id));
         self.game.constants[id.index()] = value;
         Ok(())
     }
 
-    /// The row and the column, from 0, of a grid's first tile that lies on no cell of the board.
-    fn tile_off_board(&self, grid: &Grid) -> Option<(usize, usize)> {
-        let has_tile = |&place: &usize| grid.layers.iter().any(|layer| layer[place] != ColourId::EMPTY);
-        let tiles = (0..grid.rows * grid.columns).filter(has_tile);
-        let mut tiles = tiles.map(|place| (place / grid.columns, place % grid.columns));
-        tiles.find(|&(row, column)| self.game.cell_at(row as i64, column as i64).is_none())
+    /// What reads a grid by the board's cells cannot see a tile of it that is off the board.
+    fn check_overlay(&mut self, id: ConstantId, grid: &Grid, given: Option<&Given>) -> Result<(), Error> {
+        let is_off = |&((row, column), ..): &(_, _, _)| self.game.cell_at(row, column).is_none();
+        let Some(((row, column), ..)) = grid.tiles().find(is_off) else { return Ok(()) };
+        let (name, tile) = (&self.game.script.constants[id.index()].name, format!("r{}c{}", row + 1, column + 1));
+        let reads = reads_by_cell(&self.game.script, id);
+        if reads.iter().any(|(builtin, _)| matches!(builtin, Builtin::GridHolding(_))) {
+            let reason = format!("tile at {tile} is off the board, where `find` cannot see it");
+            let error = match given {
+                Some(given) => given.refuse(&format!("its {reason}")),
+                None => self.invalid(format!("in the grid `{name}`, the {reason}")),
+            };
+            return Err(error.with_help("`find` gives cells of the board, so the grid's tiles must lie on it"));
+        }
+        if let Some(&(_, span)) = reads.first() {
+            let message =
+                format!("the grid `{name}` has a tile at {tile}, which is off the board, so this cannot see it");
+            let (file, line) = &self.game.place;
+            let warning = self.game.script.error(ErrorKind::Script, span, message).into_warning();
+            let help = format!("`at({name}, ROW, COLUMN)` reads all of a grid, whatever the board");
+            self.game.warnings.push(warning.with_note(format!("in the level at {file}:{line}")).with_help(help));
+        }
+        Ok(())
     }
 
     fn variable(&mut self, id: VariableId) -> Result<(), Halt> {

@@ -4,9 +4,13 @@ mod abstraction;
 mod builtin;
 mod evaluation;
 mod expression;
+#[allow(dead_code)]
+mod generation;
 mod geometry;
+mod grid;
 mod load;
 mod matching;
+mod motion;
 mod moves;
 mod numbers;
 mod picture;
@@ -26,12 +30,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 pub(crate) use abstraction::Answers;
+pub(crate) use grid::Grid;
 pub(crate) use moves::{Move, TraceStep};
 pub(crate) use reading::Reading;
 pub(crate) use standing::{cost_of, end_cost};
 pub(crate) use text::is_separator;
-pub(crate) use value::{Cell, CellSet, ForcedEnd, Grid, State, Text, TextPart, Value};
+pub(crate) use value::{Cell, CellSet, ForcedEnd, State, Text, TextPart, Value};
 
+use crate::diagnostic::Error;
 use crate::ir::{ConstantId, Expr, FunctionId, LocalId, Script, Type};
 use crate::model::{Halt, Stop};
 use evaluation::{Escape, Evaluation};
@@ -49,6 +55,8 @@ pub(crate) struct Game {
     /// By [`VariableId`](crate::ir::VariableId).
     pub limits: Vec<Limits>,
     pub start: State,
+    /// Where the script may not read this level as its author means.
+    pub warnings: Vec<Error>,
     /// By direction.
     steps: Vec<Steps>,
     /// The constants that the level or an override set.

@@ -2,20 +2,8 @@
 
 use super::setting::MOVES_LEFT;
 use super::{Game, Grid, State, Value};
-use crate::ir::{ColourId, ExprKind, Script};
+use crate::ir::{ColourId, ExprKind};
 use crate::level::{GlyphId, Picture, Setting, SettingValue};
-
-impl Grid {
-    pub(super) fn read(script: &Script, picture: &Picture) -> Self {
-        let mut layers = vec![vec![ColourId::EMPTY; picture.cells.len()]; script.layers.len()];
-        for (cell, glyph) in picture.cells.iter().enumerate() {
-            for &colour in glyph.iter().flat_map(|glyph| &script.legend[usize::from(glyph.0)]) {
-                layers[script.colours[colour.index()].layer.index()][cell] = colour;
-            }
-        }
-        Self { rows: picture.rows, columns: picture.columns, layers }
-    }
-}
 
 impl Game {
     /// The first glyph for just these tiles, or else for the main layer's tile, or else for the last layer's.

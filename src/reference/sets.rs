@@ -2,7 +2,7 @@
 
 use super::geometry::walk;
 use super::{Cell, CellSet, Game, Grid, State};
-use crate::ir::{ColourId, DirectionId, FAR, LayerId, TileId};
+use crate::ir::{ColourId, DirectionId, FAR, TileId};
 
 const WORD: usize = usize::BITS as usize;
 
@@ -178,13 +178,19 @@ impl Game {
     }
 
     pub(super) fn places(&self, grid: &Grid, state: &State) -> CellSet {
-        let mut shape = Vec::new();
-        for cell in 0..grid.rows * grid.columns {
-            let place = ((cell / grid.columns) as i64, (cell % grid.columns) as i64);
-            let tiles = grid.layers.iter().map(|layer| layer[cell]).enumerate();
-            shape.extend(tiles.filter(|&(_, colour)| colour != ColourId::EMPTY).map(|tile| (place, tile)));
-        }
+        let shape: Vec<_> = grid.tiles().map(|(place, layer, colour)| (place, (layer.index(), colour))).collect();
         self.placements(&shape, |cell, &(layer, colour)| state.layers[layer][cell] == colour)
+    }
+
+    pub(super) fn grid_fits(&self, grid: &Grid, room: &CellSet) -> CellSet {
+        let shape: Vec<_> = grid.filled().into_iter().map(|place| (place, ())).collect();
+        self.placements(&shape, |cell, ()| room[cell])
+    }
+
+    pub(super) fn footprint(&self, grid: &Grid, anchor: Option<Cell>) -> CellSet {
+        let places = grid.filled();
+        let cell = |&(row, column): &(i64, i64)| self.offset(anchor?, row - places[0].0, column - places[0].1);
+        self.set_of(places.iter().map(cell).collect::<Option<Vec<_>>>().unwrap_or_default())
     }
 
     /// Where the first point of a shape can go so that every point lands on a cell that suits it.
@@ -195,14 +201,5 @@ impl Game {
                 self.offset(anchor, row - top, column - left).is_some_and(|cell| suits(cell, mark))
             })
         })
-    }
-
-    pub(super) fn grid_at(&self, grid: &Grid, layer: LayerId, cell: Cell) -> ColourId {
-        let (row, column) = (cell / self.columns, cell % self.columns);
-        if row < grid.rows && column < grid.columns {
-            grid.layers[layer.index()][row * grid.columns + column]
-        } else {
-            ColourId::EMPTY
-        }
     }
 }

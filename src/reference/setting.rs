@@ -1,7 +1,5 @@
 //! The values that a level or an override gives, read by their declared types and written back.
 
-use std::sync::Arc;
-
 use super::text::is_separator;
 use super::{Game, Grid, Text, Value};
 use crate::diagnostic::{Error, ErrorKind, nearest};
@@ -81,7 +79,7 @@ impl<'a> Given<'a> {
 
     pub fn value(&self, game: &Game, ty: &Type) -> Result<Value, Error> {
         match (ty, &self.value) {
-            (Type::Grid, _) => Ok(Value::Grid(Arc::new(Grid::read(&game.script, &self.picture(&game.script)?)))),
+            (Type::Grid, _) => Ok(Grid::read(&game.script, &self.picture(&game.script)?).into()),
             (_, SettingValue::Picture(_)) => Err(self.refuse("it takes a value on one line, not a picture")),
             (_, SettingValue::Text(text)) => game.parse(text.trim(), ty).map_err(|reason| self.refuse(&reason)),
         }

@@ -86,9 +86,13 @@ impl Evaluation<'_> {
                 let branch = if self.value(condition)?.truth() { then } else { otherwise };
                 return self.run(branch);
             }
-            StatementKind::For(item, generator, body) => return self.run_for(*item, generator, body),
-            StatementKind::While(condition, body) => return self.run_while(condition, body, span),
-            StatementKind::Settle(body) => return self.settle(body, span),
+            StatementKind::For(item, generator, body) => {
+                return self.looping(span, |this| this.run_for(*item, generator, body));
+            }
+            StatementKind::While(condition, body) => {
+                return self.looping(span, |this| this.run_while(condition, body, span));
+            }
+            StatementKind::Settle(body) => return self.looping(span, |this| this.settle(body, span)),
             StatementKind::Break => return Ok(Flow::Break),
             StatementKind::Return(result) => {
                 return Ok(Flow::Return(result.as_ref().map(|result| self.value(result)).transpose()?));

@@ -1,34 +1,9 @@
 //! Which of a script's symmetries hold on a level, and what they do to a state.
 
+use super::grid::permuted;
+use super::motion::Motion;
 use super::{Allowance, Cell, Game, State, Value};
 use crate::ir::{ColourId, Constant, DirectionId, HintId, TileId, Transform, Type};
-
-/// A symmetry of the square, as the matrix that takes a step down and right to its image.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Motion([[i64; 2]; 2]);
-
-impl Motion {
-    const IDENTITY: Self = Self([[1, 0], [0, 1]]);
-
-    fn of(transform: Transform) -> Self {
-        Self(match transform {
-            Transform::Mirror => [[1, 0], [0, -1]],
-            Transform::Flip => [[-1, 0], [0, 1]],
-            Transform::Transpose => [[0, 1], [1, 0]],
-            Transform::Rotate => [[0, 1], [-1, 0]],
-            Transform::HalfTurn => [[-1, 0], [0, -1]],
-        })
-    }
-
-    fn apply(self, step: [i64; 2]) -> [i64; 2] {
-        self.0.map(|row| row[0] * step[0] + row[1] * step[1])
-    }
-
-    fn then(self, next: Self) -> Self {
-        let [down, right] = [[1, 0], [0, 1]].map(|step| next.apply(self.apply(step)));
-        Self([[down[0], right[0]], [down[1], right[1]]])
-    }
-}
 
 /// The type of a value, or of a list's items.
 fn item_type(ty: &Type) -> &Type {
@@ -62,13 +37,8 @@ impl Game {
 
     /// What a motion does to the cells, if it keeps the rectangle.
     fn permutation(&self, motion: Motion) -> Option<Vec<Cell>> {
-        let last = [self.rows as i64 - 1, self.columns as i64 - 1];
-        let corner = motion.apply(last);
-        let image = |cell| {
-            let [row, column] = motion.apply(self.coordinates(cell).into());
-            (row - corner[0].min(0)) as usize * self.columns + (column - corner[1].min(0)) as usize
-        };
-        (corner.map(i64::abs) == last).then(|| (0..self.area()).map(image).collect())
+        let (size, images) = motion.images(self.rows, self.columns);
+        (size == [self.rows, self.columns]).then(|| images.collect())
     }
 
     /// Each cell's image, if the transform keeps the board's outline and its fixed tiles.
@@ -190,12 +160,6 @@ impl Game {
         }
         state
     }
-}
-
-fn permuted(layer: &[ColourId], images: &[Cell]) -> Vec<ColourId> {
-    let mut moved = layer.to_vec();
-    layer.iter().zip(images).for_each(|(&colour, &image)| moved[image] = colour);
-    moved
 }
 
 fn mentions(value: &Value, colours: &[ColourId]) -> bool {

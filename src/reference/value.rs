@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bitvec::vec::BitVec;
 
+use super::Grid;
 use crate::ir::{ColourId, DirectionId};
 
 /// `row * columns + column`, from 0.
@@ -33,15 +34,6 @@ pub(crate) struct Text(pub Vec<TextPart>);
 pub(crate) enum TextPart {
     Literal(String),
     AnyOf(CellSet),
-}
-
-/// A picture that a level supplies besides its board.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Grid {
-    pub rows: usize,
-    pub columns: usize,
-    /// By layer, then in reading order.
-    pub layers: Vec<Vec<ColourId>>,
 }
 
 /// All that the future depends on.
@@ -93,6 +85,12 @@ impl Value {
 
     pub(super) fn directions(&self) -> Vec<DirectionId> {
         self.list().iter().map(Self::direction).collect()
+    }
+}
+
+impl From<Grid> for Value {
+    fn from(grid: Grid) -> Self {
+        Self::Grid(Arc::new(grid))
     }
 }
 

@@ -16,7 +16,9 @@ pub(crate) const SCRIPTS: &[(&str, &str)] = &scripts![
     "klotski",
     "lights-out",
     "peg-solitaire",
+    "pentominoes",
     "puyo",
+    "ricochet-robots",
     "rush-hour",
     "samegame",
     "sixteen",
@@ -25,6 +27,7 @@ pub(crate) const SCRIPTS: &[(&str, &str)] = &scripts![
     "sokoban",
     "theseus",
     "vexed",
+    "water-sort",
 ];
 
 pub(crate) fn text(name: &str) -> Option<&'static str> {

@@ -52,9 +52,13 @@ impl Puzzle {
         options: &Options,
         search: impl FnOnce(Session) -> Result<Solution, Error>,
     ) -> Result<Solution, Error> {
-        match Session::open(self, level, options) {
+        let stop = options.stop();
+        match Session::open_until(self, level, options, stop.clone()) {
             Ok(session) => search(session),
-            Err(Halt::Stopped(reason)) => Ok(Solution::unstarted(level, options, reason)),
+            Err(Halt::Stopped(reason)) => Ok(Solution {
+                warnings: Vec::from_iter(stop.stall().cloned()),
+                ..Solution::unstarted(level, options, reason)
+            }),
             Err(Halt::Failed(error)) => Err(error),
         }
     }
@@ -63,7 +67,12 @@ impl Puzzle {
 impl Session {
     /// The time limit counts from now.
     pub fn open(puzzle: &Puzzle, level: &Level, options: &Options) -> Result<Self, Halt> {
-        let (began, began_cpu, stop) = (Instant::now(), cpu_time(), options.stop());
+        Self::open_until(puzzle, level, options, options.stop())
+    }
+
+    /// `stop` takes the place of the options' own.
+    pub fn open_until(puzzle: &Puzzle, level: &Level, options: &Options, stop: Stop) -> Result<Self, Halt> {
+        let (began, began_cpu) = (Instant::now(), cpu_time());
         let hints = options.hints(&puzzle.script)?;
         Weight::new(options.weight)?;
         let game = puzzle.load(level, options, &stop)?;
@@ -166,6 +175,7 @@ impl Session {
             stopped_by: report.stopped_by.filter(|_| !status.is_proved()).or(cut_short),
             hints: searched.hint_names(),
             left_out,
+            warnings: self.warnings(),
             part: None,
             stats,
             states,
@@ -173,6 +183,11 @@ impl Session {
             game: Some(self.game.clone()),
             stop: self.stop.clone(),
         })
+    }
+
+    /// Those of loading the level, and of the work on it so far.
+    pub fn warnings(&self) -> Vec<Error> {
+        self.game.warnings.iter().chain(self.stop.stall()).cloned().collect()
     }
 
     /// The text of the first prune at work that has one and rules out the start.

@@ -49,6 +49,9 @@ pub struct Solution {
     /// The hints that it had to do without, each with the limit within which its tables could not be built.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub left_out: BTreeMap<String, StopReason>,
+    /// Why the result may not be what the script's author expects, as when a limit ended the search inside one loop.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Error>,
     /// Set if only a part of the level was searched.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) part: Option<PartRecord>,
@@ -212,6 +215,7 @@ impl Solution {
             stopped_by: Some(reason),
             hints: Vec::new(),
             left_out: BTreeMap::new(),
+            warnings: Vec::new(),
             part: None,
             stats: Stats::default(),
             states: Vec::new(),

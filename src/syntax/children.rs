@@ -67,8 +67,8 @@ impl TreeBuilder {
         self.word(parts.get(Rule::name))
     }
 
-    pub(super) fn names(&self, parts: Children) -> Vec<Word> {
-        parts.all(Rule::name).map(|pair| self.word(pair)).collect()
+    pub(super) fn names<'a>(&self, parts: impl Iterator<Item = Pair<'a>>) -> Vec<Word> {
+        parts.filter(|pair| pair.as_rule() == Rule::name).map(|pair| self.word(pair)).collect()
     }
 
     /// The name after a keyword, if the keyword comes next.

@@ -3,7 +3,7 @@
 use super::children::{Children, Pair};
 use super::tree::{
     Claim, Declaration, DeclarationKind, GlyphRange, LevelLine, Measure, StatementForm, TileOrGlyph, TypeName, Word,
-    WrittenFunction, WrittenMove, WrittenStatement,
+    WrittenClause, WrittenFunction, WrittenMove, WrittenStatement,
 };
 use super::{Checked, Mistake, Rule, TreeBuilder};
 
@@ -84,6 +84,13 @@ impl TreeBuilder {
                 DeclarationKind::Objective { measure, within: self.last_expression(parts)? }
             }
             Rule::answer => DeclarationKind::Answer(self.next_expression(parts)?),
+            Rule::generate => match parts.first().as_rule() {
+                Rule::word_keep => DeclarationKind::GenerateKeep(self.next_expression(parts)?),
+                _ => DeclarationKind::GenerateRequire(self.next_expression(parts)?),
+            },
+            Rule::grid => {
+                DeclarationKind::Grid { name: self.name(parts), rows: rest.map(|row| self.row(&row)).collect() }
+            }
             Rule::hint => self.hint(keyword, rest)?,
             Rule::level => DeclarationKind::Level {
                 title: parts.accept(Rule::text).map(|pair| self.plain_text(pair)).transpose()?,
@@ -174,22 +181,37 @@ impl TreeBuilder {
         WrittenMove { name: self.name(&mut parts), bindings: self.names(parts) }
     }
 
+    /// Without its `|`.
+    fn row(&self, pair: &Pair) -> Word {
+        Word { text: pair.as_str()[1..].to_owned(), span: self.span(pair) }
+    }
+
     fn level_line(&self, pair: Pair) -> Checked<Option<LevelLine>> {
-        let (rule, span, text) = (pair.as_rule(), self.span(&pair), pair.as_str());
-        let parts = &mut Children::of(pair);
-        Ok(match rule {
-            Rule::row => Some(LevelLine::Row(Word { text: text[1..].to_owned(), span })),
-            Rule::setting => Some(LevelLine::Setting {
-                name: self.name(parts),
-                value: parts.seek(Rule::rest).map(|value| value.as_str().trim().to_owned()),
-            }),
-            Rule::expectation => Some(LevelLine::Expect {
-                name: self.name(parts),
-                number: parts.accept(Rule::signed).map(|pair| self.integer(&pair)).transpose()?,
-                text: parts.accept(Rule::text).map(|pair| self.plain_text(pair)).transpose()?.map(|word| word.text),
-                span,
-            }),
+        Ok(match pair.as_rule() {
+            Rule::row => Some(LevelLine::Row(self.row(&pair))),
+            Rule::setting => {
+                let (name, value) = self.setting(pair);
+                Some(LevelLine::Setting { name, value })
+            }
+            Rule::expectation => Some(LevelLine::Expect(self.clause(pair)?)),
             _ => None,
+        })
+    }
+
+    /// `with NAME`, and the value if one follows.
+    fn setting(&self, pair: Pair) -> (Word, Option<String>) {
+        let parts = &mut Children::of(pair);
+        (self.name(parts), parts.nth(1).map(|value| value.as_str().trim().to_owned()))
+    }
+
+    fn clause(&self, pair: Pair) -> Checked<WrittenClause> {
+        let (span, parts) = (self.span(&pair), &mut Children::of(pair));
+        Ok(WrittenClause {
+            name: self.name(parts),
+            number: parts.accept(Rule::signed).map(|pair| self.integer(&pair)).transpose()?,
+            text: parts.accept(Rule::text).map(|pair| self.plain_text(pair)).transpose()?.map(|word| word.text),
+            settings: parts.map(|pair| self.setting(pair)).filter_map(|(name, value)| Some((name, value?))).collect(),
+            span,
         })
     }
 }

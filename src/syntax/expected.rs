@@ -7,7 +7,7 @@ use crate::diagnostic::Span;
 
 pub(super) const DECLARATIONS: &str = "puzzle tile fixed layer empty outside glyph paint header format param input let \
     var direction require start function procedure move goal loss bonus minimize maximize answer level expect with \
-    optional bound prune symmetry commute restrict order estimate shortcut abstraction";
+    optional bound prune symmetry commute restrict order estimate shortcut abstraction generate grid";
 pub(super) const STATEMENTS: &str = "let var require choose if while for break return settle put remove exchange \
     shift fall pack along rewrite score cost win lose notation keep forget recolour transform";
 
@@ -99,7 +99,7 @@ fn phrases(rules: &[Rule]) -> Vec<String> {
 fn phrase(rule: Rule) -> String {
     let phrase = match rule {
         Rule::statement => "a statement",
-        Rule::expression | Rule::prefix | Rule::rest => "a value",
+        Rule::expression | Rule::prefix | Rule::rest | Rule::short_value => "a value",
         Rule::infix => "an operator",
         Rule::type_name => "a type",
         Rule::pattern | Rule::pattern_row => "a pattern",

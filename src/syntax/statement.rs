@@ -65,12 +65,14 @@ impl TreeBuilder {
         Ok(match first.as_rule() {
             Rule::name if rule == Rule::call => self.call(first, parts.first())?,
             Rule::name => {
+                let index = parts.accept(Rule::index).map(|pair| self.next_expression(&mut Children::of(pair)));
+                let index = index.transpose()?;
                 let operator = match parts.first().as_str().trim_end() {
                     "+=" => Some(Operator::Plus),
                     "-=" => Some(Operator::Minus),
                     _ => None,
                 };
-                StatementForm::Assign { name: self.word(first), operator, value: self.next_expression(parts)? }
+                StatementForm::Assign { name: self.word(first), index, operator, value: self.next_expression(parts)? }
             }
             Rule::word_let | Rule::word_var => StatementForm::Binder(self.binder(&first, parts)?),
             Rule::word_require => {
@@ -88,19 +90,18 @@ impl TreeBuilder {
             Rule::word_put => {
                 StatementForm::Put { colour: self.next_expression(parts)?, cells: self.next_expression(parts)? }
             }
-            Rule::word_remove => StatementForm::Remove {
-                cells: self.next_expression(parts)?,
-                layer: self.name_after(Rule::word_from, parts),
-            },
+            Rule::word_remove => {
+                StatementForm::Remove { cells: self.next_expression(parts)?, layers: self.names(parts) }
+            }
             Rule::word_exchange => StatementForm::Exchange {
                 a: self.next_expression(parts)?,
                 b: self.next_expression(parts)?,
-                layer: self.name_after(Rule::word_on, parts),
+                layers: self.names(parts),
             },
             Rule::word_shift => StatementForm::Shift {
                 cells: self.next_expression(parts)?,
                 direction: self.next_expression(parts)?,
-                layer: self.name_after(Rule::word_on, parts),
+                layers: self.names(parts),
             },
             Rule::word_fall => StatementForm::Fall { tile: self.name(parts), direction: self.next_expression(parts)? },
             Rule::word_pack => StatementForm::Pack(self.word(parts.last().expect("the grammar demands a side"))),

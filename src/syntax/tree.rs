@@ -43,6 +43,9 @@ pub(crate) enum DeclarationKind {
     Bonus(WrittenExpr),
     Objective { measure: Measure, within: Option<WrittenExpr> },
     Answer(WrittenExpr),
+    GenerateKeep(WrittenExpr),
+    GenerateRequire(WrittenExpr),
+    Grid { name: Word, rows: Vec<Word> },
     Hint { name: Word, optional: bool, claim: Claim },
     Level { title: Option<Word>, lines: Vec<LevelLine> },
 }
@@ -56,6 +59,7 @@ impl DeclarationKind {
             | Self::Parameter { name, .. }
             | Self::Input { name, .. }
             | Self::Direction { name, .. }
+            | Self::Grid { name, .. }
             | Self::Binder(Binder { name, .. }) => Some(name),
             Self::Empty { name, .. } => name.as_ref(),
             _ => None,
@@ -179,12 +183,18 @@ pub(crate) enum LevelLine {
         name: Word,
         value: Option<String>,
     },
-    Expect {
-        name: Word,
-        number: Option<i64>,
-        text: Option<String>,
-        span: Span,
-    },
+    Expect(WrittenClause),
+}
+
+/// One clause of an `expect`.
+#[derive(Debug)]
+pub(crate) struct WrittenClause {
+    pub name: Word,
+    pub number: Option<i64>,
+    pub text: Option<String>,
+    /// Each `with NAME = VALUE` that follows it.
+    pub settings: Vec<(Word, String)>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -198,6 +208,8 @@ pub(crate) enum StatementForm {
     Binder(Binder),
     Assign {
         name: Word,
+        /// Of the one item of a list that changes.
+        index: Option<WrittenExpr>,
         operator: Option<Operator>,
         value: WrittenExpr,
     },
@@ -220,17 +232,17 @@ pub(crate) enum StatementForm {
     },
     Remove {
         cells: WrittenExpr,
-        layer: Option<Word>,
+        layers: Vec<Word>,
     },
     Exchange {
         a: WrittenExpr,
         b: WrittenExpr,
-        layer: Option<Word>,
+        layers: Vec<Word>,
     },
     Shift {
         cells: WrittenExpr,
         direction: WrittenExpr,
-        layer: Option<Word>,
+        layers: Vec<Word>,
     },
     Fall {
         tile: Word,

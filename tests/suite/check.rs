@@ -52,6 +52,38 @@ fn uses_speaks_of_every_solution_not_only_the_best() {
 }
 
 #[test]
+fn uses_takes_the_name_of_a_move() {
+    let moves = "move leap(n in 2..3) { cost 1; win }";
+    let level = |name: &str, row: &str| check(&format!("{moves}\nlevel expect uses \"{name}\"\n    |{row}\n"), &[]).1;
+    level("leap", "@.#F").exits(0);
+    level("leap", "@.F").exits(1).says("a solution without `leap`");
+    level("laep", "@.#F").exits(1).says("no move is called `laep`, but one is called `leap`");
+}
+
+#[test]
+fn a_clause_may_have_settings_of_its_own() {
+    let script = "param wings = true\nparam fee = 1\nmove fly { require wings; cost fee; win }\n\
+                  level expect cost 1, unsolvable with wings = false, cost 7 with fee = 7 with wings = true # why\n|@#F\n";
+    check(script, &[]).1.exits(0).says("unsolvable with wings = false").says("3 tests passed");
+    let (_, run) = check(script, &["--set", "wings=false", "--json"]);
+    let passed: Vec<_> =
+        run.exits(1).row()["tests"].as_array().unwrap().iter().map(|test| test["passed"].clone()).collect();
+    assert_eq!(passed, [false, true, true]);
+    check(&script.replace("cost 7", "cost 6"), &[]).1.exits(1).says("--set fee=7 --set wings=true");
+    check(&script.replace("= false", "= never"), &[]).1.exits(2).complains("`never` is not `true` or `false`");
+}
+
+#[test]
+fn reading_a_grid_by_cells_warns_of_its_tiles_off_the_board() {
+    let script = "input plan: grid\nlet seen = at(cell(2, 1), plan)\nlevel expect solvable\n|@F\nwith plan\n|..\n|#.\n";
+    let (folder, run) = check(script, &[]);
+    run.exits(0).complains("has a tile at r2c1, which is off the board").complains("at(plan, ROW, COLUMN)");
+    let run = folder.gridply(&["solve", "walk.puzzle", "--json"]).exits(0).complains("off the board");
+    assert_eq!(run.row()["warnings"][0]["severity"], "warning");
+    assert_eq!(folder.gridply(&["solve", "walk.puzzle", "--set", "plan=#./.."]).exits(0).err, "");
+}
+
+#[test]
 fn warns_of_slips_without_failing() {
     let slips = "tile gem = \"G\"\nmove fly { require rows > 9; win }\n\
                  move hop(d in orthogonal) { notation \"hop\"; shift walker, d }\n";

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::harness::{Folder, Run, piped, random_board};
+use crate::harness::{Folder, Run, gridply, piped, random_board};
 
 /// Solves a level of two moves under a short time limit, where `SLOW` in the script would take days.
 fn solve_slowly(rules: &str, how: &str) -> Run {
@@ -131,4 +131,18 @@ fn moves_that_do_not_fit_the_memory_prove_nothing() {
             folder.gridply(&["solve", "flood.puzzle", "--memory", "1M", "--algorithm", algorithm, "--json"]).row();
         assert!(row["value"] == 1 || row["status"] == "unknown" && row["stopped_by"] == "memory", "{row}");
     }
+}
+
+#[test]
+fn a_limit_that_ends_the_search_inside_one_move_names_the_loop() {
+    let endless = "for i in 1..1000000 {\n var n = 0\n while n < 9 + size(gem) { n += 1 }\n for j in 1..1000000 { k = (k * n + j) % 1009 }\n}";
+    for (owner, evaluator) in [("move m", "auto"), ("move m", "reference"), ("move m { remove gem }; start", "auto")] {
+        let script = format!("tile gem = \"o\"; var k: int 0..1009 = 1\n{owner} {{ {endless} }}\nlevel\n|o\n");
+        let folder = Folder::with(&[("slow.puzzle", &script)]);
+        let run = folder.gridply(&["solve", "slow.puzzle", "--time-limit", "0.5s", "--evaluator", evaluator, "--json"]);
+        let row = run.exits(3).complains("stopped inside this loop").row();
+        assert!([2, 5].map(Some).contains(&row["warnings"][0]["line"].as_i64()), "{row}");
+    }
+    let hard = gridply(&["solve", "sliding-tiles", "--time-limit", "0.001s", "--without", "manhattan", "--json"]);
+    assert!(hard.rows().iter().all(|row| row.get("warnings").is_none()));
 }

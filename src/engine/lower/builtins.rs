@@ -3,8 +3,8 @@
 use super::Lowerer;
 use super::symbol::Symbol::{self, List, Set, Word};
 use crate::engine::program::ValueId;
-use crate::ir::{Builtin, ColourId, DirectionId, Expr, ExprKind, FAR, LayerId, MAX_INT, Type};
-use crate::reference::{Cell, Grid};
+use crate::ir::{Builtin, DirectionId, Expr, ExprKind, FAR, MAX_INT, Type};
+use crate::reference::Cell;
 
 impl Lowerer<'_> {
     /// `call` is the expression itself, for its types.
@@ -105,28 +105,20 @@ impl Lowerer<'_> {
             (Builtin::Translate, &[Set(set), Word(down), Word(right)]) => Set(self.translate(set, down, right)),
             (Builtin::Fits, &[Set(piece), Set(room)]) => Set(self.fits(piece, room)),
 
-            (Builtin::GridAt(layer), [Symbol::Grid(grid), Word(cell)]) => {
-                let code_at = |cell| self.layout.palette(layer).code(self.grid_colour(grid, layer, cell)) as i64;
-                Word(self.look_up(&self.by_cell(0, code_at), *cell))
-            }
-            (Builtin::GridHolding(layer), [Symbol::Grid(grid), Word(colour)]) => {
-                let holding = |&colour| {
-                    geometry
-                        .mask(self.game.board.iter_ones().filter(|&cell| self.grid_colour(grid, layer, cell) == colour))
-                };
-                Set(sets.look_up(&self.layout.palette(layer).colours.iter().map(holding).collect::<Vec<_>>(), *colour))
-            }
-            (Builtin::Places, [Symbol::Grid(grid)]) => Set(self.places(grid)),
-
             (Builtin::Length, [List(list)]) => Word(list.length),
             (Builtin::Index, [List(list), Word(index)]) => {
                 self.decline_if(code.is_outside(*index, 1, list.length));
                 self.item(list, code.subtract(*index, 1))
             }
+            (Builtin::Replace, [List(list), Word(index), item]) => {
+                self.decline_if(code.is_outside(*index, 1, list.length));
+                List(self.replace(list, code.subtract(*index, 1), item))
+            }
             (Builtin::Prepend, [List(list), item]) => List(self.prepend(list, item.clone())),
             (Builtin::Append, [List(list), item]) => List(self.append(list, item.clone())),
             (Builtin::DropFirst, [List(list)]) => List(self.drop_first(list)),
             (Builtin::DropLast, [List(list)]) => List(self.drop_last(list)),
+            (_, [Word(grid), others @ ..]) => self.of_grid(builtin, *grid, others, &call.ty),
             _ => unreachable!("the checker allowed {builtin:?} on {arguments:?}"),
         }
     }
@@ -205,14 +197,5 @@ impl Lowerer<'_> {
         Set(self
             .sets
             .look_up(&(0..count + 2).map(cells).collect::<Vec<_>>(), self.code.clamp(number, 0, count as i64 + 1)))
-    }
-
-    fn grid_colour(&self, grid: &Grid, layer: LayerId, cell: Cell) -> ColourId {
-        let (row, column) = (cell / self.game.columns, cell % self.game.columns);
-        if row < grid.rows && column < grid.columns {
-            grid.layers[layer.index()][row * grid.columns + column]
-        } else {
-            ColourId::EMPTY
-        }
     }
 }

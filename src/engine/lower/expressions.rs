@@ -17,6 +17,7 @@ impl<'a> Lowerer<'a> {
         match &expr.kind {
             _ if expr.ty == Type::Text => Symbol::Unused,
             ExprKind::Text(_) | ExprKind::Join(_) => Symbol::Unused,
+            ExprKind::Grid(_) => unreachable!("a grid is drawn only where a level is loaded"),
             ExprKind::Constant(id) => self.known_symbol(&self.game.constants[id.index()], &expr.ty),
             ExprKind::Local(id) => self.env[&Slot::Local(*id)].clone(),
             _ if !code.is_reachable() || self.is_huge() => self.decline(&expr.ty),

@@ -144,6 +144,12 @@ impl<'a> Lowerer<'a> {
         self.longer(list, list.items.iter().enumerate().map(place).chain([item.clone()]))
     }
 
+    /// The list with another item at an index from 0.
+    pub(super) fn replace(&self, list: &List, index: ValueId, item: &Symbol) -> List {
+        let place = |(place, old): (usize, &Symbol)| self.select(self.code.equal(index, place), item, old);
+        List { items: list.items.iter().enumerate().map(place).collect(), ..list.clone() }
+    }
+
     pub(super) fn drop_first(&self, list: &List) -> List {
         self.shorter(list, list.items.get(1..).unwrap_or_default())
     }

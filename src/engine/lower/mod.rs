@@ -10,6 +10,7 @@ mod control;
 mod expressions;
 mod folds;
 mod generators;
+mod grids;
 mod judging;
 mod lanes;
 mod layers;
@@ -54,7 +55,8 @@ use sets::{Set, Sets};
 
 /// Past this many values, loops are no longer written out.
 const LARGE_PROGRAM: usize = 20_000;
-/// Past this many, lowering gives up, since it heeds no time limit. Carrying a slot to a label counts as a tenth.
+/// Past this many, lowering gives up, since it heeds no time limit. Carrying a slot to a label counts as a tenth,
+/// and a cell of a grid as a hundredth.
 const HUGE_PROGRAM: usize = 100_000;
 
 /// Fails where the whole job is better left to the reference evaluator.
@@ -75,6 +77,7 @@ pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Result<Program, Cli
         purpose,
         hints: script.select(&hints),
         allowance: Allowance::default(),
+        grids: &grids::Grids::default(),
         env: Env::new(),
         labels: Vec::new(),
         temporaries: Vec::new(),
@@ -116,6 +119,7 @@ struct Lowerer<'a> {
     hints: Hints<'a>,
     /// For filling tables.
     allowance: Allowance,
+    grids: &'a grids::Grids,
 
     env: Env,
     /// For each label, the blocks that jump to it.
@@ -164,7 +168,7 @@ struct Exits {
 
 impl Lowerer<'_> {
     fn is_huge(&self) -> bool {
-        self.code.size() + self.carried / 10 > HUGE_PROGRAM
+        self.code.size() + self.carried / 10 + self.grids.cells() / 100 > HUGE_PROGRAM
     }
 
     fn refused(&self) -> Label {

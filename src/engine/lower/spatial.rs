@@ -8,8 +8,7 @@ use super::symbol::{List, Symbol};
 use crate::bits::{self, Geometry, Groups, Kernel};
 use crate::engine::Optimisation;
 use crate::engine::program::{Known, ValueId};
-use crate::ir::{ColourId, DirectionId, FAR, LayerId, TileId, Type};
-use crate::reference::Grid;
+use crate::ir::{DirectionId, FAR, TileId, Type};
 
 /// Where from, through what, and in which directions.
 pub(super) type FloodKey = (Set, Set, Vec<(ValueId, ValueId)>);
@@ -314,19 +313,5 @@ impl Lowerer<'_> {
             this.env.insert(sites, Symbol::Set(sets.and(this.env[&sites].set(), free)));
         });
         self.take(sites).set()
-    }
-
-    pub(super) fn places(&self, grid: &Grid) -> Set {
-        let sets = self.sets;
-        let tiles = (0..grid.rows * grid.columns)
-            .flat_map(|cell| grid.layers.iter().enumerate().map(move |(layer, cells)| (cell, layer, cells[cell])));
-        let mut tiles = tiles.filter(|&(_, _, colour)| colour != ColourId::EMPTY).peekable();
-        let place = |cell: usize| ((cell / grid.columns) as i64, (cell % grid.columns) as i64);
-        let Some(anchor) = tiles.peek().map(|tile| place(tile.0)) else { return sets.nothing() };
-        tiles.fold(sets.board(), |sites, (cell, layer, colour)| {
-            let layer = LayerId(layer as u16);
-            let holding = self.holding(&self.tiles(layer), self.code.value(self.layout.palette(layer).code(colour)));
-            sets.and(sites, self.translated(holding, anchor.0 - place(cell).0, anchor.1 - place(cell).1))
-        })
     }
 }

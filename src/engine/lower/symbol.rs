@@ -1,23 +1,21 @@
 //! What an expression lowers to: the program's values, arranged by the script's type.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::Lowerer;
 use super::layers::{Packing, Tiles};
 use super::sets::Set;
 use crate::engine::program::ValueId;
 use crate::ir::Type;
-use crate::reference::{self, Grid};
+use crate::reference;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Symbol {
-    /// An integer, a truth value, a cell's bit, a direction's id or a colour's code.
+    /// An integer, a truth value, a cell's bit, a direction's id, a colour's code or a grid's number.
     Word(ValueId),
     Set(Set),
     List(List),
     Layer(Tiles),
-    Grid(Arc<Grid>),
     /// A text, which no rule can depend on, or no result at all.
     Unused,
 }
@@ -68,7 +66,7 @@ impl Lowerer<'_> {
         match ty {
             Type::Set => Symbol::Set(self.sets.nothing()),
             Type::List(item) => Symbol::List(self.list_of(Vec::new(), item)),
-            Type::Text | Type::Grid => Symbol::Unused,
+            Type::Text => Symbol::Unused,
             _ => Symbol::Word(self.code.value(0)),
         }
     }
@@ -81,7 +79,7 @@ impl Lowerer<'_> {
             (reference::Value::List(values), Type::List(item)) => {
                 Symbol::List(self.list_of(values.iter().map(|value| self.known_symbol(value, item)).collect(), item))
             }
-            (reference::Value::Grid(grid), _) => Symbol::Grid(grid.clone()),
+            (reference::Value::Grid(grid), _) => Symbol::Word(self.code.value(self.grids.number(grid))),
             (reference::Value::Text(_), _) => Symbol::Unused,
             _ => Symbol::Word(self.code.value(self.layout.word(value, ty))),
         }
@@ -90,7 +88,7 @@ impl Lowerer<'_> {
     /// The symbol's value, if that is the same in every state.
     pub(super) fn known_value(&self, symbol: &Symbol, ty: &Type) -> Option<reference::Value> {
         Some(match symbol {
-            Symbol::Word(word) => self.layout.value(self.code.constant(*word)?, ty),
+            Symbol::Word(word) => self.value_of_word(self.code.constant(*word)?, ty)?,
             Symbol::Set(set) => reference::Value::Set(self.layout.cell_set(&self.sets.as_constant(*set)?)),
             Symbol::List(list) => {
                 let items = list.items.get(..self.code.constant(list.length)? as usize)?;
@@ -98,9 +96,16 @@ impl Lowerer<'_> {
                     items.iter().map(|item| self.known_value(item, &list.item)).collect::<Option<_>>()?,
                 )
             }
-            Symbol::Grid(grid) => reference::Value::Grid(grid.clone()),
             Symbol::Layer(_) | Symbol::Unused => return None,
         })
+    }
+
+    pub(super) fn value_of_word(&self, word: i64, ty: &Type) -> Option<reference::Value> {
+        if *ty == Type::Grid {
+            self.grids.get(word).map(reference::Value::Grid)
+        } else {
+            Some(self.layout.value(word, ty))
+        }
     }
 
     /// For words and sets.
@@ -157,7 +162,7 @@ impl Lowerer<'_> {
                 Symbol::Layer(Tiles { form: Packing::Pieces(values.to_vec()), ..Tiles::unknown(*layer, Vec::new()) })
             }
             Symbol::Layer(tiles) => Symbol::Layer(Tiles::unknown(tiles.layer, values.chunks(limbs).map(set).collect())),
-            Symbol::Grid(_) | Symbol::Unused => model.clone(),
+            Symbol::Unused => model.clone(),
         }
     }
 }

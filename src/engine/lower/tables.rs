@@ -54,8 +54,10 @@ impl Lowerer<'_> {
         if most - least >= MOST_ENTRIES || !self.tuning.allows(Optimisation::Tables) {
             return None;
         }
+        let key = (identity, given.clone(), (least, most));
+        let known = self.tabulated.get(&key).cloned();
         let entry = |word: i64| {
-            let argument = match self.layout.value(word, index_type) {
+            let argument = match self.value_of_word(word, index_type)? {
                 reference::Value::Cell(Some(cell)) if !self.game.board[cell] => reference::Value::Cell(None),
                 value => value,
             };
@@ -65,8 +67,7 @@ impl Lowerer<'_> {
                 .map(|((local, _), value)| (*local, value.clone().unwrap_or(argument.clone())));
             self.game.evaluate_ahead(expr, &self.game.start, &bindings.collect::<Vec<_>>(), &mut self.allowance)
         };
-        let key = (identity, given.clone(), (least, most));
-        let table = self.tabulated.get(&key).cloned().unwrap_or_else(|| (least..=most).map(entry).collect());
+        let table = known.unwrap_or_else(|| (least..=most).map(entry).collect());
         self.tabulated.insert(key, table.clone());
         let entries = table?.iter().map(|value| self.known_symbol(value, &expr.ty)).collect();
         Some(self.item(&self.list_of(entries, &expr.ty), self.code.subtract(index, least)))

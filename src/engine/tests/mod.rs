@@ -5,6 +5,7 @@ mod boards;
 mod canonical;
 mod commuting;
 mod emulated;
+mod grids;
 mod matching;
 mod random_script;
 mod spelling;

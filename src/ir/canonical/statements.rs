@@ -7,7 +7,7 @@ use super::expressions::{conjuncts, truth};
 use super::order::falls_within_lines;
 use super::{MOST_STATEMENTS, Rewriter};
 use crate::diagnostic::Span;
-use crate::ir::{Builtin, Expr, ExprKind, FunctionId, LocalId, Part, PartMut, Statement, StatementKind, Type, build};
+use crate::ir::{Builtin, Expr, ExprKind, FunctionId, LocalId, Part, PartMut, Statement, StatementKind, build};
 
 /// The most parts of a procedure that is written out where it is called.
 const MOST_WRITTEN_OUT: usize = 256;
@@ -29,10 +29,10 @@ fn ends_in_return(block: &[Statement]) -> bool {
     matches!(block, [.., Statement { kind: StatementKind::Return(None), .. }])
 }
 
-/// The result, if the block only returns one that the engine can choose between.
+/// The result, if the block only returns one.
 fn result(block: &[Statement]) -> Option<&Expr> {
     match block {
-        [Statement { kind: StatementKind::Return(Some(result)), .. }] if result.ty != Type::Grid => Some(result),
+        [Statement { kind: StatementKind::Return(Some(result)), .. }] => Some(result),
         _ => None,
     }
 }

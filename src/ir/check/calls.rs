@@ -4,7 +4,7 @@ use super::items::{FOLDS, GENERATORS, needs_body};
 use super::names::Meaning;
 use super::{Checker, build};
 use crate::diagnostic::Span;
-use crate::ir::{Builtin, DirectionId, Expr, ExprKind, LayerId, Type};
+use crate::ir::{Builtin, DirectionId, Expr, LayerId, Transform, Type};
 use crate::syntax::tree::{ExprForm, Word, WrittenExpr};
 use crate::syntax::{Checked, Mistake};
 
@@ -18,6 +18,8 @@ enum FixedType {
     Direction,
     Directions,
     Text,
+    Grid,
+    Grids,
 }
 
 impl FixedType {
@@ -30,6 +32,8 @@ impl FixedType {
             Self::Direction => Type::Direction,
             Self::Directions => build::list_of(Type::Direction),
             Self::Text => Type::Text,
+            Self::Grid => Type::Grid,
+            Self::Grids => build::list_of(Type::Grid),
         }
     }
 }
@@ -39,9 +43,8 @@ type Signature = (&'static str, &'static str, Builtin, &'static [FixedType], Fix
 
 /// The functions whose types never vary.
 const REGULAR: &[Signature] = {
-    use FixedType::{Bool, Cell, Direction, Directions, Int, Set, Text};
+    use FixedType::{Bool, Cell, Direction, Directions, Grid, Grids, Int, Set, Text};
     &[
-        ("size", "set", Builtin::Size, &[Set], Int),
         ("any", "set", Builtin::Any, &[Set], Bool),
         ("row", "cell", Builtin::Row, &[Cell], Int),
         ("column", "cell", Builtin::Column, &[Cell], Int),
@@ -61,7 +64,17 @@ const REGULAR: &[Signature] = {
         ("slide", "cell, direction, through", Builtin::Slide, &[Cell, Direction, Set], Cell),
         ("distance", "from, to, through, directions", Builtin::Distance, &[Set, Set, Set, Directions], Int),
         ("translate", "set, rows, columns", Builtin::Translate, &[Set, Int, Int], Set),
-        ("fits", "piece, room", Builtin::Fits, &[Set, Set], Set),
+        ("places", "grid", Builtin::Places, &[Grid], Set),
+        ("footprint", "grid, cell", Builtin::Footprint, &[Grid, Cell], Set),
+        ("height", "grid", Builtin::Height, &[Grid], Int),
+        ("width", "grid", Builtin::Width, &[Grid], Int),
+        ("rotate", "grid", Builtin::Turned(Transform::Rotate), &[Grid], Grid),
+        ("half_turn", "grid", Builtin::Turned(Transform::HalfTurn), &[Grid], Grid),
+        ("mirror", "grid", Builtin::Turned(Transform::Mirror), &[Grid], Grid),
+        ("flip", "grid", Builtin::Turned(Transform::Flip), &[Grid], Grid),
+        ("transpose", "grid", Builtin::Turned(Transform::Transpose), &[Grid], Grid),
+        ("rotations", "grid", Builtin::Rotations, &[Grid], Grids),
+        ("orientations", "grid", Builtin::Orientations, &[Grid], Grids),
         ("abs", "integer", Builtin::Abs, &[Int], Int),
         ("min", "integer, integer", Builtin::Min, &[Int, Int], Int),
         ("max", "integer, integer", Builtin::Max, &[Int, Int], Int),
@@ -72,8 +85,8 @@ const REGULAR: &[Signature] = {
     ]
 };
 
-const IRREGULAR: &str = "none first last next at colour color number palette runs clusters find places length prepend \
-    append drop_first drop_last clockwise anticlockwise";
+const IRREGULAR: &str = "size fits none first last next at colour color number palette runs clusters find shape length \
+    prepend append drop_first drop_last clockwise anticlockwise";
 
 /// Every built-in name that brackets can follow.
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
@@ -128,7 +141,22 @@ impl<'a> Checker<'a> {
                 let [direction] = arity(name, arguments, "direction")?;
                 self.quarter_turn(name, direction, span)
             }
-            "find" | "places" => self.grid_call(name, arguments, span),
+            "size" => {
+                let (cells, is_grid) = self.grid_or(&arity::<1>(name, arguments, "set")?[0], &Type::Set)?;
+                Ok(build::builtin(if is_grid { Builtin::GridSize } else { Builtin::Size }, [cells], Type::Int, span))
+            }
+            "fits" => {
+                let [piece, room] = arity(name, arguments, "piece, room")?;
+                let ((piece, is_grid), room) = (self.grid_or(piece, &Type::Set)?, self.check(room, &Type::Set)?);
+                Ok(build::builtin(
+                    if is_grid { Builtin::GridFits } else { Builtin::Fits },
+                    [piece, room],
+                    Type::Set,
+                    span,
+                ))
+            }
+            "find" => self.find(name, arguments, span),
+            "shape" => self.shape(name, arguments, span),
             "length" | "prepend" | "append" | "drop_first" | "drop_last" => {
                 self.list_call(name, arguments, wanted_item, span)
             }
@@ -181,25 +209,25 @@ impl<'a> Checker<'a> {
     }
 
     fn at(&mut self, name: &Word, arguments: &'a [WrittenExpr], span: Span) -> Checked<Expr> {
-        let (cell, grid, layer) = match arguments {
-            [cell] => (cell, None, None),
-            [cell, grid] if self.grid(grid).err().is_none_or(|mistake| mistake.message.is_none()) => {
-                (cell, Some(grid), None)
+        let (first, rest) = arguments.split_first().ok_or_else(|| wrong_count(name, 0, "cell"))?;
+        let (cell, is_grid) = self.grid_or(first, &Type::Cell)?;
+        let (builtin, values, layer): (fn(LayerId) -> Builtin, _, _) = match rest {
+            [row, column, layer @ ..] if is_grid && layer.len() < 2 => {
+                (Builtin::GridItem, vec![cell, self.check(row, &Type::Int)?, self.check(column, &Type::Int)?], layer)
             }
-            [cell, layer] => (cell, None, Some(layer)),
-            [cell, grid, layer] => (cell, Some(grid), Some(layer)),
+            _ if is_grid => return Err(wrong_count(name, arguments.len(), "grid, row, column")),
+            [grid, layer @ ..] if layer.len() == 1 || layer.is_empty() && self.may_name_grid(grid) => {
+                (Builtin::GridAt, vec![self.overlay(grid)?, cell], layer)
+            }
+            [] | [_] => (Builtin::At, vec![cell], rest),
             _ => return Err(wrong_count(name, arguments.len(), "cell")),
         };
-        let cell = self.check(cell, &Type::Cell)?;
-        let layer = match layer {
+        let layer = match layer.first() {
             None => LayerId::MAIN,
             Some(WrittenExpr { kind: ExprForm::Name(name), span, .. }) => self.layer_named(name, *span)?,
             Some(other) => return Err(Mistake::new(other.span, "expected the name of a layer or of a grid")),
         };
-        Ok(match grid {
-            Some(grid) => build::builtin(Builtin::GridAt(layer), [self.grid(grid)?, cell], Type::Colour(layer), span),
-            None => build::builtin(Builtin::At(layer), [cell], Type::Colour(layer), span),
-        })
+        Ok(build::builtin(builtin(layer), values, Type::Colour(layer), span))
     }
 
     /// `runs` or `clusters`.
@@ -234,28 +262,6 @@ impl<'a> Checker<'a> {
         let [colour] = arity(name, arguments, if name.text == "number" { "colour" } else { "\"glyph\"" })?;
         let colour = self.colour(colour)?;
         Ok(if name.text == "number" { build::builtin(Builtin::Number, [colour], Type::Int, span) } else { colour })
-    }
-
-    fn grid(&self, expr: &WrittenExpr) -> Checked<Expr> {
-        match self.bare(expr) {
-            Some(Meaning::Constant(id)) if self.script.constants[id.index()].ty == Type::Grid => {
-                Ok(Expr { kind: ExprKind::Constant(id), ty: Type::Grid, span: expr.span })
-            }
-            Some(Meaning::Broken) => Err(Mistake::follow_on()),
-            _ => {
-                Err(Mistake::new(expr.span, "expected the name of a grid").help("declare one with `input NAME: grid`"))
-            }
-        }
-    }
-
-    fn grid_call(&mut self, name: &Word, arguments: &'a [WrittenExpr], span: Span) -> Checked<Expr> {
-        if name.text == "places" {
-            let [grid] = arity(name, arguments, "grid")?;
-            return Ok(build::builtin(Builtin::Places, [self.grid(grid)?], Type::Set, span));
-        }
-        let [grid, colour] = arity(name, arguments, "grid, colour")?;
-        let (grid, colour) = (self.grid(grid)?, self.colour(colour)?);
-        Ok(build::builtin(Builtin::GridHolding(build::layer_of(&colour)), [grid, colour], Type::Set, span))
     }
 
     fn list_call(

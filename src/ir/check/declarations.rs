@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::grids::empty_grid;
 use super::names::{Meaning, duplicate};
 use super::{BodyKind, Checker, next_id};
 use crate::ir::{
@@ -80,14 +81,18 @@ impl<'a> Checker<'a> {
                 self.constant(name, value.ty.clone(), true, Some(value))?;
             }
             DeclarationKind::Input { name, ty, default } => {
-                let ty = self.unlimited_type(ty)?;
-                // `nothing` is the one grid that a script can write.
-                let is_nothing =
-                    |default: &WrittenExpr| matches!(&default.kind, ExprForm::Name(name) if name == "nothing");
-                let is_optional_grid = ty == Type::Grid && default.as_ref().is_some_and(is_nothing);
-                let default = self.check_optional(default.as_ref(), if is_optional_grid { &Type::Set } else { &ty })?;
+                if ty.is_list && ty.item.text == "grid" {
+                    return Err(Mistake::new(ty.span, "a level cannot give a list of grids")
+                        .help("give one grid, and cut it up with `shape(GRID, colour)`"));
+                }
+                let ty = self.value_type(ty)?;
+                let default = match default.as_ref().filter(|_| ty == Type::Grid).and_then(empty_grid) {
+                    None => self.check_optional(default.as_ref(), &ty)?,
+                    empty => empty,
+                };
                 self.constant(name, ty, true, default)?;
             }
+            DeclarationKind::Grid { name, rows } => self.drawn_grid(name, rows)?,
             DeclarationKind::Binder(binder) if binder.mutable => self.variable(binder)?,
             DeclarationKind::Binder(binder) => {
                 let ty = binder.ty.as_ref().map(|ty| self.value_type(ty)).transpose()?;
@@ -130,6 +135,14 @@ impl<'a> Checker<'a> {
                     this.check(text, &Type::Text).map(|text| Answer { solved, value, text })
                 })?);
             }
+            DeclarationKind::GenerateKeep(cells) => {
+                let cells = self.check(cells, &Type::Set)?;
+                self.script.generation.kept.push(cells);
+            }
+            DeclarationKind::GenerateRequire(condition) => {
+                let condition = self.check(condition, &Type::Bool)?;
+                self.script.generation.conditions.push(condition);
+            }
             DeclarationKind::Hint { name, optional, claim } => self.hint(name, *optional, claim)?,
             DeclarationKind::Tile { .. }
             | DeclarationKind::TileUnion { .. }
@@ -166,7 +179,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn constant(&mut self, name: &'a Word, ty: Type, settable: bool, value: Option<Expr>) -> Checked<()> {
+    pub(super) fn constant(&mut self, name: &'a Word, ty: Type, settable: bool, value: Option<Expr>) -> Checked<()> {
         let id = ConstantId(self.script.constants.len() as u32);
         self.declare_global(name, Meaning::Constant(id))?;
         if settable {

@@ -12,6 +12,10 @@ fn is_empty_list(expr: &WrittenExpr) -> bool {
     matches!(&expr.kind, ExprForm::List(items) if items.is_empty())
 }
 
+fn is_at(expr: &Expr) -> bool {
+    matches!(expr.applied(), Some((Builtin::At(_) | Builtin::GridAt(_) | Builtin::GridItem(_), _)))
+}
+
 impl<'a> Checker<'a> {
     /// An expression of whatever type it has.
     pub(super) fn infer(&mut self, expr: &'a WrittenExpr) -> Checked<Expr> {
@@ -135,7 +139,7 @@ impl<'a> Checker<'a> {
             Operator::Equal => return self.equality(left, right, span),
             Operator::NotEqual => return Ok(build::not(self.equality(left, right, span)?, span)),
             Operator::In => return self.membership(left, right, span),
-            Operator::Index => return self.index(left, right, span),
+            Operator::Index => return self.any_list(left, None).and_then(|(list, _)| self.item_of(list, right, span)),
             Operator::Plus | Operator::Minus => {
                 let left = self.infer(left)?;
                 return self.add_or_subtract(operator, left, right, span);
@@ -172,9 +176,9 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn index(&mut self, list: &'a WrittenExpr, index: &'a WrittenExpr, span: Span) -> Checked<Expr> {
-        let (list, item) = self.any_list(list, None)?;
-        Ok(build::builtin(Builtin::Index, [list, self.check(index, &Type::Int)?], item, span))
+    pub(super) fn item_of(&mut self, list: Expr, index: &'a WrittenExpr, span: Span) -> Checked<Expr> {
+        let Type::List(item) = list.ty.clone() else { return Err(self.unexpected("a list", &list)) };
+        Ok(build::builtin(Builtin::Index, [list, self.check(index, &Type::Int)?], *item, span))
     }
 
     /// A list and the type of its items.
@@ -229,7 +233,7 @@ impl<'a> Checker<'a> {
         // These would compare the colour's cells, which is never what was meant.
         for (one, other) in [(&left, &right), (&right, &left)] {
             match (&one.kind, &one.ty, &other.kind, &other.ty) {
-                (ExprKind::Builtin(Builtin::At(_) | Builtin::GridAt(_), _), _, ExprKind::Tile(tile), _) => {
+                (_, _, ExprKind::Tile(tile), _) if is_at(one) => {
                     let name = &self.script.tiles[tile.index()].name;
                     return Err(Mistake::new(other.span, format!("`{name}` has several colours, so it is not one"))
                         .help(format!("write `CELL in {name}`, or `COLOUR in palette({name})`")));
@@ -262,7 +266,7 @@ impl<'a> Checker<'a> {
         }
         let set = self.coerce(right, &Type::Set)?;
         // As sets, this would hold whenever no cell has the colour, as at the edge of a full board.
-        if matches!(left.kind, ExprKind::Builtin(Builtin::At(_) | Builtin::GridAt(_), _)) {
+        if is_at(&left) {
             return Err(Mistake::new(left.span, "`at` gives a colour, but this set holds cells")
                 .help("write `CELL in SET`, or `COLOUR in palette(TILE)`"));
         }

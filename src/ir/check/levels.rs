@@ -7,9 +7,9 @@ use std::slice;
 use super::Checker;
 use super::names::Meaning;
 use crate::diagnostic::{Error, Span};
-use crate::ir::{Expectation, Objective, OwnLevel, Script};
+use crate::ir::{Clause, Expectation, Objective, OwnLevel, Script};
 use crate::level::{self, Level, Picture, Setting, SettingValue};
-use crate::syntax::tree::{Declaration, DeclarationKind, LevelLine, Word};
+use crate::syntax::tree::{Declaration, DeclarationKind, LevelLine, Word, WrittenClause};
 use crate::syntax::{MAX_MISTAKES, Mistake, one_of};
 
 const EXPECTATIONS: [&str; 8] = ["solvable", "unsolvable", "moves", "cost", "score", "unique", "uses", "after"];
@@ -34,7 +34,6 @@ impl Checker<'_> {
         let reader = OwnLevelReader {
             checker: self,
             script,
-            line_ends: script.sources[0].text.match_indices('\n').map(|(at, _)| at as u32).collect(),
             is_grid: script.format.settings.iter().map(|setting| (setting.name.as_str(), setting.is_grid)).collect(),
         };
         let (mut levels, mut faults) = (Vec::new(), Vec::new());
@@ -58,16 +57,11 @@ impl Checker<'_> {
 struct OwnLevelReader<'a> {
     checker: &'a Checker<'a>,
     script: &'a Script,
-    line_ends: Vec<u32>,
     /// For each setting's name.
     is_grid: HashMap<&'a str, bool>,
 }
 
 impl OwnLevelReader<'_> {
-    fn line(&self, span: Span) -> usize {
-        1 + self.line_ends.partition_point(|&end| end < span.start)
-    }
-
     fn level(
         &self,
         position: usize,
@@ -76,7 +70,7 @@ impl OwnLevelReader<'_> {
         span: Span,
     ) -> Result<OwnLevel, LevelFault> {
         let mut lines = lines.iter().peekable();
-        let (mut board, mut settings, mut expectations) = (None, Vec::new(), Vec::new());
+        let (mut board, mut settings, mut clauses) = (None, Vec::new(), Vec::new());
         let mut given = HashSet::new();
         while let Some(&line) = lines.peek() {
             match line {
@@ -93,26 +87,30 @@ impl OwnLevelReader<'_> {
                     }
                     settings.push(self.setting(name, value.as_deref(), &mut lines)?);
                 }
-                LevelLine::Expect { name, number, text, span } => {
+                LevelLine::Expect(WrittenClause { name, number, text, settings, span }) => {
                     lines.next();
                     if name.text == "after" && board.is_none() {
                         return Err(Mistake::new(*span, "`expect after` belongs below the level's board").into());
                     }
-                    expectations.push((self.expectation(name, *number, text.as_deref(), &mut lines)?, *span));
+                    let settings = settings.iter().map(|(name, value)| self.proviso(name, value));
+                    let settings = settings.collect::<Result<_, _>>()?;
+                    let expectation = self.expectation(name, *number, text.as_deref(), &mut lines)?;
+                    clauses.push(Clause { expectation, settings, span: *span });
                 }
             }
         }
         let picture = board.ok_or_else(|| no_rows(span))?;
         let (title, file) = (title.map(|title| title.text.clone()), self.script.sources[0].name.as_str().into());
-        let level = Level { position, title, file, line: self.line(span), picture, settings, warnings: Vec::new() };
-        Ok(OwnLevel { level, expectations })
+        let level =
+            Level { position, title, file, line: self.checker.line(span), picture, settings, warnings: Vec::new() };
+        Ok(OwnLevel { level, clauses })
     }
 
     /// The rows that come next, which belong to what stands at `owner`.
     fn picture(&self, lines: &mut LevelLines, owner: Span) -> Result<Picture, LevelFault> {
         let mut rows = Vec::new();
         while let Some(LevelLine::Row(row)) = lines.next_if(|line| matches!(line, LevelLine::Row(_))) {
-            rows.push((self.line(row.span), row.text.as_str()));
+            rows.push((self.checker.line(row.span), row.text.as_str()));
         }
         if rows.is_empty() {
             return Err(no_rows(owner).into());
@@ -135,7 +133,16 @@ impl OwnLevelReader<'_> {
             (None, _) => Err(Mistake::new(*span, format!("no parameter, input, variable or layer is called `{text}`"))
                 .suggest(text, self.is_grid.keys().copied())),
         }?;
-        Ok(Setting { name: text.clone(), value, line: self.line(*span) })
+        Ok(Setting { name: text.clone(), value, line: self.checker.line(*span) })
+    }
+
+    /// A setting for one test.
+    fn proviso(&self, name: &Word, value: &str) -> Result<Setting, LevelFault> {
+        if self.is_grid.get(name.text.as_str()) == Some(&true) {
+            let mistake = Mistake::new(name.span, "a grid cannot be set for one test");
+            return Err(mistake.help("write another level that has it").into());
+        }
+        self.setting(name, Some(value), &mut [].iter().peekable())
     }
 
     fn expectation(

@@ -1,10 +1,12 @@
 //! Resolves names and types, enforces the language's rules, and spells its shorthands out in the IR's terms.
 
 mod calls;
+mod changes;
 mod declarations;
 mod derived;
 mod expressions;
 mod functions;
+mod grids;
 mod hints;
 mod items;
 mod levels;
@@ -21,8 +23,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{
-    Colour, ColourId, Direction, DirectionId, FunctionId, HintId, Layer, LayerId, Objective, RuleId, Script, Type,
-    build,
+    Colour, ColourId, Direction, DirectionId, FunctionId, Generation, HintId, Layer, LayerId, Objective, RuleId,
+    Script, Type, build,
 };
 use crate::diagnostic::{Error, ErrorKind, Source, Span};
 use crate::level::Format;
@@ -84,9 +86,15 @@ fn fill(script: &mut Script) -> Vec<Error> {
     checker.declare_rules();
     for declaration in added.iter().flatten() {
         checker.attempt_declaration(declaration, |this| match &declaration.kind {
-            DeclarationKind::Hint { .. } | DeclarationKind::Abstraction(_) => this.declaration(declaration),
+            DeclarationKind::Hint { .. }
+            | DeclarationKind::Abstraction(_)
+            | DeclarationKind::GenerateKeep(_)
+            | DeclarationKind::GenerateRequire(_) => this.declaration(declaration),
             DeclarationKind::Function(function) if !function.is_procedure => this.declaration(declaration),
-            _ => Err(Mistake::new(declaration.keyword.span, "only hints, functions and abstractions can be added")),
+            _ => {
+                let message = "only hints, functions, abstractions and `generate` lines can be added";
+                Err(Mistake::new(declaration.keyword.span, message))
+            }
         });
     }
     checker.finish_variants();
@@ -123,6 +131,7 @@ fn blank(name: &str, sources: Vec<Arc<Source>>) -> Script {
         abstractions: Vec::new(),
         charge: None,
         shortcut: None,
+        generation: Generation::default(),
         levels: Vec::new(),
     }
 }
@@ -141,6 +150,8 @@ struct Checker<'a> {
     summaries: Vec<CodeSummary>,
     moves: HashMap<&'a str, Option<(RuleId, Option<HintId>)>>,
     hints: HashSet<&'a str>,
+    /// Of the script's own text.
+    line_ends: Vec<u32>,
     body: Body,
     damage: Damage,
 }
@@ -173,6 +184,7 @@ enum BodyKind {
 impl<'a> Checker<'a> {
     fn new(script: &'a mut Script, declarations: &'a [Declaration]) -> Self {
         Self {
+            line_ends: script.sources[0].text.match_indices('\n').map(|(at, _)| at as u32).collect(),
             script,
             declarations,
             globals: HashMap::new(),
@@ -186,6 +198,10 @@ impl<'a> Checker<'a> {
             body: Body::default(),
             damage: Damage::default(),
         }
+    }
+
+    fn line(&self, span: Span) -> usize {
+        1 + self.line_ends.partition_point(|&end| end < span.start)
     }
 
     /// Counts `size` operations that reach `depth` levels below here.

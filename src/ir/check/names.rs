@@ -136,10 +136,6 @@ impl<'a> Checker<'a> {
             Some(Meaning::Broken) => return Err(Mistake::follow_on()),
             None => return built_in(name, span).ok_or_else(|| self.unknown_name(name, span)),
         };
-        if ty == Type::Grid {
-            return Err(Mistake::new(span, format!("the grid `{name}` is not a value"))
-                .help("read it with `at`, `find` or `places`"));
-        }
         Ok(Expr { kind, ty, span })
     }
 

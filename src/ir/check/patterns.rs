@@ -1,9 +1,11 @@
 //! `along` and `rewrite`, spelled out as set algebra and `put`.
 
+use std::iter::repeat_n;
+
 use super::names::Meaning;
 use super::{Checker, build};
 use crate::diagnostic::Span;
-use crate::ir::{Builtin, ColourId, Expr, ExprKind, Generator, Statement, StatementKind, TileId, Type};
+use crate::ir::{Builtin, ColourId, Expr, ExprKind, Fold, Generator, Statement, StatementKind, TileId, Type};
 use crate::syntax::tree::{ExprForm, Rewrite, WrittenExpr};
 use crate::syntax::{Checked, Mistake};
 
@@ -14,6 +16,17 @@ type PatternPosition = (usize, usize);
 struct Places {
     directions: Vec<Expr>,
     rows: Vec<Vec<Expr>>,
+}
+
+impl Places {
+    /// The steps from a match's first cell.
+    fn way_to(&self, (row, at): PatternPosition) -> impl DoubleEndedIterator<Item = &Expr> {
+        repeat_n(&self.directions[self.directions.len() - 1], row).chain(repeat_n(&self.directions[0], at))
+    }
+}
+
+fn put(colour: Expr, cells: Expr, span: Span) -> Statement {
+    Statement { kind: StatementKind::Put { layer: build::layer_of(&colour), colour, cells }, span }
 }
 
 fn is_wildcard(item: &WrittenExpr) -> bool {
@@ -116,7 +129,7 @@ impl<'a> Checker<'a> {
         span: Span,
         block: &mut Vec<Statement>,
     ) -> Checked<()> {
-        let mut changes = Vec::new();
+        let (mut removals, mut others) = (Vec::new(), Vec::new());
         for ((row, at), item) in positions(&written.after.rows) {
             if is_wildcard(item) || is_same(item, &written.before.rows[row][at]) {
                 continue;
@@ -124,6 +137,10 @@ impl<'a> Checker<'a> {
             let colour = match self.bare(item) {
                 Some(Meaning::Tile(tile)) if self.script.tiles[tile.index()].colours.len() > 1 => {
                     let source = self.carried_from(written, item, tile)?;
+                    if !written.is_choice {
+                        others.push(self.carry_all(tile, places, [source, (row, at)], span, block)?);
+                        continue;
+                    }
                     let (layer, cell) =
                         (self.script.tiles[tile.index()].layer, self.place(places, source, span, block));
                     build::builtin(Builtin::At(layer), [cell], Type::Colour(layer), item.span)
@@ -138,14 +155,48 @@ impl<'a> Checker<'a> {
                 }
                 _ => self.keep("colour", colour, span, block),
             };
-            changes.push((colour, self.place(places, (row, at), span, block)));
+            let place = self.place(places, (row, at), span, block);
+            if is_empty(&colour) { &mut removals } else { &mut others }.push(put(
+                colour,
+                self.coerce(place, &Type::Set)?,
+                span,
+            ));
         }
-        changes.sort_by_key(|(colour, _)| !is_empty(colour));
-        for (colour, place) in changes {
-            let cells = self.coerce(place, &Type::Set)?;
-            block.push(Statement { kind: StatementKind::Put { layer: build::layer_of(&colour), colour, cells }, span });
-        }
+        block.extend(removals.into_iter().chain(others));
         Ok(())
+    }
+
+    /// Notes each colour of a tile with the cells that it goes to, and gives the statement that puts them there.
+    fn carry_all(
+        &mut self,
+        tile: TileId,
+        places: &Places,
+        [from, to]: [PatternPosition; 2],
+        span: Span,
+        block: &mut Vec<Statement>,
+    ) -> Checked<Statement> {
+        self.spend(20 + 2 * (from.0 + from.1 + to.0 + to.1), from.0 + from.1 + to.0 + to.1, span)?;
+        let layer = self.script.tiles[tile.index()].layer;
+        let [item, each, counter] =
+            [Type::Colour(layer), Type::Colour(layer), Type::Int].map(|ty| self.hidden_local("item", ty));
+        let step =
+            |builtin| move |set, direction: &Expr| build::builtin(builtin, [set, direction.clone()], Type::Set, span);
+        let holding = build::builtin(Builtin::Holding(layer), [self.local(item, span)], Type::Set, span);
+        let behind = places.way_to(from).rev().fold(holding, step(Builtin::Back));
+        let matches = build::builtin(Builtin::Intersection, [places.rows[0][0].clone(), behind], Type::Set, span);
+        let targets = places.way_to(to).fold(matches, step(Builtin::Next));
+        let [colours, targets] = [(each, self.local(each, span)), (item, targets)].map(|(item, value)| {
+            self.keep(
+                "carried",
+                build::fold(Fold::List, item, Generator::Colours(tile), None, value, span),
+                span,
+                block,
+            )
+        });
+        let length = build::builtin(Builtin::Length, [colours.clone()], Type::Int, span);
+        let nth = |list, ty| build::builtin(Builtin::Index, [list, self.local(counter, span)], ty, span);
+        let body = vec![put(nth(colours, Type::Colour(layer)), nth(targets, Type::Set), span)];
+        Ok(Statement { kind: StatementKind::For(counter, Generator::Range(build::int(1, span), length), body), span })
     }
 
     /// Where on the left a tile of several colours takes its colour from.
@@ -153,16 +204,11 @@ impl<'a> Checker<'a> {
         self.forbid_fixed(&Expr { kind: ExprKind::Tile(tile), ty: Type::Set, span: item.span }, "put anywhere")?;
         let mut sources = positions(&written.before.rows).filter(|(_, other)| is_same(item, other));
         match (sources.next(), sources.next()) {
-            (Some((position, _)), None) if written.is_choice => Ok(position),
+            (Some((position, _)), None) => Ok(position),
             _ => {
                 let name = &self.script.tiles[tile.index()].name;
-                Err(Mistake::new(item.span, format!("it is unclear which colour of `{name}` goes here")).help(
-                    if written.is_choice {
-                        "a tile carries its colour only if it stands once on the left"
-                    } else {
-                        "rewrite one colour at a time, in `for c in colours(...)`"
-                    },
-                ))
+                Err(Mistake::new(item.span, format!("it is unclear which colour of `{name}` goes here"))
+                    .help("a tile carries its colour only if it stands once on the left"))
             }
         }
     }
@@ -193,15 +239,5 @@ impl<'a> Checker<'a> {
             cells.push(step(&cells[last], &places.directions[0]));
         }
         cells[at].clone()
-    }
-
-    /// Evaluates a value now, for use later.
-    fn keep(&mut self, name: &str, value: Expr, span: Span, block: &mut Vec<Statement>) -> Expr {
-        if build::is_plain(&value) {
-            return value;
-        }
-        let local = self.hidden_local(name, value.ty.clone());
-        block.push(Statement { kind: StatementKind::Let(local, value), span });
-        self.local(local, span)
     }
 }

@@ -1,9 +1,9 @@
 //! Statements, and where each may stand.
 
-use super::names::{Meaning, built_in_direction};
+use super::names::Meaning;
 use super::{BodyKind, Checker, build};
 use crate::diagnostic::Span;
-use crate::ir::{ColourId, Expr, ExprKind, LayerId, Objective, Statement, StatementKind, TileId, Traversal, Type};
+use crate::ir::{Builtin, Expr, Objective, Statement, StatementKind, Traversal, Type};
 use crate::syntax::tree::{self, Operator, StatementForm, Word, WrittenExpr, WrittenStatement};
 use crate::syntax::{Checked, Mistake};
 
@@ -59,6 +59,12 @@ impl<'a> Checker<'a> {
                 self.forbid_in_function("use `settle`", span)?;
                 StatementKind::Settle(self.loop_body(body, span)?)
             }
+            change @ (StatementForm::Put { .. }
+            | StatementForm::Remove { .. }
+            | StatementForm::Exchange { .. }
+            | StatementForm::Shift { .. }
+            | StatementForm::Fall { .. }
+            | StatementForm::Pack(_)) => return self.board_change(change, span, block),
             other => self.without_block(other, span)?,
         };
         block.push(Statement { kind, span });
@@ -72,7 +78,9 @@ impl<'a> Checker<'a> {
                 let value = self.check_or_infer(&binder.value, ty.as_ref())?;
                 StatementKind::Let(self.declare_local(&binder.name, value.ty.clone(), binder.mutable)?, value)
             }
-            StatementForm::Assign { name, operator, value } => self.assignment(name, *operator, value, span)?,
+            StatementForm::Assign { name, index, operator, value } => {
+                self.assignment(name, index.as_ref(), *operator, value, span)?
+            }
             StatementForm::Call(name, arguments) => self.procedure_call(name, arguments)?,
             StatementForm::Require(condition, message) => {
                 self.forbid_in_function("use `require`", span)?;
@@ -100,90 +108,8 @@ impl<'a> Checker<'a> {
                 StatementKind::Notation(self.check(text, &Type::Text)?)
             }
             StatementForm::Simplify(simplification) => self.simplification(simplification, span)?,
-            other => self.board_change(other, span)?,
+            _ => unreachable!("the caller deals with every other statement"),
         })
-    }
-
-    fn board_change(&mut self, written: &'a StatementForm, span: Span) -> Checked<StatementKind> {
-        self.forbid_in_function("change the board", span)?;
-        Ok(match written {
-            StatementForm::Put { colour, cells } => {
-                let colour = self.colour(colour)?;
-                self.forbid_fixed(&colour, "put anywhere")?;
-                StatementKind::Put { layer: build::layer_of(&colour), colour, cells: self.check(cells, &Type::Set)? }
-            }
-            StatementForm::Remove { cells, layer } => {
-                let (layer, cells) = self.cells_on_layer(cells, layer.as_ref(), "removed")?;
-                StatementKind::Put { layer, colour: build::colour(ColourId::EMPTY, layer, span), cells }
-            }
-            StatementForm::Exchange { a, b, layer } => StatementKind::Exchange {
-                a: self.check(a, &Type::Cell)?,
-                b: self.check(b, &Type::Cell)?,
-                layer: self.layer_or_main(layer.as_ref())?,
-            },
-            StatementForm::Shift { cells, direction, layer } => {
-                let (layer, cells) = self.cells_on_layer(cells, layer.as_ref(), "shifted")?;
-                StatementKind::Shift { layer, cells, direction: self.check(direction, &Type::Direction)? }
-            }
-            StatementForm::Fall { tile: name, direction } => {
-                let tile = self.tile_named(&name.text, name.span)?;
-                self.forbid_fixed(
-                    &Expr { kind: ExprKind::Tile(tile), ty: Type::Set, span: name.span },
-                    "made to fall",
-                )?;
-                StatementKind::Fall { tile, direction: self.check(direction, &Type::Direction)? }
-            }
-            StatementForm::Pack(side) => {
-                StatementKind::Pack(built_in_direction(&side.text).expect("the grammar demands a side"))
-            }
-            _ => unreachable!("the callers deal with every other statement"),
-        })
-    }
-
-    /// The cells and the layer that a `remove` or a `shift` works on.
-    fn cells_on_layer(&mut self, cells: &'a WrittenExpr, layer: Option<&Word>, verb: &str) -> Checked<(LayerId, Expr)> {
-        let cells = self.set_or_colour(cells)?;
-        let own = self.own_layer(&cells);
-        let layer = if layer.is_some() { self.layer_or_main(layer)? } else { own };
-        if layer == own {
-            self.forbid_fixed(&cells, verb)?;
-        }
-        Ok((layer, self.coerce(cells, &Type::Set)?))
-    }
-
-    /// A value that is about to be a set, but still tells its layer.
-    pub(super) fn set_or_colour(&mut self, expr: &'a WrittenExpr) -> Checked<Expr> {
-        let value = self.infer(expr)?;
-        if value.ty == Type::Text { self.to_colour(value) } else { Ok(value) }
-    }
-
-    /// The layer of a bare tile or of a colour, and the main one for anything else.
-    pub(super) fn own_layer(&self, value: &Expr) -> LayerId {
-        match value.kind {
-            ExprKind::Tile(tile) => self.script.tiles[tile.index()].layer,
-            _ => build::layer_of(value),
-        }
-    }
-
-    pub(super) fn is_fixed_tile(&self, tile: TileId) -> bool {
-        self.script.tiles[tile.index()].colours.iter().all(|colour| self.script.colours[colour.index()].fixed)
-    }
-
-    /// Whether this names a fixed tile or one of its colours.
-    pub(super) fn is_fixed(&self, value: &Expr) -> bool {
-        match value.kind {
-            ExprKind::Tile(tile) => self.is_fixed_tile(tile),
-            ExprKind::Colour(colour) => self.script.colours[colour.index()].fixed,
-            _ => false,
-        }
-    }
-
-    pub(super) fn forbid_fixed(&self, value: &Expr, verb: &str) -> Checked<()> {
-        if self.is_fixed(value) {
-            return Err(Mistake::new(value.span, format!("a fixed tile cannot be {verb}"))
-                .help("declare the tile without `fixed`"));
-        }
-        Ok(())
     }
 
     pub(super) fn forbid_in_function(&self, deed: &str, span: Span) -> Checked<()> {
@@ -261,22 +187,32 @@ impl<'a> Checker<'a> {
     fn assignment(
         &mut self,
         name: &Word,
+        index: Option<&'a WrittenExpr>,
         operator: Option<Operator>,
         value: &'a WrittenExpr,
         span: Span,
     ) -> Checked<StatementKind> {
         let old = self.value_of(&name.text, name.span).map_err(|mistake| mistake.help("`var` declares a variable"))?;
+        let old = match index {
+            Some(index) => self.item_of(old, index, name.span.to(index.span))?,
+            None => old,
+        };
         let (ty, target) = (old.ty.clone(), self.meaning(&name.text));
+        let place = index.and(old.applied()).map(|(_, list_and_index)| list_and_index.to_vec());
         let value = match operator {
             Some(operator) => self.add_or_subtract(operator, old, value, span)?,
             None => self.expression(value, Some(&ty))?,
         };
-        let is_widened = value.ty == Type::Set && matches!(ty, Type::Cell | Type::Colour(_));
+        let is_widened = value.ty == Type::Set && index.is_none() && matches!(ty, Type::Cell | Type::Colour(_));
         let value = self.coerce(value, &ty).map_err(|mut mistake| {
             if is_widened {
                 mistake.help = Some(format!("to hold a set, declare it as `var {}: set`", name.text));
             }
             mistake
+        });
+        let value = value.map(|value| match place {
+            Some(place) => build::builtin(Builtin::Replace, [place, vec![value]].concat(), build::list_of(ty), span),
+            None => value,
         });
         match target {
             Some(Meaning::Local { id, mutable: true }) => Ok(StatementKind::Assign(id, value?)),

@@ -14,7 +14,7 @@ pub(super) fn is_set_like(ty: &Type) -> bool {
 
 pub(super) fn check_item(ty: &Type, span: Span) -> Checked<()> {
     match ty {
-        Type::List(_) | Type::Text | Type::Grid => Err(Mistake::new(span, "a list cannot hold lists, texts or grids")),
+        Type::List(_) | Type::Text => Err(Mistake::new(span, "a list cannot hold lists or texts")),
         _ => Ok(()),
     }
 }
@@ -57,19 +57,11 @@ impl Checker<'_> {
         Ok(item)
     }
 
-    /// The type of an input.
-    pub(super) fn unlimited_type(&self, name: &TypeName) -> Checked<Type> {
+    /// The type of anything but a variable of the state.
+    pub(super) fn value_type(&self, name: &TypeName) -> Checked<Type> {
         match name.range.as_ref().or(name.capacity.as_ref()) {
             Some(limit) => Err(Mistake::new(limit.span, "only a `var` outside any block has a range or a capacity")),
             None => self.resolve_type(name),
-        }
-    }
-
-    /// The type of a local, a constant, a parameter or a result.
-    pub(super) fn value_type(&self, name: &TypeName) -> Checked<Type> {
-        match self.unlimited_type(name)? {
-            Type::Grid => Err(Mistake::new(name.span, "only an `input` can be a grid")),
-            ty => Ok(ty),
         }
     }
 
@@ -121,6 +113,9 @@ impl Checker<'_> {
             (Type::Colour(_), Type::Colour(_)) => "name the layer, as in `colour on LAYER` or `at(c, LAYER)`",
             (Type::Set, Type::List(_)) => "`length(...)` counts a list's items, and `union(x in ...: x)` joins them",
             (Type::List(item), found) if **item == *found => "`[...]` makes a list of one item",
+            (Type::Set, Type::Grid) => "`footprint(grid, cell)` lays a grid on the board",
+            (Type::Grid, Type::List(_)) => "take one at a time, with `g in ...`",
+            (Type::Grid, _) => "declare one with `grid NAME` or `input NAME: grid`",
             (Type::Direction, Type::List(_)) => "take one at a time, with `d in ...`",
             _ => return self.unexpected(&self.describe(wanted), found),
         })

@@ -38,11 +38,8 @@ fn no_character_of_a_row_or_a_value_is_special() {
     assert_eq!(own.level.picture.cells, [1, 2, 3, 4].map(|glyph| Some(GlyphId(glyph))));
     assert_eq!((own.level.line, own.level.settings[0].line), (4, 9));
     assert_eq!(own.level.settings[0].value, SettingValue::Text("#(\"".into()));
-    let expected = &own.expectations[..];
-    assert!(matches!(
-        expected,
-        [(Expectation::Optimum(1), _), (Expectation::Unique, _), (Expectation::After { .. }, _)]
-    ));
+    let expected: Vec<_> = own.clauses.iter().map(|clause| &clause.expectation).collect();
+    assert!(matches!(expected[..], [Expectation::Optimum(1), Expectation::Unique, Expectation::After { .. }]));
 }
 
 #[test]

@@ -8,9 +8,11 @@ const DIRECTIONS: &str = "direction round(c) = wrap(c, right); direction home(c)
 
 /// Each expression's value on a board; a set is drawn with `x`.
 #[track_caller]
-fn check(board: &str, cases: &[(&str, &str)]) {
+pub(super) fn check(board: &str, cases: &[(&str, &str)]) {
     for (expr, wanted) in cases {
-        let script = format!("{TILES}\n{DIRECTIONS}\ninput shape: grid\nlet probe = {expr}\n{IDLE}");
+        let script = format!(
+            "{TILES}\n{DIRECTIONS}\ninput shape: grid\ngrid hook\n|.a.\n|.a.\n|.aA\n|...\nlet probe = {expr}\n{IDLE}"
+        );
         let game = try_load(&script, board, &[("shape", ".a/bA")]).unwrap_or_else(|error| panic!("{expr}: {error}"));
         let probe = game.script.constants.iter().position(|constant| constant.name == "probe").unwrap();
         let found = match &game.constants[probe] {

@@ -1,5 +1,6 @@
 use super::{IDLE, TILES, drawn, load, play, reload, try_load};
 use crate::diagnostic::{Error, ErrorKind};
+use crate::model::Stop;
 use crate::reference::Game;
 
 fn with(declarations: &str, overrides: &[(&str, &str)]) -> Result<Game, Error> {
@@ -141,4 +142,17 @@ fn a_stack_with_no_glyph_shows_the_main_layer_or_else_the_last() {
     let state = play(&game, "go").unwrap();
     assert_eq!(drawn(&game, &state), "acb");
     assert_eq!(reload(&game, &game.state_text(&state).unwrap(), &[]).unwrap().start, state);
+}
+
+#[test]
+fn generate_lines_are_asked_of_the_start_and_refuse_no_level() {
+    let lines = "start { put rock at cell(1, 2) }\ngenerate keep rock\ngenerate keep cell(2, 2)\n\
+        generate require any(rock)\ngenerate require size(gem) >= 2";
+    let stop = &Stop::default();
+    for (board, kept, unmet) in [("a./o.", vec![1, 2, 3], Some("size(gem) >= 2")), ("a./bc", vec![1, 3], None)] {
+        let game = load(&format!("{lines}\n{IDLE}"), board);
+        assert_eq!(game.kept_cells(stop).unwrap().iter_ones().collect::<Vec<_>>(), kept);
+        assert_eq!(game.unmet_condition(stop).unwrap(), unmet);
+    }
+    assert!(load(IDLE, "a.").kept_cells(stop).unwrap().not_any());
 }

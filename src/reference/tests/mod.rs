@@ -3,6 +3,7 @@
 mod builtins;
 mod corpus;
 mod errors;
+mod grids;
 mod levels;
 mod moves;
 mod shorthands;

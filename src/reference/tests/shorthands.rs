@@ -172,3 +172,41 @@ fn colours_by_number_joined_lists_and_turns() {
     let game = load(&format!("direction east(c) = c\n{IDLE}\nanswer list(d in [up, east]: clockwise(d))"), "a");
     assert!(game.answer(None, &Stop::default()).is_err());
 }
+
+#[test]
+fn one_item_of_a_list_can_be_assigned() {
+    let script = "var l: list of int 0..9 up to 3 = [1, 2, 3]
+        move m { var own = [gem, nothing]; own[2] += rock; l[l[1]] = size(own[2]) + 4; l[3] -= 1; return }
+        answer l";
+    let mut game = load(script, "aoo");
+    game.start = play(&game, "m").unwrap();
+    assert_eq!(game.answer(None, &Stop::default()).unwrap().unwrap(), "6,2,2");
+    let error = super::failure(game.moves(&game.start, &Stop::default()).unwrap_err());
+    assert_eq!(error.message(), "there is no item 6 in a list of 3");
+}
+
+#[test]
+fn a_statement_on_several_layers_works_out_its_cells_once() {
+    for (statement, board, wanted) in [
+        ("shift gem, right on main, floor", "A.b._", Some(".A.b_")),
+        ("shift gem, right on floor, main", "A_", None),
+        ("exchange first(gem), last(board) on main, floor", "A.o", Some("o.A")),
+        ("remove gem from main, floor", "A_b", Some("._.")),
+    ] {
+        let game = load(&format!("move m {{ {statement} }}"), board);
+        assert_eq!(play(&game, "m").ok().map(|state| drawn(&game, &state)).as_deref(), wanted, "{statement}");
+    }
+}
+
+#[test]
+fn a_rewrite_carries_each_match_its_own_colour() {
+    for (pattern, board, wanted) in [
+        ("right: gem empty -> empty gem", "a.b.cc/.c.ab.", ".a.bcc/..ca.b"),
+        ("right: gem _ -> _ gem", "abc.", "aabc"),
+        ("left: rock gem -> gem rock", "aobo.", "oaob."),
+        ("right, down: empty gem / rock _ -> _ empty / _ gem", ".a.b/o.o.", "..../oaob"),
+    ] {
+        let game = load(&format!("move m {{ rewrite {pattern} }}"), board);
+        assert_eq!(drawn(&game, &play(&game, "m").unwrap()), wanted, "{pattern}");
+    }
+}

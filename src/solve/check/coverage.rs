@@ -26,6 +26,8 @@ pub(crate) struct Coverage<'a> {
     leads: Vec<bool>,
     /// Those that leave a state to the reference evaluator whenever their line runs.
     cliffs: Vec<CliffSite>,
+    /// Of the levels themselves: the first at each place in the script.
+    doubts: Vec<Error>,
     levels: usize,
     exhaustive: bool,
     /// A limit cut the look at some level short, so a move that has not applied yet may well do so.
@@ -44,6 +46,7 @@ impl<'a> Coverage<'a> {
             applied: vec![false; rules],
             clashes: vec![None; rules],
             cliffs: Vec::new(),
+            doubts: Vec::new(),
             levels: 0,
             exhaustive: true,
             stopped: false,
@@ -63,6 +66,11 @@ impl<'a> Coverage<'a> {
             Ok(exhaustive) => self.exhaustive &= exhaustive,
             Err(Halt::Stopped(_)) => self.stopped = true,
             Err(Halt::Failed(error)) => return Err(error),
+        }
+        for warning in session.warnings() {
+            if self.doubts.iter().all(|other| other.span() != warning.span()) {
+                self.doubts.push(warning);
+            }
         }
         Ok(())
     }
@@ -114,7 +122,7 @@ impl<'a> Coverage<'a> {
             let (source, span) = script.locate(span);
             Error::new(ErrorKind::Script, message).at(source, span)
         };
-        let mut warnings = Vec::new();
+        let mut warnings = self.doubts.clone();
         let is_held = |colour: &ColourId| self.held[colour.index()];
         let unnamed = unused_tiles(script).into_iter().map(|tile| &script.tiles[tile.index()]);
         for tile in unnamed.filter(|tile| !tile.colours.iter().any(is_held)) {

@@ -1,9 +1,9 @@
 //! Testing `expect` clauses.
 
 use super::{Coverage, Test};
-use crate::diagnostic::{Error, ErrorKind};
+use crate::diagnostic::{Error, ErrorKind, nearest};
 use crate::engine::Evaluator;
-use crate::ir::{Expectation, Objective, OwnLevel};
+use crate::ir::{Clause, Expectation, Objective, OwnLevel};
 use crate::level::{GlyphId, Level, Picture};
 use crate::model::{Halt, StopReason};
 use crate::reference::{Move, Reading, State};
@@ -25,22 +25,52 @@ fn fail(message: impl Into<String>, moves: Option<&[String]>) -> Option<Unmet> {
 impl Puzzle {
     /// Tests one of the script's levels, and adds it to the coverage.
     pub(crate) fn test(&self, own: &OwnLevel, options: &Options, coverage: &mut Coverage) -> Result<Vec<Test>, Error> {
-        let needs_search = own.expectations.iter().any(|(clause, _)| !matches!(clause, Expectation::After { .. }));
-        let session = Session::open(self, &own.level, options)?;
-        let (solution, evaluator) = needs_search.then(|| self.solve_twice(&session, &own.level)).transpose()?.unzip();
+        let plain: Vec<_> = own.clauses.iter().filter(|clause| clause.settings.is_empty()).collect();
+        let mut plain = self.test_together(&own.level, &plain, options, coverage)?.into_iter();
+        let mut tests = Vec::new();
+        for clause in &own.clauses {
+            if clause.settings.is_empty() {
+                tests.extend(plain.next());
+                continue;
+            }
+            let (mut level, mut options) = (own.level.clone(), options.clone());
+            level.settings.extend(clause.settings.iter().cloned());
+            options.set.retain(|(name, _)| clause.settings.iter().all(|setting| setting.name != *name));
+            tests.extend(self.test_together(&level, &[clause], &options, coverage)?);
+        }
+        Ok(tests)
+    }
+
+    /// The level has the clauses' settings.
+    fn test_together(
+        &self,
+        level: &Level,
+        clauses: &[&Clause],
+        options: &Options,
+        coverage: &mut Coverage,
+    ) -> Result<Vec<Test>, Error> {
+        let needs_search = clauses.iter().any(|clause| !matches!(clause.expectation, Expectation::After { .. }));
+        let session = Session::open(self, level, options)?;
+        let (solution, evaluator) = needs_search.then(|| self.solve_twice(&session, level)).transpose()?.unzip();
         let is_solved = solution.as_ref().is_some_and(|solution| solution.value.is_some());
         let mut tests = Vec::new();
-        for (clause, span) in &own.expectations {
+        for Clause { expectation, settings, span } in clauses {
             let (source, span) = self.script.locate(*span);
-            let (failure, stopped_by) = match judge(&session, &own.level, clause, solution.as_ref()) {
+            let (failure, stopped_by) = match judge(&session, level, expectation, solution.as_ref()) {
                 Ok(failure) => (failure, None),
                 Err(Halt::Stopped(reason)) => (None, Some(reason)),
                 Err(Halt::Failed(error)) => return Err(error),
             };
+            let set: Vec<_> = settings
+                .iter()
+                .filter_map(|setting| Some((setting.name.clone(), setting.text()?.to_owned())))
+                .collect();
+            let provisos: String = set.iter().map(|(name, value)| format!(" with {name} = {value}")).collect();
             tests.push(Test {
-                level: own.level.position,
+                level: level.position,
                 line: source.line(span),
-                expect: describe(self.script.objective, clause),
+                expect: describe(self.script.objective, expectation) + &provisos,
+                set,
                 passed: failure.is_none() && stopped_by.is_none(),
                 counterexample: failure.as_ref().and_then(|failure| Some(failure.moves.as_ref()?.join(" "))),
                 failure: failure.map(|Unmet { message, notes, .. }| {
@@ -48,7 +78,7 @@ impl Puzzle {
                     notes.into_iter().fold(error, Error::with_note).to_string()
                 }),
                 stopped_by,
-                on_reference: match clause {
+                on_reference: match expectation {
                     Expectation::After { .. } => true,
                     Expectation::Uses(_) if is_solved => true,
                     _ => evaluator == Some(Evaluator::Reference),
@@ -110,8 +140,15 @@ fn judge(
             Some(Unmet { message: "the level has no solution".into(), notes, moves: None })
         }
         (Expectation::Uses(notation), _, Some(_)) => {
-            let avoiding = solution_without(session, notation)?;
-            avoiding.and_then(|moves| fail(format!("there is a solution without `{notation}`"), Some(&moves)))
+            let rules = session.game.script.rules.iter().map(|rule| rule.name.as_str());
+            let slip = nearest(notation, rules).filter(|name| name != notation);
+            solution_without(session, notation)?.map(|moves| Unmet {
+                message: format!("there is a solution without `{notation}`"),
+                notes: Vec::from_iter(
+                    slip.map(|name| format!("no move is called `{notation}`, but one is called `{name}`")),
+                ),
+                moves: Some(moves),
+            })
         }
         (Expectation::Optimum(wanted), Status::Optimal, Some(value)) if value == *wanted => None,
         (Expectation::Optimum(wanted), Status::Optimal, Some(value)) => {
@@ -132,12 +169,13 @@ fn unique(session: &Session) -> Result<Option<Unmet>, Halt> {
     Ok(Some(Unmet { message: format!("the level has {count} optimal solutions"), notes, moves: Some(second.clone()) }))
 }
 
-/// A solution, optimal or not, in which no move can be written as `notation`.
+/// A solution, optimal or not, in which no move has this name or can be written so.
 pub(crate) fn solution_without(session: &Session, notation: &str) -> Result<Option<Vec<String>>, Halt> {
     let (game, stop) = (&*session.game, &session.stop);
     let allowed = |state: &State| -> Result<Vec<Move>, Halt> {
         let (read, mut moves) = (game.read_move(state, notation, stop)?, game.moves(state, stop)?);
         let is_named = |played: &Move| matches!(&read, Reading::Legal(named, "") if named == played);
+        moves.retain(|played| game.script.rules[played.rule.index()].name != notation);
         moves.retain(|played| !is_named(played) && game.notation(played) != notation);
         Ok(moves)
     };

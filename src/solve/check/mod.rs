@@ -19,6 +19,9 @@ pub struct Test {
     pub line: usize,
     /// What the clause expects, such as `moves 3`.
     pub expect: String,
+    /// The settings that hold for this clause alone, as in [`Options::set`](super::Options::set).
+    #[serde(skip)]
+    pub set: Vec<(String, String)>,
     /// Whether it was shown to hold.
     pub passed: bool,
     /// Why it does not hold, as a whole message.

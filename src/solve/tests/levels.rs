@@ -47,6 +47,18 @@ fn lay(random: &mut Rng, grid: &mut GlyphRows, pieces: &str, shapes: &[&[(usize,
     }
 }
 
+/// Rooms, some of which hold `things`, with a cell between each two that may be a wall.
+fn maze(random: &mut Rng, things: &str) -> GlyphRows {
+    let rooms = grid(random, 2..=4, 3..=4, &["."], things);
+    let mut board = grid(random, 7..=7, 7..=7, &["..#"], "");
+    board.truncate(2 * rooms.len() - 1);
+    board.iter_mut().for_each(|row| row.truncate(2 * rooms[0].len() - 1));
+    for (row, rooms) in board.iter_mut().step_by(2).zip(rooms) {
+        row.iter_mut().step_by(2).zip(rooms).for_each(|(cell, room)| *cell = room);
+    }
+    board
+}
+
 /// The script may find the level invalid.
 pub(super) fn random(script: &str, random: &mut Rng) -> Sample {
     const ACROSS: &[(usize, usize)] = &[(0, 0), (0, 1)];
@@ -79,10 +91,20 @@ pub(super) fn random(script: &str, random: &mut Rng) -> Sample {
         }
         "lights-out" => grid(random, 1..=3, 2..=3, &["01"], ""),
         "peg-solitaire" => grid(random, 1..=4, 3..=4, &["oo.", "oooo.. "], "."),
+        "pentominoes" => {
+            set(random, "stock", &["LPUVY", "FLNPTUVY", "ILP"]);
+            let (rows, columns, holes) = pick(random, &[(5, 2, ""), (5, 3, ""), (4, 4, "#"), (3, 4, "##")]);
+            grid(random, rows..=rows, columns..=columns, &["."], holes)
+        }
         "puyo" => {
             set(random, "chain", &["0", "0", "1", "2"]);
             set(random, "queue", &["RRGG", "RGRG", "RRRR", "RGGRRG", "R*RR"]);
             grid(random, 3..=4, 2..=3, &["RG...", "RRGG*......"], "")
+        }
+        "ricochet-robots" => {
+            let mut board = maze(random, "Rox");
+            board.iter_mut().for_each(|row| row.insert(0, '#'));
+            [vec![vec!['#'; board[0].len()]], board].concat()
         }
         "rush-hour" => {
             let mut board = grid(random, 3..=5, 4..=5, &[".", "...........x"], "");
@@ -117,19 +139,16 @@ pub(super) fn random(script: &str, random: &mut Rng) -> Sample {
             let things = pick(random, &["@$.", "@$.", "+$", "@$.*", "@$$.."]);
             grid(random, 3..=4, 3..=5, &["       #"], things)
         }
-        "theseus" => {
-            let rooms = grid(random, 2..=4, 3..=4, &["."], "TME");
-            let mut board = grid(random, 7..=7, 7..=7, &["..#"], "");
-            board.truncate(2 * rooms.len() - 1);
-            board.iter_mut().for_each(|row| row.truncate(2 * rooms[0].len() - 1));
-            for (row, rooms) in board.iter_mut().step_by(2).zip(rooms) {
-                row.iter_mut().step_by(2).zip(rooms).for_each(|(cell, room)| *cell = room);
-            }
-            board
-        }
+        "theseus" => maze(random, "TME"),
         "vexed" => {
             let blocks = pick(random, &["aabb", "aaabb", "aaaa", "aabbcc"]);
             grid(random, 2..=4, 4..=6, &["...#"], blocks)
+        }
+        "water-sort" => {
+            let mut board = grid(random, 3..=3, 3..=3, &["."], "AAABBBCCC");
+            let spare = random.usize(1..=2);
+            board.iter_mut().for_each(|row| row.extend(vec!['.'; spare]));
+            board
         }
         "coins" => {
             set(random, "picks", &["1", "2", "3", "5"]);
