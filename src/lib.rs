@@ -51,6 +51,7 @@ mod ir;
 mod engine;
 mod reference;
 
+mod design;
 mod drawing;
 mod lab;
 mod solve;
@@ -66,6 +67,7 @@ mod server;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
+pub use design::{AtLeast, LevelAnalysis, MadeLevel, MadePack, Order};
 pub use diagnostic::{Error, ErrorKind, Severity};
 pub use engine::{Cache, CachedTable, Evaluator, Optimisation};
 pub use lab::suggest::{Suggestion, Suggestions};

@@ -5,7 +5,7 @@ use console::measure_text_width;
 use super::style::{Style, Tone};
 use crate::ir::{ColourId, LayerId, Script};
 use crate::level::GlyphId;
-use crate::reference::{Game, State};
+use crate::reference::{Cell, Game, State};
 use crate::solve::printable;
 
 const GAP: &str = "   ";
@@ -40,6 +40,18 @@ impl Panel {
             lines.extend(aligned(game, game.board_rows(state)).iter().map(|row| printable(row).into_owned()));
         }
         Self { lines, captions: captions.len() }
+    }
+
+    /// The board's outline, with some cells marked.
+    pub fn marking(style: &Style, game: &Game, is_marked: impl Fn(Cell) -> bool, caption: &str) -> Self {
+        let gap = if style.coloured { " " } else { "" };
+        let sign = |cell: Cell| match (game.board[cell], is_marked(cell)) {
+            (false, _) => " ".to_owned(),
+            (true, false) => style.tone(Tone::Faint, "."),
+            (true, true) => style.tone(Tone::Doubtful, "*"),
+        };
+        let row = |row: usize| (0..game.columns).map(|column| sign(row * game.columns + column) + gap).collect();
+        Self { lines: [caption.to_owned()].into_iter().chain((0..game.rows).map(row)).collect(), captions: 1 }
     }
 
     /// Adds lines under the board.

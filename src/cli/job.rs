@@ -18,6 +18,7 @@ use crate::solve::{Options, Puzzle, plural};
 
 /// The most warnings shown about one file.
 const MOST_WARNINGS: usize = 10;
+const MOST_MODELS: usize = 1000;
 
 pub(crate) struct Job {
     pub puzzle: Puzzle,
@@ -147,6 +148,15 @@ impl Levels {
         }
         self.look_ahead(usize::MAX);
         Ok((self.ahead.iter().flatten().count(), self))
+    }
+
+    /// The first of them, to make others like. A bad one is an error.
+    pub fn into_models(mut self) -> Result<Vec<Level>, Error> {
+        let models: Vec<Level> = self.by_ref().take(MOST_MODELS).collect::<Result<_, _>>().map_err(|bad| bad.error)?;
+        if models.len() < MOST_MODELS {
+            self.finish()?;
+        }
+        Ok(models)
     }
 
     fn read(&mut self) -> Option<Result<Level, BadLevel>> {

@@ -1,5 +1,6 @@
 //! The command line: a file for each command, and the pieces that they share.
 
+mod analyse;
 mod args;
 mod audit;
 mod board;
@@ -10,6 +11,7 @@ mod count;
 mod exit;
 #[cfg(feature = "explorer")]
 mod explore;
+mod generate;
 mod interrupt;
 mod job;
 mod long;
@@ -74,6 +76,11 @@ enum Command {
     Tree(tree::TreeCommand),
     /// Compile a script, warn of slips, test its `expect` clauses and audit its hints
     Check(check::CheckCommand),
+    /// Measure a level: its states and solutions, idle pieces, unused cells and first mistake
+    #[command(alias = "analyze")]
+    Analyse(analyse::AnalyseCommand),
+    /// Make new levels like the given ones, to order
+    Generate(generate::GenerateCommand),
     /// Show where a search's time goes, by line of the script
     Profile(profile::ProfileCommand),
     /// Test each hint against exact values
@@ -112,6 +119,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Replay(replay) => replay.run(color),
         Command::Tree(tree) => tree.run(color),
         Command::Check(check) => check.run(color),
+        Command::Analyse(analyse) => analyse.run(color),
+        Command::Generate(generate) => generate.run(color),
         Command::Profile(profile) => profile.run(color),
         Command::Audit(audit) => audit.run(color),
         Command::Suggest(suggest) => suggest.run(color),

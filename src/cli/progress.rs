@@ -26,6 +26,8 @@ type AtWork = Arc<Mutex<BTreeMap<usize, (Instant, Option<Progress>)>>>;
 pub(crate) struct StatusLine {
     bar: Option<ProgressBar>,
     at_work: AtWork,
+    /// Is shown when no level is at work.
+    said: Arc<Mutex<Option<String>>>,
     /// The output goes to the terminal too.
     shares_screen: bool,
 }
@@ -35,23 +37,31 @@ impl StatusLine {
     pub fn start(puzzle: &Puzzle, options: &mut Options, shares_screen: bool) -> Self {
         let (at_work, objective) = (AtWork::default(), puzzle.script.objective);
         let (told, shown) = (at_work.clone(), at_work.clone());
+        let said = Arc::<Mutex<Option<String>>>::default();
+        let heard = said.clone();
         let bar = io::stderr().is_terminal().then(|| {
             options.on_progress(move |progress| {
                 lock(&told).entry(progress.level).and_modify(|(_, latest)| *latest = Some(*progress));
             });
             let status = move |bar: &ProgressState, out: &mut dyn Write| {
-                if let Some((&level, &(began, latest))) =
-                    lock(&shown).first_key_value().filter(|_| bar.elapsed() > QUIET)
-                {
+                let level = lock(&shown)
+                    .first_key_value()
+                    .map(|(&level, &(began, latest))| describe(objective, level, began, latest));
+                let other = || lock(&heard).as_ref().map(|text| format!("{} s, {text}", bar.elapsed().as_secs()));
+                if let Some(text) = level.or_else(other).filter(|_| bar.elapsed() > QUIET) {
                     let spinner = SPINNER[bar.elapsed().div_duration_f32(TICK) as usize % SPINNER.len()];
-                    let _ = write!(out, "{spinner} {}", describe(objective, level, began, latest));
+                    let _ = write!(out, "{spinner} {text}");
                 }
             };
             let style = ProgressStyle::with_template("{status}").expect("the template is well formed");
             ProgressBar::no_length().with_style(style.with_key("status", status)).with_finish(ProgressFinish::AndClear)
         });
         bar.iter().for_each(|bar| bar.enable_steady_tick(TICK));
-        Self { bar, at_work, shares_screen }
+        Self { bar, at_work, said, shares_screen }
+    }
+
+    pub fn say(&self, text: String) {
+        *lock(&self.said) = Some(text);
     }
 
     /// Names the level while `work` runs.

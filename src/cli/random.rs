@@ -11,7 +11,6 @@ use crate::diagnostic::Error;
 use crate::level::{Level, MAX_SIDE};
 
 const MOST_LEVELS: usize = 100_000;
-const MOST_MODELS: usize = 1000;
 
 #[derive(Args)]
 #[command(next_help_heading = "Random levels")]
@@ -53,12 +52,9 @@ pub(crate) enum LevelSource {
 }
 
 impl LevelSource {
-    pub fn open(job: &Job, input: &InputArgs, mut given: Levels, arguments: &RandomArgs) -> Result<Self, Abort> {
+    pub fn open(job: &Job, input: &InputArgs, given: Levels, arguments: &RandomArgs) -> Result<Self, Abort> {
         let Some(count) = arguments.random else { return Ok(Self::Given(Box::new(given))) };
-        let models: Vec<Level> = given.by_ref().take(MOST_MODELS).collect::<Result<_, _>>().map_err(|bad| bad.error)?;
-        if models.len() < MOST_MODELS {
-            given.finish()?;
-        }
+        let models = given.into_models()?;
         let levels = || job.puzzle.random_levels(&models, arguments.size, &job.options).take(count);
         if let Some(path) = &arguments.save_levels {
             let mut file = open_output(Some(path), [Some(&*input.puzzle), input.levels.as_deref()])?;

@@ -59,6 +59,17 @@ pub(crate) fn fraction(text: &str) -> Result<(usize, usize), String> {
         .ok_or_else(|| "write K/N with K from 1 to N, such as 2/8".into())
 }
 
+/// `A..B`, either end of which may be left out, or one number.
+pub(crate) fn range(text: &str) -> Result<(Option<i64>, Option<i64>), String> {
+    let end = |text: &str| Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse::<i32>).transpose();
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    match (end(least), end(most)) {
+        (Ok(Some(least)), Ok(Some(most))) if least > most => Err(format!("the range {text} runs backwards")),
+        (Ok(least), Ok(most)) if least.or(most).is_some() => Ok((least.map(i64::from), most.map(i64::from))),
+        _ => Err("write a range such as 10..30 or 20.., or one number".into()),
+    }
+}
+
 pub(crate) fn setting(text: &str) -> Result<(String, String), String> {
     match text.split_once('=') {
         Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().to_owned(), value.trim().to_owned())),

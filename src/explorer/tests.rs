@@ -1,13 +1,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::handlers::{PageRequest, Reply, handle};
 use super::open_level::OpenLevel;
 use super::wire::Cursor;
-use super::{Host, Pack, Project, Site, export, figures, limited, lock, saved};
+use super::{Host, Pack, Project, Site, export, figures, lock, saved};
+use crate::design::analysis::Census;
 use crate::diagnostic::Error;
 use crate::model::UNREACHABLE;
 use crate::solve::{Options, Puzzle, cost_of};
@@ -176,7 +176,7 @@ fn values_agree_with_the_whole_tree() {
 fn the_census_agrees_with_the_graph() {
     for name in ["vexed", "gem-prince", "sokoban", "theseus", "ennichi"] {
         let opened = solved(&Puzzle::bundled(name).unwrap(), 100_000);
-        let census = figures::census(&limited(&opened.session, Duration::MAX, &opened.closed)).unwrap();
+        let census = figures::depth_counts(&Census::take(&opened.session).unwrap());
         let graph = &lock(&opened.shared).graph.states;
         let lost = graph.ids().filter(|&id| graph.value(id).most == UNREACHABLE).count();
         let totals = [&census.states, &census.lost].map(|counts| counts.iter().sum::<u64>() as usize);

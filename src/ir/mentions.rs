@@ -1,6 +1,9 @@
 //! What a script's code mentions anywhere.
 
-use super::{Builtin, ConstantId, Expr, ExprKind, Generator, Hint, Part, Script, Setup, Statement, TileId, Variant};
+use super::{
+    Builtin, ConstantId, Expr, ExprKind, Generator, Hint, Part, Script, Setup, Statement, StatementKind, TileId, Type,
+    Variant,
+};
 use crate::diagnostic::Span;
 
 /// Visits all of a script's code.
@@ -54,6 +57,32 @@ pub(crate) fn reads_by_cell(script: &Script, grid: ConstantId) -> Vec<(Builtin, 
             found.push((builtin, expr.span));
         }
     });
+    found
+}
+
+/// Whether the colours of one tile may differ in more than their names: some code reads their numbers, or a grid.
+pub(crate) fn tells_colours_apart(script: &Script) -> bool {
+    let mut found = false;
+    walk_script(script, |part| {
+        found |= matches!(part, Part::Expr(expr) if expr.applies(Builtin::Number) || expr.ty == Type::Grid);
+    });
+    found
+}
+
+/// The statements with which moves bring the board to rest: each `settle`, `pack`, and `fall` in one direction.
+pub(crate) fn settling_statements(script: &Script) -> Vec<&Statement> {
+    let mut found = Vec::new();
+    for rule in &script.rules {
+        Part::Block(&rule.body).walk(script, &mut |part| {
+            let Part::Statement(statement) = part else { return true };
+            let settles = match &statement.kind {
+                StatementKind::Fall { direction, .. } => matches!(direction.kind, ExprKind::Direction(_)),
+                other => matches!(other, StatementKind::Settle(_) | StatementKind::Pack(_)),
+            };
+            found.extend(settles.then_some(statement));
+            !settles
+        });
+    }
     found
 }
 

@@ -5,7 +5,7 @@ pub(crate) mod check;
 pub(crate) mod compare;
 mod extension;
 mod position;
-mod random;
+pub(crate) mod random;
 pub(crate) mod recipe;
 pub(crate) mod report;
 pub(crate) mod run;

@@ -49,7 +49,7 @@ impl Puzzle {
         self.random_levels_until(models, size, options, Stop::new(None, options.interrupt.clone()))
     }
 
-    pub(super) fn random_levels_until(
+    pub(crate) fn random_levels_until(
         &self,
         models: &[Level],
         size: Option<(usize, usize)>,
@@ -229,7 +229,7 @@ fn things(script: &Script, places: BTreeMap<u16, Vec<(usize, usize)>>, scale: f6
     things
 }
 
-fn is_connected(cells: &[(usize, usize)]) -> bool {
+pub(crate) fn is_connected(cells: &[(usize, usize)]) -> bool {
     let (mut reached, mut rest) = (vec![cells[0]], cells[1..].to_vec());
     while let Some((row, column)) = reached.pop() {
         reached.extend(rest.extract_if(.., |cell| cell.0.abs_diff(row) + cell.1.abs_diff(column) == 1));

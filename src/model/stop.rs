@@ -100,6 +100,11 @@ impl Stop {
         Self { deadline: self.deadline.into_iter().chain(sooner).min(), ..self.clone() }
     }
 
+    /// The same, but over after this part of the time that is left.
+    pub fn share(&self, part: f64) -> Self {
+        self.within(self.remaining().map(|time| time.mul_f64(part.min(1.0))))
+    }
+
     /// The time left, if there is a time limit.
     pub fn remaining(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))

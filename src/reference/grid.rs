@@ -16,7 +16,7 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    pub(super) fn read(script: &Script, picture: &Picture) -> Self {
+    pub fn read(script: &Script, picture: &Picture) -> Self {
         let mut layers = vec![vec![ColourId::EMPTY; picture.cells.len()]; script.layers.len()];
         for (cell, glyph) in picture.cells.iter().enumerate() {
             for &colour in glyph.iter().flat_map(|glyph| &script.legend[usize::from(glyph.0)]) {

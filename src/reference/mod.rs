@@ -4,7 +4,6 @@ mod abstraction;
 mod builtin;
 mod evaluation;
 mod expression;
-#[allow(dead_code)]
 mod generation;
 mod geometry;
 mod grid;
@@ -31,6 +30,7 @@ use std::sync::{Arc, Mutex};
 
 pub(crate) use abstraction::Answers;
 pub(crate) use grid::Grid;
+pub(crate) use motion::Motion;
 pub(crate) use moves::{Move, TraceStep};
 pub(crate) use reading::Reading;
 pub(crate) use standing::{cost_of, end_cost};

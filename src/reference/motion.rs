@@ -4,7 +4,7 @@ use crate::ir::Transform;
 
 /// A symmetry of the square, as the matrix that takes a step down and right to its image.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Motion([[i64; 2]; 2]);
+pub(crate) struct Motion([[i64; 2]; 2]);
 
 impl Motion {
     pub const IDENTITY: Self = Self([[1, 0], [0, 1]]);
@@ -17,6 +17,13 @@ impl Motion {
             Transform::Rotate => [[0, 1], [-1, 0]],
             Transform::HalfTurn => [[-1, 0], [0, -1]],
         })
+    }
+
+    /// The eight of them.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let turns =
+            |first| std::iter::successors(Some(first), |motion: &Self| Some(motion.then(Self::of(Transform::Rotate))));
+        [Self::IDENTITY, Self::of(Transform::Mirror)].into_iter().flat_map(move |first| turns(first).take(4))
     }
 
     pub fn apply(self, step: [i64; 2]) -> [i64; 2] {

@@ -31,7 +31,7 @@ pub use check::Test;
 pub use count::{Count, Counting};
 pub use long::LongProof;
 pub use optima::AllSolutions;
-pub(crate) use optima::Optima;
+pub(crate) use optima::{BestMove, Optima};
 pub use options::Options;
 pub(crate) use options::TABLE;
 pub(crate) use play::{PlayedGame, endless, pruned_by};

@@ -97,6 +97,11 @@ impl Session {
         Self { engine: Arc::new(self.engine.starting_at(state)), start: state.clone(), ..self.clone() }
     }
 
+    /// The same with a part of the time that it has left.
+    pub fn with_share(&self, part: f64) -> Self {
+        Self { stop: self.stop.share(part), ..self.clone() }
+    }
+
     /// The same level and start with just these hints.
     pub fn with_hints(&self, hints: &[HintId]) -> Self {
         self.on(self.engine.with_hints(&self.puzzle.compiler, hints))

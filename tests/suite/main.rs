@@ -1,10 +1,12 @@
 //! Tests through the binary and the public API. They are one program, since linking is slow.
 
+mod analyse;
 mod check;
 mod compatibility;
 mod count;
 mod explore;
 mod faults;
+mod generate;
 mod harness;
 mod lab_audit;
 mod lab_compare;

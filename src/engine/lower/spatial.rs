@@ -47,7 +47,30 @@ impl Lowerer<'_> {
 
     pub(super) fn ray(&mut self, from: Set, direction: ValueId, through: Set) -> Set {
         let first = self.sets.and(self.next(from, direction), through);
-        self.spread(first, through, &[(direction, self.code.value(true))])
+        self.spread_by_doubling(first, direction, through)
+            .unwrap_or_else(|| self.spread(first, through, &[(direction, self.code.value(true))]))
+    }
+
+    /// Straight on through fixed cells, leaps of 1, 2, 4 and so on are one masked shift each, so no loop is needed.
+    fn spread_by_doubling(&mut self, mut reached: Set, direction: ValueId, through: Set) -> Option<Set> {
+        let (game, geometry) = (self.game, self.layout.geometry);
+        let (direction, through) =
+            (DirectionId(self.code.constant(direction)? as u16), self.sets.as_constant(through)?);
+        let steps = self.steps(direction);
+        if steps.forward.len() > 1 || steps.rings || geometry.is_wide() || !self.tuning.allows(Optimisation::Unrolling)
+        {
+            return None;
+        }
+        let is_open = |&cell: &usize| through[geometry.bit(cell) / 64] >> (geometry.bit(cell) % 64) & 1 == 1;
+        let open = game.board.iter_ones().filter(is_open);
+        let mut leaps: BTreeMap<_, _> =
+            open.filter_map(|from| Some((from, game.step(from, direction).filter(is_open)?))).collect();
+        while !leaps.is_empty() {
+            let shifts = self.shifts(leaps.iter().map(|(&from, &to)| (from, to)));
+            reached = self.sets.or(reached, self.apply_shifts(reached, &shifts));
+            leaps = leaps.iter().filter_map(|(&from, middle)| Some((from, *leaps.get(middle)?))).collect();
+        }
+        Some(reached)
     }
 
     pub(super) fn slide(&mut self, from: ValueId, direction: ValueId, through: Set) -> ValueId {

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::specimen::Specimen;
 use super::variations;
-use super::workshop::{Workshop, share};
+use super::workshop::Workshop;
 use crate::diagnostic::{Error, ErrorKind};
 use crate::level::{Level, MAX_SIDE, SettingValue};
 use crate::model::{Halt, Stop};
@@ -25,7 +25,7 @@ const BASES: usize = 3;
 
 /// An error is that of a given level.
 pub(super) fn collect(shop: &Workshop, levels: &[&Level]) -> Result<Vec<Specimen>, Error> {
-    let (mut specimens, stop) = (Vec::new(), share(&shop.stop, 0.2));
+    let (mut specimens, stop) = (Vec::new(), shop.stop.share(0.2));
     for &level in representatives(levels).iter().take_while(|_| shop.goes_on(&stop)) {
         match shop.during(Some(level), || Specimen::observe(shop, level.clone(), shop.options.set.clone(), &stop)) {
             Ok(specimen) => specimens.push(specimen),
@@ -73,18 +73,18 @@ fn representatives<'a>(levels: &[&'a Level]) -> Vec<&'a Level> {
 fn add_made(shop: &Workshop, specimens: &mut Vec<Specimen>) {
     let (puzzle, set) = (&shop.lab.puzzle, &shop.options.set);
     let given: Vec<Level> = specimens.iter().map(|specimen| specimen.level.clone()).collect();
-    let stop = share(&shop.stop, 0.1);
+    let stop = shop.stop.share(0.1);
     for own in puzzle.levels().take(MOST_GIVEN / 2) {
         let title = own.title.as_ref().map_or("a level of the script".into(), |title| format!("the level \"{title}\""));
         add(shop, specimens, Level { title: Some(title), ..own.clone() }, set.clone(), &stop);
     }
-    let levels = random_levels(shop, &given, &share(&shop.stop, 0.15));
-    let stop = share(&shop.stop, 0.15);
+    let levels = random_levels(shop, &given, &shop.stop.share(0.15));
+    let stop = shop.stop.share(0.15);
     for level in levels {
         add(shop, specimens, level, set.clone(), &stop);
     }
 
-    let (stop, mut random) = (share(&shop.stop, 0.15), Rng::with_seed(shop.options.seed));
+    let (stop, mut random) = (shop.stop.share(0.15), Rng::with_seed(shop.options.seed));
     // On a full board, to take pieces away would make another kind of level.
     let has_room = |level: &&Level| variations::has_empty_cell(&puzzle.script, level);
     for (level, others) in given.iter().filter(has_room).cycle().zip([2, 1, 2, 3, 2, 2]) {

@@ -22,7 +22,7 @@ use crate::solve::Options;
 use propose::Proposer;
 use scales::Scales;
 use vetting::Vetting;
-use workshop::{Showing, Workshop, share};
+use workshop::{Showing, Workshop};
 
 impl Lab {
     /// Proposes hints from the rules and from what happens in these levels, audits them, also on levels made for the
@@ -69,23 +69,23 @@ impl Lab {
         }
 
         let (vetting, mut proposer) = (Vetting { shop, specimens }, Proposer::new(shop, specimens));
-        let mut candidates = shop.during(None, || proposer.candidates(&share(&shop.stop, 0.25)));
-        vetting.screen(&mut candidates, &share(&shop.stop, 0.35));
+        let mut candidates = shop.during(None, || proposer.candidates(&shop.stop.share(0.25)));
+        vetting.screen(&mut candidates, &shop.stop.share(0.35));
         if let Some(joined) = proposer.join_reflections(&mut candidates) {
             candidates.insert(0, joined);
-            vetting.screen(&mut candidates[..1], &share(&shop.stop, 0.1));
+            vetting.screen(&mut candidates[..1], &shop.stop.share(0.1));
         }
 
         let hopeful = selection::without_tables(&candidates);
-        let mut scales = Scales::new(shop, specimens, &candidates, &hopeful, &share(&shop.stop, 0.25))?;
+        let mut scales = Scales::new(shop, specimens, &candidates, &hopeful, &shop.stop.share(0.25))?;
         // Each round rules out a candidate, or is the last.
         let (chosen, were_joined) = loop {
-            let stop = share(&shop.stop, 0.5);
+            let stop = shop.stop.share(0.5);
             selection::select(&mut scales, &candidates, &stop);
             // A solution found late may beat a proof that was relied on early.
             let chosen = selection::select(&mut scales, &candidates, &stop);
             let were_joined = !chosen.is_empty()
-                && vetting.confirm(&mut candidates, &chosen, &scales.solutions(), &share(&shop.stop, 0.7))?;
+                && vetting.confirm(&mut candidates, &chosen, &scales.solutions(), &shop.stop.share(0.7))?;
             if chosen.iter().all(|&place| candidates[place].has_passed()) {
                 break (chosen, were_joined);
             } else if chosen.iter().all(|&place| candidates[place].stands()) {
@@ -95,7 +95,7 @@ impl Lab {
                 }
             }
         };
-        scales.lengthen(&candidates, &chosen, &share(&shop.stop, 0.5));
+        scales.lengthen(&candidates, &chosen, &shop.stop.share(0.5));
         let mut found = summary::findings(&mut scales, specimens, candidates, &chosen, were_joined);
         found.notes = summary::notes(&scales, specimens, levels.len());
         Ok(Suggestions { stopped_by: shop.stopped_by(), ..found })

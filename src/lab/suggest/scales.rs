@@ -6,7 +6,7 @@ use super::candidate::CandidateHint;
 use super::collection::in_level;
 use super::findings::Saving;
 use super::specimen::Specimen;
-use super::workshop::{Workshop, share};
+use super::workshop::Workshop;
 use crate::diagnostic::Error;
 use crate::ir::Objective;
 use crate::lab::Lab;
@@ -78,7 +78,7 @@ impl<'a> Scales<'a> {
         made.sort_by_key(|&place| (specimens[place].states.is_some(), specimens[place].area()));
         let (deepens, hopeful) = (scales.deepens(None), sorted(hopeful));
         let lab = shop.lab_with(hopeful.iter().map(|&place| &*candidates[place].text))?;
-        for (places, stop) in [(given, share(stop, 0.6)), (made, stop.clone())] {
+        for (places, stop) in [(given, stop.share(0.6)), (made, stop.clone())] {
             let (mut failures, mut moves) = (0, 0);
             for place in places {
                 if scales.levels.len() == MOST_LEVELS || moves >= 2 * TRIAL_MOVES || !shop.goes_on(&stop) {
@@ -86,7 +86,7 @@ impl<'a> Scales<'a> {
                 } else if failures >= MOST_FAILURES && specimens[place].states.is_none() {
                     continue;
                 }
-                let stop = share(&stop, 0.5);
+                let stop = stop.share(0.5);
                 let best = scales.prove(&lab, &hopeful, deepens, place, TRIAL_MOVES, &stop).unwrap_or_default();
                 if best.proved.is_none() {
                     failures += 1;
@@ -190,7 +190,7 @@ impl<'a> Scales<'a> {
         }
         let moves = FINAL_MOVES / unfinished.len().max(2) as u64;
         for (turn, (rest, deepens, place)) in unfinished.iter().enumerate().take_while(|_| stop.check().is_ok()) {
-            let stop = share(stop, 1.3 / (unfinished.len() - turn) as f64);
+            let stop = stop.share(1.3 / (unfinished.len() - turn) as f64);
             let lab = self.shop.lab_with(rest.iter().map(|&place| &*candidates[place].text));
             // After an error, the figure of the shorter search stands.
             let _ = lab.and_then(|lab| self.prove(&lab, rest, *deepens, *place, moves, &stop));
@@ -213,7 +213,7 @@ impl<'a> Scales<'a> {
                 if lab.is_none() {
                     lab = self.shop.lab_with(set.iter().map(|&place| &*candidates[place].text)).ok();
                 }
-                let work = self.prove(lab.as_ref()?, &set, deepens, place, TRIAL_MOVES, &share(stop, 0.3));
+                let work = self.prove(lab.as_ref()?, &set, deepens, place, TRIAL_MOVES, &stop.share(0.3));
                 self.done.insert(key.clone(), work.unwrap_or_default());
             }
             works.push(self.done[&key]);

@@ -2,7 +2,7 @@
 
 use super::candidate::CandidateHint;
 use super::specimen::{SMALL, Specimen};
-use super::workshop::{Workshop, share};
+use super::workshop::Workshop;
 use crate::diagnostic::Error;
 use crate::lab::{Auditor, Lab, Verdict};
 use crate::model::Stop;
@@ -55,7 +55,7 @@ impl Vetting<'_> {
         let groups: Vec<Vec<usize>> = [plain].into_iter().chain(apart.into_iter().map(|place| vec![place])).collect();
         for (turn, group) in groups.iter().enumerate() {
             let is_generous = turn == 0 && groups.len() > 1;
-            let stop = share(stop, if is_generous { 0.6 } else { 1.5 / (groups.len() - turn) as f64 });
+            let stop = stop.share(if is_generous { 0.6 } else { 1.5 / (groups.len() - turn) as f64 });
             let Ok(lab) = self.shop.lab_with(group.iter().map(|&place| &*candidates[place].text)) else { continue };
             for &specimen in &order {
                 let is_open = |&place: &usize| candidates[place].refutation.is_none();
@@ -64,8 +64,7 @@ impl Vetting<'_> {
                     break;
                 }
                 let hearing = Hearing { specimen, room: SMALL, is_joint: false, solution: None };
-                if let (Err(error), true) = (self.hear(&lab, candidates, &open, hearing, &share(&stop, 0.5)), turn > 0)
-                {
+                if let (Err(error), true) = (self.hear(&lab, candidates, &open, hearing, &stop.share(0.5)), turn > 0) {
                     candidates[open[0]].doubt = Some(format!("it fails: {}", error.message()));
                     break;
                 }
@@ -97,7 +96,7 @@ impl Vetting<'_> {
             let specimen = &self.specimens[place];
             let is_joint = specimen.is_given() || turn % 4 == 0;
             let hearing = Hearing { specimen: place, room, is_joint, solution: solutions[place] };
-            let stop = share(stop, (2.0 * room as f64 / rooms_left as f64).max(0.1));
+            let stop = stop.share((2.0 * room as f64 / rooms_left as f64).max(0.1));
             rooms_left -= room;
             let with_tables = chosen.iter().copied().find(|&place| candidates[place].has_tables);
             match (self.hear(&lab, candidates, chosen, hearing, &stop), with_tables) {

@@ -22,11 +22,6 @@ pub(super) struct Workshop<'a> {
     stopped_by: Cell<Option<StopReason>>,
 }
 
-/// A part of the time that is left.
-pub(super) fn share(stop: &Stop, part: f64) -> Stop {
-    stop.within(stop.remaining().map(|time| time.mul_f64(part.min(1.0))))
-}
-
 impl<'a> Workshop<'a> {
     pub fn new(lab: &'a Lab, options: &Options, first: &'a Level, showing: Showing<'a>) -> Self {
         // Tables of hints that nobody may ever use must not push others out of the cache.

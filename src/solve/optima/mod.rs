@@ -49,6 +49,17 @@ pub(crate) struct BestMove {
 }
 
 impl Optima {
+    /// How many were looked at.
+    pub fn states(&self) -> usize {
+        self.graph.len()
+    }
+
+    /// The number of solutions, in decimal digits.
+    pub fn count(&self) -> Result<String, Halt> {
+        let paths = PathCount::new(&self.graph, self.session.options.node_limit, &self.session.stop);
+        paths.stopped_by.map_or(Ok(paths.count.to_string()), |reason| Err(reason.into()))
+    }
+
     /// Whether a state of a solution is its last.
     pub fn is_end(&self, id: StateId) -> bool {
         self.graph.links(id).is_empty()

@@ -6,7 +6,6 @@ use super::{Proposer, bracketed};
 use crate::ir::{ColourId, HintKind, Objective, Part, Statement, StatementKind, Tile};
 use crate::lab::suggest::candidate::CandidateHint;
 use crate::lab::suggest::specimen::{ObservedMove, Specimen};
-use crate::lab::suggest::workshop::share;
 use crate::model::Stop;
 use crate::reference::State;
 
@@ -14,7 +13,7 @@ impl<'a> Proposer<'a> {
     pub(super) fn counting_bounds(&mut self, stop: &Stop) -> Vec<CandidateHint> {
         let (quantities, mut all) = (self.quantities(), Vec::new());
         for (turn, quantity) in quantities.iter().enumerate() {
-            let stop = share(stop, 4.0 / (quantities.len() - turn) as f64);
+            let stop = stop.share(4.0 / (quantities.len() - turn) as f64);
             all.extend(self.counting_bound(quantity, &stop));
             self.shop.goes_on(&stop);
         }
