@@ -16,12 +16,19 @@ const LINE: usize = 80;
 const WIDEST: usize = 4200;
 const UNITS_A_PIXEL: f64 = 3.5;
 
+pub(super) struct Panel<'a> {
+    pub layers: &'a Layers,
+    /// The cells of each.
+    pub zones: Vec<Vec<usize>>,
+    pub caption: String,
+}
+
 /// The boards, each over its caption, under a heading.
-pub(super) fn strip(scene: &Scene, heading: &str, boards: &[(&Layers, String)]) -> String {
+pub(super) fn strip(scene: &Scene, heading: &str, boards: &[Panel]) -> String {
     let side = |edges: &[usize]| edges.last().unwrap_or(&0) + 2 * RIM as usize;
     let (width, height) = (side(&scene.frame.xs), side(&scene.frame.ys));
     let text_width = |text: &str| 27 * text.chars().count();
-    let step = boards.iter().map(|(_, caption)| text_width(caption)).fold(width, usize::max) + GAP;
+    let step = boards.iter().map(|board| text_width(&board.caption)).fold(width, usize::max) + GAP;
     let rows = boards.len().div_ceil((WIDEST / step).max(1)).max(1);
     let each_row = boards.len().div_ceil(rows).max(1);
     let whole_width = GAP + (each_row * step).max(text_width(heading) * 5 / 4 + GAP);
@@ -43,7 +50,7 @@ pub(super) fn strip(scene: &Scene, heading: &str, boards: &[(&Layers, String)]) 
         ),
         format!(r#"<defs><g id="ground">{}</g>"#, ground(scene)),
     ];
-    let used: BTreeSet<ColourId> = boards.iter().flat_map(|(layers, _)| layers.iter().flatten()).copied().collect();
+    let used: BTreeSet<ColourId> = boards.iter().flat_map(|board| board.layers.iter().flatten()).copied().collect();
     for colour in used.into_iter().filter(|&colour| colour != ColourId::EMPTY) {
         let look = &scene.looks[colour.index()];
         let paths: String =
@@ -51,13 +58,13 @@ pub(super) fn strip(scene: &Scene, heading: &str, boards: &[(&Layers, String)]) 
         lines.push(format!(r#"<g id="tile{}">{paths}{}</g>"#, colour.0, label(look)));
     }
     lines.push("</defs>".into());
-    for (index, (layers, caption)) in boards.iter().enumerate() {
+    for (index, Panel { layers, zones, caption }) in boards.iter().enumerate() {
         let (x, y) = (GAP + index % each_row * step, GAP + LINE + index / each_row * (height + LINE + GAP / 2));
         lines.push(format!(
             r##"<g transform="translate({} {})"><use href="#ground"/>{}<text y="{}" font-size="44" fill="#566077">{}</text></g>"##,
             x + RIM as usize,
             y + RIM as usize,
-            tiles(scene, layers),
+            tiles(scene, layers) + &zones.iter().map(|cells| outline(scene, cells)).collect::<String>(),
             height + LINE / 2,
             escaped(caption)
         ));
@@ -128,6 +135,25 @@ fn tiles(scene: &Scene, layers: &Layers) -> String {
         }
     }
     parts.concat()
+}
+
+/// A dashed line round some cells.
+fn outline(scene: &Scene, cells: &[usize]) -> String {
+    let (xs, ys) = (&scene.frame.xs, &scene.frame.ys);
+    let (columns, cells): (_, BTreeSet<_>) = (xs.len() - 1, cells.iter().map(|&cell| cell as i64).collect());
+    let sides = cells.iter().flat_map(|&cell| {
+        let (row, column) = (cell as usize / columns, cell as usize % columns);
+        let (left, top, right, bottom) = (xs[column], ys[row], xs[column + 1], ys[row + 1]);
+        let has = |step: i64| cells.contains(&(cell + step));
+        [
+            (has(-(columns as i64)), format!("M{left} {top}H{right}")),
+            (has(columns as i64), format!("M{left} {bottom}H{right}")),
+            (column > 0 && has(-1), format!("M{left} {top}V{bottom}")),
+            (column + 1 < columns && has(1), format!("M{right} {top}V{bottom}")),
+        ]
+    });
+    let path: String = sides.filter(|(is_inner, _)| !is_inner).map(|(_, side)| side).collect();
+    format!(r##"<path d="{path}" stroke="#0a7548" stroke-width="6" stroke-linecap="round" stroke-dasharray="9 11"/>"##)
 }
 
 fn label(look: &Look) -> String {

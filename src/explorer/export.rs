@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::open_level::OpenLevel;
-use super::wire::{Cursor, ErrorInfo, News, Sheet, StepInfo};
+use super::wire::{Cursor, ErrorInfo, News, SearchInfo, Sheet, StepInfo};
 use super::{Pack, describe, lock, page, passes};
 use crate::diagnostic::Error;
 use crate::level::Level;
 use crate::model::{Halt, Stop};
-use crate::solve::{Options, Puzzle};
+use crate::solve::{Options, Puzzle, Session};
 use crate::space::{Link, StateId};
 
 /// The time for the solver on one level, if the options set no limit. The figures and the searches come on top.
@@ -19,7 +19,7 @@ const STEP_CELLS: usize = 100_000;
 /// The visits that are kept of each search.
 const VISITS: usize = 4000;
 
-/// The pieces of one file, in which each level has about `nodes` states. A level that cannot be opened shows its error,
+/// The pieces of one file, in which each level has about `nodes` states round its best lines. A level that cannot be opened shows its error,
 /// which `report` hears too. After an interrupt, the levels that are left are missing.
 pub(crate) fn export(
     pack: &Pack,
@@ -47,11 +47,15 @@ fn sheet(puzzle: &Puzzle, level: &Level, options: &Options, nodes: usize) -> Res
     let mut opened = OpenLevel::open(puzzle, level, &Options { time_limit: search_time, ..options.clone() }, nodes)?;
     (opened.closed, opened.deadline) = (options.interrupt.clone(), whole.clone());
     opened.visit(&[])?;
+    // The states are spent later, once the best line is known.
+    lock(&opened.shared).growth = None;
     opened.deadline = stage(half());
     let stop = stage(half().or(Some(time)));
     while stop.check().is_ok() && opened.step(&options.interrupt) {}
     opened.deadline = stage(half());
     opened.work_out_figures();
+    opened.deadline = stage(half());
+    opened.widen_best_line(nodes, &stage(half().map(|half| half / 2).or(Some(time))))?;
     let mut shared = lock(&opened.shared);
     shared.graph.propagate(&opened.session)?;
     shared.fault.take().map_or(Ok(()), Err)?;
@@ -65,18 +69,25 @@ fn sheet(puzzle: &Puzzle, level: &Level, options: &Options, nodes: usize) -> Res
         all.expansions.append(&mut page.expansions);
         (all.values, all.cursor, all.more) = (page.values, page.cursor, page.more);
     }
-    let (mut session, stop) = (opened.session.clone(), stage(half().or(Some(time))));
-    let mut search = |switched: &[String]| {
-        session.options.time_limit = half().map(|half| half / 2).or(search_time);
-        passes::search(&session, switched, VISITS, &options.interrupt)
-    };
-    let mut searches = vec![search(&[])?];
-    let names: Vec<String> = searches[0].hints.iter().map(|hint| hint.name.clone()).collect();
-    for name in names.into_iter().take_while(|_| stop.check().is_ok()) {
-        searches.push(search(&[name])?);
-    }
+    let searches = searches(&opened.session, half().unwrap_or(time))?;
     opened.deadline = whole;
     Ok(Sheet::Good { level: opened.level.clone().into(), news: news.into(), steps: steps(&opened)?, searches })
+}
+
+/// The usual search, in up to half of `time`, and then one with each hint switched, in equal shares of what is left.
+fn searches(session: &Session, time: Duration) -> Result<Vec<SearchInfo>, Error> {
+    let (mut session, interrupt) = (session.clone(), &session.options.interrupt);
+    let stop = Stop::new(Some(time), interrupt.clone());
+    let mut search = |switched: &[String], shares: usize| {
+        session.options.time_limit = stop.remaining().map(|left| left / shares as u32);
+        passes::search(&session, switched, VISITS, interrupt)
+    };
+    let mut searches = vec![search(&[], 2)?];
+    let names: Vec<String> = searches[0].hints.iter().map(|hint| hint.name.clone()).collect();
+    for (done, name) in names.iter().enumerate().take_while(|_| stop.check().is_ok()) {
+        searches.push(search(std::slice::from_ref(name), names.len() - done)?);
+    }
+    Ok(searches)
 }
 
 /// The steps of the moves on the best line, and then of as many others as fit, from the start on.

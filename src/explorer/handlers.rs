@@ -107,6 +107,7 @@ fn answer(project: &Project, route: &str, body: &[u8]) -> Result<Reply, Error> {
         "grow" => Reply::json(200, &opened()?.grow(&path, nodes.min(MOST_GROWTH))?),
         "steps" => Reply::json(200, &opened()?.steps(&path)?),
         "search" => Reply::json(200, &passes::search(&opened()?.session, &switched, VISITS, &project.begin_search())?),
+        "spell" => Reply::json(200, &passes::spell_out(&opened()?.session, &switched, &path)?),
         _ => Reply::refusal(404, "there is no such page"),
     })
 }

@@ -151,9 +151,9 @@ impl LabelledGraph {
         let (mut changes, mut bytes) = (Changes::default(), 0);
         while let (Some(shown), true) = (self.shown.get(cursor.nodes), bytes < PAGE_BYTES) {
             let id = StateId::new(cursor.nodes);
-            let picture = describe::picture(&session.game, &session.state(&self.states, id));
+            let picture = describe::picture(&session.game, &session.state(&self.states, id), &session.stop);
             let (status, why) = describe::status(session, self.states.phase(id), shown.pruned_by);
-            bytes += picture.board.len() + 64 * (1 + picture.variables.len());
+            bytes += picture.bytes();
             changes.nodes.push(NodeInfo { picture, status, why });
             cursor.nodes += 1;
         }

@@ -17,6 +17,7 @@ mod saved;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod ways_back;
 mod wire;
 
 pub(crate) use export::export;

@@ -93,7 +93,8 @@ impl OpenLevel {
             is_busy: true,
             last_asked: Instant::now(),
         };
-        let level = describe::level(&session.game, launch() + OPENED.fetch_add(1, Ordering::Relaxed));
+        let level = describe::level(&session.game, launch() + OPENED.fetch_add(1, Ordering::Relaxed), &session.stop)
+            .map_err(explained)?;
         Ok(Self { session, level, closed: Interrupt::new(), deadline: Stop::default(), shared: Mutex::new(shared) })
     }
 
@@ -152,7 +153,7 @@ impl OpenLevel {
         shared.last_asked = Instant::now();
         News {
             study: self.level.study,
-            changes: shared.graph.changes(&self.session, cursor),
+            changes: shared.graph.changes(&limited(&self.session, REQUEST_TIME, &self.closed), cursor),
             glance: shared.figures.clone(),
             busy: shared.is_busy || !shared.figures.finished,
             growing: shared.growth.is_some(),

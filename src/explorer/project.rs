@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::lock;
 use super::open_level::{OpenLevel, launch};
 use super::wire::{self, ErrorInfo, LevelEntry};
+use super::{describe, lock};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::level::{BadLevel, Level};
 use crate::model::Interrupt;
@@ -30,6 +30,11 @@ pub(crate) trait Host: Send + Sync {
 
     /// Whether the script or the levels have changed since this was last asked.
     fn has_changed(&self) -> bool;
+
+    /// The text of one of the files that `load` reads, for showing an error that does not bring it along.
+    fn read(&self, _file: &str) -> Option<String> {
+        None
+    }
 
     /// Sees to it that the level's figures are worked out, and that its solver steps until the level is closed.
     fn work_on(&self, level: &Arc<OpenLevel>);
@@ -66,6 +71,7 @@ impl Pack {
         wire::PackInfo {
             revision,
             title: if puzzle.title().is_empty() { puzzle.name() } else { puzzle.title() }.into(),
+            description: describe::description(&puzzle.script),
             file: std::path::Path::new(puzzle.file()).file_name().unwrap_or_default().to_string_lossy().into(),
             script: Some(puzzle.script.sources[0].text.clone()),
             levels: self
@@ -100,12 +106,11 @@ impl Project {
         let loaded = lock(&self.loaded);
         let mut pack = loaded.pack.describe(loaded.revision);
         if let Some(fault) = &loaded.fault {
-            pack.problem = Some(ErrorInfo::new(fault, loaded.pack.puzzle.file()));
-            pack.script = fault
-                .source_text()
-                .filter(|_| fault.file() == Some(loaded.pack.puzzle.file()))
-                .map(str::to_owned)
-                .or(pack.script);
+            let file = loaded.pack.puzzle.file();
+            pack.problem = Some(ErrorInfo::new(fault, file));
+            // The error's lines count in the script as it now is, not as it last loaded.
+            let quoted = fault.source_text().filter(|_| fault.file() == Some(file)).map(str::to_owned);
+            pack.script = quoted.or_else(|| self.host.read(file)).or(pack.script);
         }
         pack
     }

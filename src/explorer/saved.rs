@@ -32,7 +32,8 @@ pub(crate) fn saved(file: &str, trees: impl Iterator<Item = Result<Tree, Error>>
         let bundled = Puzzle::bundled(&tree.puzzle).ok().and_then(|puzzle| {
             let objective = describe::objective_name(puzzle.script.objective);
             let sheet = sheet(&tree, &Legend::of(&puzzle.script), objective).ok()?;
-            ((objective == "score") == tree.maximize).then(|| (puzzle.title().to_owned(), sheet))
+            ((objective == "score") == tree.maximize)
+                .then(|| (puzzle.title().to_owned(), describe::description(&puzzle.script), sheet))
         });
         let guessed = || {
             let is_unit = tree.edges.iter().all(|edge| edge.gain == 1);
@@ -43,16 +44,16 @@ pub(crate) fn saved(file: &str, trees: impl Iterator<Item = Result<Tree, Error>>
             } else {
                 "cost"
             };
-            Ok((tree.puzzle.clone(), sheet(&tree, &Legend::guess(&tree)?, objective)?))
+            Ok((tree.puzzle.clone(), String::new(), sheet(&tree, &Legend::guess(&tree)?, objective)?))
         };
-        let (title, sheet) = bundled
+        let (title, description, sheet) = bundled
             .map_or_else(guessed, Ok)
             .map_err(|why: String| refuse(format!("the tree of level {}: {why}", tree.level)))?;
         // Files may be joined, so one level can come twice.
         let is_taken = bundle.levels.contains_key(&tree.level);
         let position =
             bundle.levels.last_key_value().filter(|_| is_taken).map_or(tree.level, |(last, _)| last.saturating_add(1));
-        bundle.pack.title = title;
+        (bundle.pack.title, bundle.pack.description) = (title, description);
         bundle.pack.levels.push(LevelEntry { position, title: tree.title });
         bundle.levels.insert(position, sheet);
     }
@@ -101,10 +102,17 @@ fn sheet(tree: &Tree, legend: &Legend, objective: &'static str) -> Result<Sheet,
     changes.labels = labels.items;
 
     let searches = Vec::from_iter(
-        (tree.view == View::Search).then(|| passes::of_tree(tree, |id| changes.nodes[id].picture.board.clone())),
+        (tree.view == View::Search).then(|| passes::saved(tree, |id| changes.nodes[id].picture.board.clone())),
     );
     let scene = Scene::new(&legend.tileset, start.inside.clone(), &behaviour);
-    let level = wire::LevelInfo { study: 0, objective, scene, insets: Vec::new(), inputs: Vec::new() };
+    let level = wire::LevelInfo {
+        study: 0,
+        objective,
+        scene,
+        insets: Vec::new(),
+        inputs: Vec::new(),
+        only_best: tree.view == View::Best,
+    };
     let news = News { changes, glance: figures(tree), ..News::default() };
     Ok(Sheet::Good { level: level.into(), news: news.into(), steps: BTreeMap::new(), searches })
 }

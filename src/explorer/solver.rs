@@ -91,7 +91,7 @@ impl OpenLevel {
         Ok(worked)
     }
 
-    fn search(&self, id: StateId, state: &State, effort: usize, interrupt: &Interrupt) -> Result<(), Halt> {
+    pub(super) fn search(&self, id: StateId, state: &State, effort: usize, interrupt: &Interrupt) -> Result<(), Halt> {
         let (options, (nodes, time)) = (&self.session.options, EFFORTS[effort]);
         let is_last = effort + 1 == EFFORTS.len();
         let time = options.time_limit.map_or(time, |limit| if is_last { limit } else { limit.min(time) });

@@ -22,6 +22,8 @@ pub(super) fn board(layers: &Layers) -> String {
 pub(super) struct PackInfo {
     pub revision: u64,
     pub title: String,
+    /// What the script says of itself.
+    pub description: String,
     pub file: String,
     pub script: Option<String>,
     pub levels: Vec<LevelEntry>,
@@ -40,11 +42,16 @@ pub(super) struct ErrorInfo {
     pub text: String,
     /// In the script.
     pub line: Option<usize>,
+    /// Those of all its mistakes, if there are several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<usize>,
 }
 
 impl ErrorInfo {
     pub fn new(error: &Error, script: &str) -> Self {
-        Self { text: error.to_string(), line: error.line().filter(|_| error.file() == Some(script)) }
+        let line = |error: &Error| error.line().filter(|_| error.file() == Some(script));
+        let lines = if error.all().len() > 1 { error.all().iter().filter_map(line).collect() } else { Vec::new() };
+        Self { text: error.to_string(), line: line(error), lines }
     }
 }
 
@@ -56,9 +63,18 @@ pub(super) struct LevelInfo {
     pub scene: Scene,
     pub insets: Vec<Inset>,
     pub inputs: Vec<String>,
+    /// The graph lacks the moves that are not optimal.
+    pub only_best: bool,
 }
 
-/// A grid that the level supplies.
+/// Cells that are outlined on the board.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Zone {
+    pub name: String,
+    pub cells: Vec<usize>,
+}
+
+/// A small board beside the large one.
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Inset {
     pub name: String,
@@ -74,6 +90,19 @@ pub(super) struct BoardInfo {
     pub trail: Vec<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub variables: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub zones: Vec<Zone>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub insets: Vec<Inset>,
+}
+
+impl BoardInfo {
+    /// Roughly, as JSON.
+    pub fn bytes(&self) -> usize {
+        let zones = self.zones.iter().map(|zone| 32 + 4 * zone.cells.len());
+        let insets = self.insets.iter().map(|inset| 64 + 8 * inset.board.len());
+        self.board.len() + 64 * (1 + self.variables.len()) + zones.chain(insets).sum::<usize>()
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -103,6 +132,9 @@ pub(super) struct MoveInfo {
     pub target: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arrow: Option<&'static str>,
+    /// Two cells that change places before anything else happens.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub swap: Option<[usize; 2]>,
 }
 
 /// How much of a graph the page has.
@@ -181,6 +213,8 @@ pub(super) struct SearchInfo {
     pub passes: Vec<PassInfo>,
     /// All of `expanded`, unless the search is a saved one.
     pub phases: Vec<SearchPhase>,
+    /// The hint whose moves the search made in place of the game's own.
+    pub shortcut: Option<String>,
 }
 
 #[derive(Debug, Serialize)]

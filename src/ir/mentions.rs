@@ -13,6 +13,7 @@ fn walk_script(script: &Script, mut visit: impl FnMut(Part)) {
     let mut exprs: Vec<&Expr> =
         [&script.goal, &script.loss, &script.bonus, &script.within].into_iter().flatten().collect();
     exprs.extend(script.answer.iter().map(|answer| &answer.text));
+    exprs.extend(script.drawn.iter().map(|drawn| &drawn.value));
     exprs.extend(script.constants.iter().flat_map(|constant| &constant.value));
     for variable in &script.variables {
         exprs.extend(variable.range.iter().flat_map(|(least, most)| [least, most]));

@@ -126,6 +126,7 @@ pub(crate) struct Script {
     /// Evaluated once, after the setup.
     pub within: Option<Expr>,
     pub answer: Option<Answer>,
+    pub drawn: Vec<Drawn>,
     pub hints: Vec<Hint>,
     pub abstractions: Vec<Abstraction>,
     /// Only in an abstraction's [variant](Self::with_variant): a move is free unless it changes this value.
@@ -307,6 +308,16 @@ pub(crate) struct Generation {
     /// Sets of cells to leave as the given level has them.
     pub kept: Vec<Expr>,
     pub conditions: Vec<Expr>,
+}
+
+/// A `draw` declaration. Only pictures read it.
+#[derive(Clone, Debug)]
+pub(crate) struct Drawn {
+    pub name: String,
+    /// With it, `value` is the colour to draw in that cell of a second board.
+    pub cell: Option<LocalId>,
+    pub value: Expr,
+    pub reads_state: bool,
 }
 
 /// A level in the script, with its tests.

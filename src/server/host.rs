@@ -8,6 +8,7 @@ use crate::diagnostic::{Error, ErrorKind};
 use crate::explorer::{Host, OpenLevel, Pack};
 use crate::model::Interrupt;
 use crate::model::threads::{STACK_BYTES, lock};
+use crate::solve::puzzle::read_script;
 
 const NAP: Duration = Duration::from_millis(15);
 
@@ -39,6 +40,10 @@ impl<Load: Fn() -> Result<Pack, Error> + Send + Sync> Host for LocalHost<Load> {
     fn has_changed(&self) -> bool {
         let now = stamps(&self.files);
         std::mem::replace(&mut *lock(&self.stamps), now.clone()) != now
+    }
+
+    fn read(&self, file: &str) -> Option<String> {
+        read_script(self.files.iter().find(|path| path.display().to_string() == file)?).ok()
     }
 
     fn work_on(&self, level: &Arc<OpenLevel>) {

@@ -37,13 +37,7 @@ impl Puzzle {
 
     /// Reads and compiles a script's file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let name = path.as_ref().display().to_string();
-        let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(MAX_FILE).read_to_end(&mut bytes));
-        if read.map_err(|error| unreadable(&name, &error))? as u64 == MAX_FILE {
-            return Err(Error::new(ErrorKind::Script, "a script may be at most 1 MiB long").in_file(&name, None));
-        }
-        Self::compile(&name, &level::decode(&name, &bytes)?)
+        Self::compile(&path.as_ref().display().to_string(), &read_script(path.as_ref())?)
     }
 
     /// Compiles one of the scripts that [`bundled_names`](Self::bundled_names) lists.
@@ -149,6 +143,15 @@ impl fmt::Debug for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("Puzzle").field("file", &self.file).finish_non_exhaustive()
     }
+}
+
+pub(crate) fn read_script(path: &Path) -> Result<String, Error> {
+    let (name, mut bytes) = (path.display().to_string(), Vec::new());
+    let read = File::open(path).and_then(|file| file.take(MAX_FILE).read_to_end(&mut bytes));
+    if read.map_err(|error| unreadable(&name, &error))? as u64 == MAX_FILE {
+        return Err(Error::new(ErrorKind::Script, "a script may be at most 1 MiB long").in_file(&name, None));
+    }
+    level::decode(&name, &bytes)
 }
 
 pub(crate) fn unreadable(name: &str, error: &io::Error) -> Error {

@@ -56,6 +56,11 @@ impl TreeBuilder {
                 default: self.last_expression(parts)?,
             },
             Rule::binder => DeclarationKind::Binder(self.binder(keyword, parts)?),
+            Rule::draw => DeclarationKind::Draw {
+                name: self.name(parts),
+                cell: self.name_after(Rule::open_round, parts),
+                value: self.next_expression(parts)?,
+            },
             Rule::direction => DeclarationKind::Direction {
                 name: self.name(parts),
                 from: self.name(parts),

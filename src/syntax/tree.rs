@@ -27,6 +27,7 @@ pub(crate) enum DeclarationKind {
     Outside(Vec<GlyphRange>),
     Glyph { glyph: Word, parts: Vec<TileOrGlyph> },
     Paint { target: TileOrGlyph, paint: Word },
+    Draw { name: Word, cell: Option<Word>, value: WrittenExpr },
     Header(Vec<Word>),
     Format(Vec<Word>),
     Parameter { name: Word, value: WrittenExpr },

@@ -6,8 +6,8 @@ use super::grids::empty_grid;
 use super::names::{Meaning, duplicate};
 use super::{BodyKind, Checker, next_id};
 use crate::ir::{
-    Answer, Constant, ConstantId, Direction, DirectionId, Expr, HintId, Objective, Rule, RuleId, Setup, StatementKind,
-    Type, Variable, VariableId,
+    Answer, Constant, ConstantId, Direction, DirectionId, Drawn, Expr, HintId, Objective, Part, Rule, RuleId, Setup,
+    StatementKind, Type, Variable, VariableId,
 };
 use crate::level::{Dialect, SettingName};
 use crate::syntax::tree::{
@@ -143,6 +143,7 @@ impl<'a> Checker<'a> {
                 let condition = self.check(condition, &Type::Bool)?;
                 self.script.generation.conditions.push(condition);
             }
+            DeclarationKind::Draw { name, cell, value } => self.drawn(name, cell.as_ref(), value)?,
             DeclarationKind::Hint { name, optional, claim } => self.hint(name, *optional, claim)?,
             DeclarationKind::Tile { .. }
             | DeclarationKind::TileUnion { .. }
@@ -228,6 +229,20 @@ impl<'a> Checker<'a> {
         self.declare_global(name, Meaning::Direction(id))?;
         self.script.directions.push(Direction { name: name.text.clone() });
         self.script.setup.push(Setup::Direction { id, from, to });
+        Ok(())
+    }
+
+    fn drawn(&mut self, name: &Word, cell: Option<&'a Word>, value: &'a WrittenExpr) -> Checked<()> {
+        if self.script.drawn.iter().any(|other| other.name == name.text) {
+            return Err(duplicate(name));
+        }
+        next_id(self.script.drawn.len(), "things to draw", name.span)?;
+        let (cell, value) = self.scoped(|this| match cell {
+            Some(cell) => Checked::Ok((Some(this.declare_local(cell, Type::Cell, false)?), this.colour(value)?)),
+            None => Ok((None, this.infer(value)?)),
+        })?;
+        let reads_state = self.state_read(Part::Expr(&value)).is_some();
+        self.script.drawn.push(Drawn { name: name.text.clone(), cell, value, reads_state });
         Ok(())
     }
 

@@ -127,6 +127,7 @@ fn blank(name: &str, sources: Vec<Arc<Source>>) -> Script {
         objective: Objective::FewestMoves,
         within: None,
         answer: None,
+        drawn: Vec::new(),
         hints: Vec::new(),
         abstractions: Vec::new(),
         charge: None,

@@ -4,6 +4,7 @@ mod blame;
 mod passes;
 mod record;
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
@@ -43,24 +44,34 @@ impl Session {
     pub fn search_tree(&self, shape: &TreeOptions) -> Result<(Tree, Solution), Error> {
         let mut session = self.clone();
         (session.options.algorithm, session.options.threads) = (Algorithm::Ida, 1);
-        // Depths are only known at the end, so the record keeps to `shape.depth` itself.
-        let builder = GrowingTree::new(&session, &TreeOptions { depth: None, ..*shape }, View::Search, Standing::Open)?;
-        let watched = Watched { session: &session, record: Mutex::new(Record::new(&session, shape, builder)) };
+        let watched = Watched::new(&session, shape, Stop::default())?;
         let solution = session.solve_through(&watched)?;
-        let mut record = watched.record.into_inner().unwrap_or_else(PoisonError::into_inner);
         let best = solution.value.map_or(UNREACHABLE, |value| cost_of(&session.game, value));
-        record.end_pass(best, solution.status == solve::Status::Unsolvable);
+        let record = watched.finish(best, solution.status == solve::Status::Unsolvable);
         Ok((conclude(&session, record, &solution), solution))
+    }
+
+    /// The same as `solve` makes it, by a shortcut's moves and with the tables of abstractions. The tree has the passes
+    /// of the last stage, and no values. Recording is far slower than searching, so it ends at `patience`.
+    pub fn staged_search_tree(&self, shape: &TreeOptions, patience: &Stop) -> Result<(Tree, Solution), Error> {
+        let mut session = self.clone();
+        (session.options.algorithm, session.options.threads) = (Algorithm::Ida, 1);
+        let last = Cell::new(None);
+        let solution = session.solve_with(&|stage| {
+            let watched = Watched::new(stage, shape, patience.clone())?;
+            let report = stage.search(&watched)?;
+            let best = report.best.as_ref().map_or(UNREACHABLE, |best| best.cost);
+            let mut tree = watched.finish(best, report.bound >= UNREACHABLE).builder.tree;
+            tree.passes.iter_mut().zip(&report.stats.passes).for_each(|(pass, stats)| pass.expanded = stats.expanded);
+            last.set(Some(tree));
+            Ok(report)
+        })?;
+        Ok((last.into_inner().expect("a stage has run"), solution))
     }
 }
 
 /// Gives the nodes their status and depth, and those of the solution their values.
-fn conclude(session: &Session, mut record: Record, solution: &Solution) -> Tree {
-    if record.builder.tree.passes.is_empty() {
-        // The start alone settled it.
-        record.begin_pass(UNREACHABLE);
-        record.decide(0, Blame(session).state(&session.start, UNREACHABLE).unwrap_or((Fate::Unreached, None)));
-    }
+fn conclude(session: &Session, record: Record, solution: &Solution) -> Tree {
     let is_open: Vec<bool> = (0..record.builder.tree.nodes.len()).map(|id| !record.has_edges(id)).collect();
     let Record { mut builder, finishes, .. } = record;
     mark_endings(&mut builder.tree, &is_open);
@@ -126,6 +137,26 @@ fn measure_depths(tree: &mut Tree) {
 struct Watched<'a> {
     session: &'a Session,
     record: Mutex<Record<'a>>,
+}
+
+impl<'a> Watched<'a> {
+    fn new(session: &'a Session, shape: &TreeOptions, patience: Stop) -> Result<Self, Halt> {
+        // Depths are only known at the end, so the record keeps to `shape.depth` itself.
+        let builder = GrowingTree::new(session, &TreeOptions { depth: None, ..*shape }, View::Search, Standing::Open)?;
+        Ok(Self { session, record: Mutex::new(Record::new(session, shape, builder, patience)) })
+    }
+
+    fn finish(self, best: Cost, is_unsolvable: bool) -> Record<'a> {
+        let mut record = self.record.into_inner().unwrap_or_else(PoisonError::into_inner);
+        record.end_pass(best, is_unsolvable);
+        if record.builder.tree.passes.is_empty() {
+            // The start alone settled it.
+            let cause = Blame(self.session).state(&self.session.start, UNREACHABLE);
+            record.begin_pass(UNREACHABLE);
+            record.decide(0, cause.unwrap_or((Fate::Unreached, None)));
+        }
+        record
+    }
 }
 
 impl Problem for Watched<'_> {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use super::blame::{Blame, Cause};
 use super::{Fate, SearchPass, Visit};
-use crate::model::{Cost, Expansion, Halt, Head, Nodes, Outcome, Request, StopReason};
+use crate::model::{Cost, Expansion, Halt, Head, Nodes, Outcome, Request, Stop, StopReason};
 use crate::reference::Move;
 use crate::solve::{Session, cost_of};
 use crate::space::Standing;
@@ -39,12 +39,25 @@ pub(super) struct Record<'a> {
     threshold: Cost,
     visits: usize,
     full: Option<Cut>,
+    /// Ends the record, and not the search.
+    patience: Stop,
 }
 
 impl<'a> Record<'a> {
-    pub fn new(session: &'a Session, shape: &TreeOptions, builder: GrowingTree<'a>) -> Self {
+    pub fn new(session: &'a Session, shape: &TreeOptions, builder: GrowingTree<'a>, patience: Stop) -> Self {
         let (first_edges, finishes, path) = (vec![None], Vec::new(), Vec::new());
-        Self { session, shape: *shape, builder, first_edges, finishes, path, threshold: 0, visits: 0, full: None }
+        Self {
+            session,
+            shape: *shape,
+            builder,
+            first_edges,
+            finishes,
+            path,
+            threshold: 0,
+            visits: 0,
+            full: None,
+            patience,
+        }
     }
 
     fn visit(&mut self, index: usize) -> &mut Visit {
@@ -203,6 +216,7 @@ impl<'a> Record<'a> {
 
     /// Gives the node its edges if it has none yet, and returns the index of the first.
     fn make_room(&mut self, node: usize, moves: &[Move]) -> Result<Result<usize, Halt>, Cut> {
+        self.patience.check()?;
         self.visits += moves.len();
         if self.visits >= self.shape.max_nodes.min(u32::MAX as usize - 1) {
             return Err(Cut::MaxNodes);
