@@ -70,6 +70,8 @@ pub use cli::run_command_line;
 pub use design::{AtLeast, LevelAnalysis, MadeLevel, MadePack, Order};
 pub use diagnostic::{Error, ErrorKind, Severity};
 pub use engine::{Cache, CachedTable, Evaluator, Optimisation};
+#[cfg(any(feature = "explorer", target_family = "wasm"))]
+pub use explorer::Playground;
 pub use lab::suggest::{Suggestion, Suggestions};
 pub use lab::{Bound, Check, Comparison, Counterexample, Lab, Observer, Position, Pruner, Run, Tightness, Verdict};
 pub use level::Level;

@@ -15,6 +15,8 @@ export default [
       ],
     },
   },
-  { files: ["src/**"], languageOptions: { globals: globals.browser } },
+  { files: ["src/**", "playground/**"], languageOptions: { globals: globals.browser } },
+  { files: ["playground/**"], languageOptions: { globals: { WORKER_SOURCE: "readonly" } } },
+  { files: ["playground/bundle.js"], languageOptions: { globals: globals.node } },
   { files: ["test/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

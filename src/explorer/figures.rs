@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::open_level::OpenLevel;
-use super::wire::{DepthCounts, Needed, Solutions};
+use super::wire::{DepthCounts, IdlePieces, Needed, Solutions};
 use super::{limited, lock};
-use crate::design::analysis::{Census, OptimalLines, needed_moves};
+use crate::design::analysis::{Census, OptimalLines, idle_pieces, needed_moves};
 use crate::model::Halt;
 use crate::solve::{Session, Status};
 use crate::space::Interval;
@@ -53,6 +53,11 @@ impl OpenLevel {
         }
         let needed = needed_moves(&session(), census.as_ref(), candidates)?;
         lock(&self.shared).figures.needed = Some(Needed { moves: needed.found, complete: needed.stopped_by.is_none() });
+        if all.solution.status == Status::Optimal {
+            let idle = idle_pieces(&session(), &self.written, value)?;
+            lock(&self.shared).figures.idle =
+                Some(IdlePieces { pieces: idle.found, complete: idle.stopped_by.is_none() });
+        }
         Ok(())
     }
 

@@ -93,7 +93,7 @@ fn file(site: &Site, path: &str) -> Reply {
     )
 }
 
-fn answer(project: &Project, route: &str, body: &[u8]) -> Result<Reply, Error> {
+pub(super) fn answer(project: &Project, route: &str, body: &[u8]) -> Result<Reply, Error> {
     let question =
         serde_json::from_slice(body).map_err(|error| Error::new(ErrorKind::Usage, format!("bad request: {error}")));
     let Question { level, path, cursor, nodes, switched } = question?;

@@ -22,6 +22,7 @@ const MOST_WANTED: usize = 200;
 pub(crate) struct OpenLevel {
     pub session: Session,
     pub(super) level: wire::LevelInfo,
+    pub(super) written: Level,
     /// Ends all background work.
     pub closed: Interrupt,
     /// No piece of work goes on past this.
@@ -93,9 +94,17 @@ impl OpenLevel {
             is_busy: true,
             last_asked: Instant::now(),
         };
+        let written = level.clone();
         let level = describe::level(&session.game, launch() + OPENED.fetch_add(1, Ordering::Relaxed), &session.stop)
             .map_err(explained)?;
-        Ok(Self { session, level, closed: Interrupt::new(), deadline: Stop::default(), shared: Mutex::new(shared) })
+        Ok(Self {
+            session,
+            level,
+            written,
+            closed: Interrupt::new(),
+            deadline: Stop::default(),
+            shared: Mutex::new(shared),
+        })
     }
 
     /// Shows an error on the page, unless one is there already.

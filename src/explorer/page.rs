@@ -32,9 +32,9 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = modules![
-    "address" "board-view" "camera" "cards" "cascade" "dom" "explorer" "figures-view" "gestures" "graph" "heading"
+    "address" "board-view" "camera" "cards" "cascade" "dom" "dragging" "explorer" "facts" "figures-view" "gestures" "graph" "heading"
     "icicle" "keys" "layout" "live" "main" "motion" "moves-view" "offline" "outline" "page" "painter" "script-view"
-    "search-view" "theme" "tree-drawing" "tree-view" "verdict" "words"
+    "search-view" "standing" "storage" "theme" "tree-drawing" "tree-view" "verdict" "words"
 ];
 
 /// The content type and the text of the file at a path.

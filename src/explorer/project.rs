@@ -17,6 +17,7 @@ const MOST_OPEN: usize = 3;
 /// A level grows to this many states unasked.
 const FIRST_NODES: usize = 5000;
 
+#[derive(Clone)]
 pub(crate) struct Pack {
     pub puzzle: Puzzle,
     /// At least one.
@@ -63,6 +64,12 @@ fn position(level: &Result<Level, BadLevel>) -> usize {
 }
 
 impl Pack {
+    pub(super) fn level(&self, wanted: usize) -> Result<&Level, Error> {
+        let level = self.levels.iter().find(|level| position(level) == wanted);
+        let level = level.ok_or_else(|| Error::new(ErrorKind::Usage, format!("there is no level {wanted}")))?;
+        level.as_ref().map_err(|bad| bad.error.clone())
+    }
+
     pub(super) fn describe(&self, revision: u64) -> wire::PackInfo {
         let title = |level: &Result<Level, BadLevel>| {
             level.as_ref().map_or_else(|bad| bad.title.clone(), |level| level.title.clone())
@@ -127,9 +134,7 @@ impl Project {
         let opened = if let Some(place) = open.iter().position(|opened| opened.session.position == wanted) {
             open.remove(place)
         } else {
-            let level = pack.levels.iter().find(|level| position(level) == wanted);
-            let level = level.ok_or_else(|| Error::new(ErrorKind::Usage, format!("there is no level {wanted}")))?;
-            let level = level.as_ref().map_err(|bad| bad.error.clone())?;
+            let level = pack.level(wanted)?;
             // Several levels may be at work at once.
             let options = Options { memory: self.options.memory / 2, ..self.options.clone() };
             let opened = Arc::new(OpenLevel::open(&pack.puzzle, level, &options, FIRST_NODES)?);

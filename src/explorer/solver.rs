@@ -1,18 +1,20 @@
 //! The solver of an open level: it values the moves in sight first, then grows the graph, then tries harder.
 
+use std::ops::RangeBounds;
 use std::time::Duration;
 
 use web_time::Instant;
 
 use super::open_level::{LevelWork, OpenLevel};
 use super::{limited, lock};
+use crate::diagnostic::Error;
 use crate::model::{Halt, Interrupt, UNBOUNDED, UNREACHABLE};
 use crate::reference::State;
 use crate::solve::{Session, cost_of};
 use crate::space::{Interval, Phase, StateId, extend};
 
 /// The states and the time of a node's first, second and last search. `--time-limit` replaces the last time.
-const EFFORTS: [(u64, Duration); 3] =
+pub(super) const EFFORTS: [(u64, Duration); 3] =
     [(30_000, Duration::from_millis(200)), (2_000_000, Duration::from_secs(1)), (u64::MAX, Duration::from_secs(20))];
 /// Work goes on for this long before values are propagated and requests get their turn.
 const SLICE: Duration = Duration::from_millis(60);
@@ -22,7 +24,7 @@ const LONGEST_LINE: usize = 2000;
 
 /// What comes first. "The board" is the position last visited, and "others" were visited before or lie on the best line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Urgency {
+pub(super) enum Urgency {
     BoardAndMovesFirst,
     BoardSecond,
     PendingGrowth,
@@ -33,11 +35,19 @@ enum Urgency {
     OthersSecond,
 }
 
-struct PlannedSearch {
-    id: StateId,
+pub(super) struct PlannedSearch {
+    pub id: StateId,
     /// An index into [`EFFORTS`].
-    effort: usize,
-    urgency: Urgency,
+    pub effort: usize,
+    pub urgency: Urgency,
+}
+
+/// What a search has shown of one state.
+pub(super) struct SearchOutcome {
+    pub value: Interval,
+    pub is_proved: bool,
+    /// Those of the best solution that it found.
+    pub states: Vec<State>,
 }
 
 impl OpenLevel {
@@ -48,11 +58,15 @@ impl OpenLevel {
 
     /// Does a slice of the most urgent work, and says whether there was any. `running` stops a long search.
     pub fn step(&self, running: &Interrupt) -> bool {
-        let worked = self.work(running);
+        self.conclude(self.work(running))
+    }
+
+    /// Draws the consequences of some work, and says whether to go on.
+    pub(super) fn conclude(&self, worked: Result<bool, Halt>) -> bool {
         let mut shared = lock(&self.shared);
         let worked = worked.and_then(|worked| Ok(shared.graph.propagate(&self.session).map(|()| worked)?));
         match worked {
-            Ok(worked) => shared.is_busy = worked || shared.next_search().is_some(),
+            Ok(worked) => shared.is_busy = worked || shared.next_search(..).is_some(),
             Err(halt) => {
                 shared.growth = None;
                 shared.is_busy = false;
@@ -69,7 +83,7 @@ impl OpenLevel {
         while began.elapsed() < SLICE {
             let mut shared = lock(&self.shared);
             let search = shared
-                .next_search()
+                .next_search(..)
                 .filter(|search| shared.growth.is_none() || search.urgency < Urgency::PendingGrowth);
             if let Some(PlannedSearch { id, effort, .. }) = search {
                 if effort > 0 && worked || self.closed.is_triggered() {
@@ -92,6 +106,12 @@ impl OpenLevel {
     }
 
     pub(super) fn search(&self, id: StateId, state: &State, effort: usize, interrupt: &Interrupt) -> Result<(), Halt> {
+        let outcome = self.find(state, effort, interrupt).inspect_err(|_| self.give_up(id))?;
+        self.record(id, effort, &outcome, interrupt.is_triggered())
+    }
+
+    /// Searches from a state. This needs no graph, so another copy of the level can do it.
+    pub(super) fn find(&self, state: &State, effort: usize, interrupt: &Interrupt) -> Result<SearchOutcome, Error> {
         let (options, (nodes, time)) = (&self.session.options, EFFORTS[effort]);
         let is_last = effort + 1 == EFFORTS.len();
         let time = options.time_limit.map_or(time, |limit| if is_last { limit } else { limit.min(time) });
@@ -102,30 +122,43 @@ impl OpenLevel {
             session.options.threads = options.threads.saturating_sub(1).max(1);
         }
         // The whole solution, since only that is replayed on the reference evaluator.
-        let solution = session.solve();
-
-        let mut shared = lock(&self.shared);
-        let is_proved = solution.as_ref().is_ok_and(|solution| solution.status.is_proved());
-        if solution.is_err() || !is_proved && !interrupt.is_triggered() {
-            shared.tries.insert(id, if solution.is_err() { EFFORTS.len() } else { effort + 1 });
-        }
-        let solution = solution?;
+        let solution = session.solve()?;
+        let is_proved = solution.status.is_proved();
         let cost = |value: Option<i64>| value.map(|value| cost_of(&session.game, value));
         let most = cost(solution.value).unwrap_or(UNREACHABLE);
         let least = if is_proved { most } else { cost(solution.bound).unwrap_or(UNBOUNDED) };
-        shared.graph.narrow(id, Interval { least, most });
+        Ok(SearchOutcome { value: Interval { least, most }, is_proved, states: solution.states })
+    }
+
+    /// No more searches are to begin at a state.
+    pub(super) fn give_up(&self, id: StateId) {
+        lock(&self.shared).tries.insert(id, EFFORTS.len());
+    }
+
+    pub(super) fn record(
+        &self,
+        id: StateId,
+        effort: usize,
+        outcome: &SearchOutcome,
+        was_interrupted: bool,
+    ) -> Result<(), Halt> {
+        let (&SearchOutcome { value, is_proved, ref states }, mut shared) = (outcome, lock(&self.shared));
+        if !is_proved && !was_interrupted {
+            shared.tries.insert(id, effort + 1);
+        }
+        shared.graph.narrow(id, value);
         // A line that was quick to find is found again if the user goes there.
         let is_wanted = shared.wanted.contains(&id);
         let improves = |&parent: &StateId| {
             shared
                 .graph
                 .moves(parent)
-                .any(|(_, to, cost)| to == id && extend(most, cost) < shared.graph.states.value(parent).most)
+                .any(|(_, to, cost)| to == id && extend(value.most, cost) < shared.graph.states.value(parent).most)
         };
         if is_wanted || effort > 0 || shared.wanted.iter().any(improves) {
             shared.lined.extend(is_proved.then_some(id));
-            let line = shared.add_line(&self.brief(), &solution.states)?;
-            shared.lined.extend(line.iter().filter(|_| is_proved && line.len() == solution.states.len()));
+            let line = shared.add_line(&self.brief(), states)?;
+            shared.lined.extend(line.iter().filter(|_| is_proved && line.len() == states.len()));
             if id == StateId::START && is_proved {
                 line.into_iter().for_each(|id| shared.want_later(id));
             }
@@ -135,7 +168,8 @@ impl OpenLevel {
 }
 
 impl LevelWork {
-    fn next_search(&self) -> Option<PlannedSearch> {
+    /// The most urgent of the searches with one of these efforts.
+    pub fn next_search(&self, efforts: impl RangeBounds<usize>) -> Option<PlannedSearch> {
         let states = &self.graph.states;
         let lacks_line = |&id: &StateId| {
             let is_open = matches!(states.phase(id), Phase::Frontier | Phase::Expanded);
@@ -158,7 +192,7 @@ impl LevelWork {
                 Some(PlannedSearch { id, effort, urgency })
             })
         });
-        searches.min_by_key(|search| search.urgency)
+        searches.filter(|search| efforts.contains(&search.effort)).min_by_key(|search| search.urgency)
     }
 
     /// Expands each of some states, of which the first is in the graph and each leads to the next.
@@ -176,7 +210,7 @@ impl LevelWork {
         Ok(line)
     }
 
-    fn grow(&mut self, session: &Session, until: Instant) -> Result<(), Halt> {
+    pub fn grow(&mut self, session: &Session, until: Instant) -> Result<(), Halt> {
         let Some(mut growth) = self.growth.take() else { return Ok(()) };
         while let Some(id) =
             growth.waiting.pop_front().filter(|_| growth.seen.len() < growth.most && self.graph.has_room_to_grow())

@@ -176,7 +176,15 @@ pub(super) struct Figures {
     pub solutions: Option<Solutions>,
     pub needed: Option<Needed>,
     pub needed_by_optimal: Option<Vec<String>>,
+    pub idle: Option<IdlePieces>,
     pub finished: bool,
+}
+
+/// The cells of each, at the start. Unless it is complete, there may be more.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct IdlePieces {
+    pub pieces: Vec<Vec<usize>>,
+    pub complete: bool,
 }
 
 /// By depth. Unless it is complete, there may be more of both.

@@ -1,6 +1,6 @@
 //! Random levels, made of the same stuff as some given ones.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
@@ -98,11 +98,12 @@ impl LevelMaker {
             return Err(Error::new(ErrorKind::Usage, format!("a board has from 1 to {MAX_SIDE} rows and columns")));
         }
         let (mut refusal, stop) = ("there is no level to take as a model".to_owned(), self.stop.clone());
-        for _ in 0..ATTEMPTS {
+        for attempt in 0..2 * ATTEMPTS {
             stop.check().map_err(Halt::from)?;
             let Some(model) = self.random.choice(&self.models) else { break };
             self.puzzle.check_is_own(model)?;
-            let level = imitate(&self.puzzle.script, model, self.size, position, &mut self.random);
+            let fill = if attempt < ATTEMPTS { fill } else { redeal };
+            let level = imitate(&self.puzzle.script, model, self.size, position, fill, &mut self.random);
             let game = self.puzzle.load(&level, &self.options, &stop);
             match game.and_then(|game| {
                 Ok(game.status(&game.start, &stop)? == GameStatus::Open && !game.moves(&game.start, &stop)?.is_empty())
@@ -120,7 +121,14 @@ impl LevelMaker {
     }
 }
 
-fn imitate(script: &Script, model: &Level, size: Option<BoardSize>, position: usize, random: &mut Rng) -> Level {
+fn imitate(
+    script: &Script,
+    model: &Level,
+    size: Option<BoardSize>,
+    position: usize,
+    fill: fn(&Script, &Picture, BoardSize, &mut Rng) -> Picture,
+    random: &mut Rng,
+) -> Level {
     let old = &model.picture;
     let size = size.unwrap_or(BoardSize { columns: old.columns, rows: old.rows });
     let picture = match wall(script, old).filter(|_| size.columns > 2 && size.rows > 2) {
@@ -203,6 +211,20 @@ fn fill(script: &Script, model: &Picture, size: BoardSize, random: &mut Rng) -> 
         (0..area).map(|_| random.choice(&glyphs).copied().unwrap_or(EMPTY)).collect()
     };
     Picture { rows: size.rows, columns: size.columns, cells: cells.into_iter().map(Some).collect() }
+}
+
+/// For a script that refuses scattered tiles: the model, stretched, with its moving tiles dealt anew in equal shares.
+fn redeal(script: &Script, model: &Picture, size: BoardSize, random: &mut Rng) -> Picture {
+    let BoardSize { rows, columns } = size;
+    let source = |cell| cell / columns * model.rows / rows * model.columns + cell % columns * model.columns / columns;
+    let mut cells: Vec<_> = (0..rows * columns).map(|cell| model.cells[source(cell)]).collect();
+    let moves = |&glyph: &GlyphId| !script.legend[usize::from(glyph.0)].is_empty() && !is_fixed(script, glyph);
+    let glyphs = BTreeSet::from_iter(model.cells.iter().flatten().copied().filter(moves).map(|glyph| glyph.0));
+    let mut places: Vec<_> = cells.iter_mut().flatten().filter(|glyph| moves(glyph)).collect();
+    random.shuffle(&mut places);
+    let hand = glyphs.iter().take(random.usize(glyphs.len().div_ceil(2)..=glyphs.len()));
+    places.into_iter().zip(hand.cycle()).for_each(|(place, &glyph)| *place = GlyphId(glyph));
+    Picture { rows, columns, cells }
 }
 
 /// A glyph, and the rows and columns that it covers from some corner.

@@ -48,7 +48,8 @@ impl Format {
         text.contains(|letter| self.is_rare(letter)) || !matches!(about_grid(self, 1, picture), Ok(None))
     }
 
-    fn picture_text(&self, picture: &Picture) -> String {
+    /// The rows of a picture, each with its line end.
+    pub fn picture_text(&self, picture: &Picture) -> String {
         let rows = picture.cells.chunks(picture.columns.max(1));
         if !self.loses_spaces(picture) {
             return rows.map(|row| self.row_text(row) + "\n").collect();

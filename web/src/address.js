@@ -16,10 +16,18 @@ function decode(text) {
   }
 }
 
-/** @param {number} level @param {string[]} path */
-export function writeAddress(level, path) {
+/** The hash for a position. Its other parts stay. @param {number} level @param {string[]} path */
+export function hashFor(level, path = []) {
   const encode = (/** @type {string} */ name) => encodeURIComponent(name).replaceAll("%2B", "+").replaceAll("%3A", ":");
-  const hash = `#level=${level}${path.length ? `&moves=${path.map(encode).join(",")}` : ""}`;
+  const others = location.hash
+    .slice(1)
+    .split("&")
+    .filter((part) => part && !/^(level|moves)=/.test(part));
+  return `#${[...others, `level=${level}`, ...(path.length ? [`moves=${path.map(encode).join(",")}`] : [])].join("&")}`;
+}
+
+/** Adds no entry to the history. @param {string} hash */
+export function replaceHash(hash) {
   try {
     if (hash !== location.hash) history.replaceState(null, "", hash);
   } catch {

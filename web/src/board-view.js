@@ -1,4 +1,4 @@
-// The large board: it shows a picture, marks the legal moves, and turns clicks and arrow keys into moves.
+// The large board: it shows a picture, marks the legal moves, and turns clicks, drags and arrow keys into moves.
 
 /** @import { Edge } from "./graph.js" */
 /** @import { Gesture } from "./gestures.js" */
@@ -6,12 +6,14 @@
 /** @import { Painter } from "./painter.js" */
 /** @import { Arrow, Level, Picture } from "./wire.js" */
 import { Surface } from "./dom.js";
+import { destinationOf, dragged } from "./dragging.js";
 import { anchorsOf, gesturesOf, meanings } from "./gestures.js";
 import { motionBetween } from "./motion.js";
 import { prefersStillness, theme } from "./theme.js";
 import { rank, verdictOf } from "./verdict.js";
 
-const LARGEST_CELL = 84;
+/** A press is a drag once it has gone so far: in pixels, and in hundredths of a cell. */
+const [LEAST_PIXELS, LEAST_DRAG] = [10, 30];
 
 export class BoardView {
   #surface = new Surface("board", (context) => this.#draw(context));
@@ -30,8 +32,14 @@ export class BoardView {
   #chosen = [];
   /** @type {Gesture[]} */
   #lit = [];
-  /** @type {number | null} */
+  /** @type {{cell: number | null, x: number, y: number} | null} */
   #pressed = null;
+  /** Where the piece that the arrows last moved has gone. It stays chosen. @type {number | undefined} */
+  #steered;
+  /** The idle pieces, and the board that they are on. @type {{board: string, pieces: number[][]} | null} */
+  #idle = null;
+  /** @type {(edge: Edge) => boolean} */
+  #endsFile = () => false;
   #showsMarks = true;
   #isAtRest = true;
 
@@ -40,21 +48,26 @@ export class BoardView {
     this.#listener = listener;
     const { canvas } = this.#surface;
     canvas.onpointerdown = (event) => {
-      if (event.button === 0) this.#pressed = this.#pick(this.#cellAt(event)) ? null : this.#cellAt(event);
+      if (event.button !== 0 || !event.isPrimary) return;
+      canvas.setPointerCapture(event.pointerId);
+      this.#pressed = { cell: this.#cellAt(event), ...this.#surface.point(event) };
     };
     canvas.onpointerup = (event) => {
-      const cell = this.#cellAt(event);
-      if (this.#pressed !== null && cell !== this.#pressed && this.#chosen.length) this.#pick(cell);
+      const [pressed, drag] = [this.#pressed, this.#dragged(event)];
       this.#pressed = null;
+      if (drag?.length) this.#settle(drag);
+      else if (pressed && (!drag || pressed.cell === this.#cellAt(event))) this.#click(pressed.cell);
+      this.#light([]);
     };
-    canvas.onpointermove = (event) => this.#light(this.#meanings(this.#cellAt(event)));
+    canvas.onpointercancel = () => (this.#pressed = null);
+    canvas.onpointermove = (event) => this.#light(this.#dragged(event) ?? this.#meanings(this.#cellAt(event)));
     canvas.onpointerleave = () => this.#light([]);
   }
 
   /** @param {Painter} painter @param {Level["objective"]} objective */
   open(painter, objective) {
     this.#level = { painter, objective };
-    this.#picture = null;
+    [this.#picture, this.#idle, this.#steered] = [null, null, undefined];
     this.offer(null);
   }
 
@@ -70,12 +83,15 @@ export class BoardView {
     this.#surface.redraw();
   }
 
-  /** @param {Edge[] | null} edges */
-  offer(edges) {
+  /** @param {Edge[] | null} edges @param {(edge: Edge) => boolean} endsFile Whether a saved page has no way on after it. */
+  offer(edges, endsFile = () => false) {
+    this.#endsFile = endsFile;
     if (edges !== this.#edges && this.#level) {
       const { area, columns } = this.#level.painter;
       [this.#edges, this.#gestures, this.#lit] = [edges, gesturesOf(edges ?? [], area, columns), []];
-      this.#choose([]);
+      const steered = this.#steered;
+      this.#choose(this.#gestures.filter(({ grip }) => steered !== undefined && grip.includes(steered)));
+      if (edges) this.#steered = undefined;
     }
     this.#surface.redraw();
   }
@@ -83,6 +99,12 @@ export class BoardView {
   /** @param {Edge | null} edge */
   point(edge) {
     this.#light(this.#gestures.filter((gesture) => gesture.edge === edge));
+  }
+
+  /** @param {string} board @param {number[][]} pieces */
+  markIdle(board, pieces) {
+    this.#idle = { board, pieces };
+    this.#surface.redraw();
   }
 
   /** Returns whether the marks are now shown. */
@@ -95,7 +117,13 @@ export class BoardView {
   steer(arrow) {
     const among = this.#chosen.length ? this.#chosen : this.#gestures;
     const fitting = among.filter(({ edge }) => edge.label.arrow === arrow);
-    if (fitting.length) this.#settle(this.#chosen.length ? fitting.slice(0, 1) : fitting);
+    const [first, isOnePiece] = [
+      fitting[0],
+      this.#chosen.length && among.every(({ grip }) => grip[0] === among[0].grip[0]),
+    ];
+    if (!first || !this.#level) return;
+    if (isOnePiece) this.#steered = destinationOf(first, first.grip[0], this.#level.painter.area);
+    this.#settle(isOnePiece ? [first] : fitting);
   }
 
   cancel() {
@@ -107,17 +135,30 @@ export class BoardView {
     return cell === null ? [] : meanings(this.#gestures, this.#chosen, cell);
   }
 
-  /** @param {number | null} cell */
-  #pick(cell) {
-    return this.#settle(this.#meanings(cell));
+  /** What the press means as a drag, if it has become one. @param {PointerEvent} event */
+  #dragged(event) {
+    if (!this.#pressed || !this.#level) return null;
+    const [{ x, y }, { painter }] = [this.#surface.point(event), this.#level];
+    const [right, down, { scale }] = [x - this.#pressed.x, y - this.#pressed.y, this.#fit(painter)];
+    if (Math.hypot(right, down) < Math.max(LEAST_PIXELS, LEAST_DRAG * scale)) return null;
+    const drag = { from: this.#pressed.cell, to: this.#cellAt(event), right: right / scale, down: down / scale };
+    return dragged(this.#gestures, drag, painter);
   }
 
-  /** Returns whether a move was played. @param {Gesture[]} gestures */
+  /** A first click on a piece that the arrows can move only chooses it, since an arrow may follow. @param {number | null} cell */
+  #click(cell) {
+    const meant = this.#meanings(cell);
+    const grips = (/** @type {Gesture} */ gesture) =>
+      gesture.edge.label.arrow && gesture.edge.label.cells?.includes(cell ?? -1) && !this.#chosen.includes(gesture);
+    if (meant.length && meant.every(grips)) this.#choose(meant);
+    else this.#settle(meant);
+  }
+
+  /** Plays the move, if it is clear which. @param {Gesture[]} gestures */
   #settle(gestures) {
     const isClear = gestures.length > 0 && gestures.every(({ edge }) => edge.to === gestures[0].edge.to);
     this.#choose(isClear ? [] : gestures);
     if (isClear) this.#listener.play(gestures.map(({ edge }) => edge).reduce((a, b) => (b.cost < a.cost ? b : a)));
-    return isClear;
   }
 
   /** @param {Gesture[]} gestures */
@@ -137,10 +178,8 @@ export class BoardView {
   }
 
   /** @param {Painter} painter */
-  #fit({ width, height }) {
-    const surface = this.#surface;
-    const scale = Math.min((surface.width - 8) / width, (surface.height - 8) / height, LARGEST_CELL / 100);
-    return { scale, left: (surface.width - width * scale) / 2, top: (surface.height - height * scale) / 2 };
+  #fit(painter) {
+    return painter.fitted(this.#surface.width, this.#surface.height);
   }
 
   /** @param {MouseEvent} event */
@@ -179,7 +218,27 @@ export class BoardView {
         20,
       ),
     );
-    if (this.#showsMarks && scale > 0.2) this.#drawMarks(context, painter, objective, scale);
+    for (const { name, cells } of this.#picture.zones ?? [])
+      this.#drawCaption(context, painter, name, cells, theme.optimal, scale);
+    if (!this.#showsMarks) return;
+    for (const cells of this.#idle?.board === this.#picture.board ? this.#idle.pieces : []) {
+      context.fillStyle = `${theme.panel}80`;
+      context.fill(painter.joined(cells, 0, 12));
+      this.#drawCaption(context, painter, "idle", cells, theme.unknown, scale);
+    }
+    if (scale > 0.2) this.#drawMarks(context, painter, objective, scale);
+  }
+
+  /** A word at the foot of the last of some cells, if there is room.
+   * @param {CanvasRenderingContext2D} context @param {Painter} painter @param {string} word @param {number[]} cells
+   * @param {string} colour @param {number} scale */
+  #drawCaption(context, painter, word, cells, colour, scale) {
+    const [{ x, y, width, height }, size] = [painter.box(cells[cells.length - 1]), Math.min(15 / scale, 34)];
+    if (scale < 0.25 || width < 100) return;
+    drawBadge(context, word.slice(0, 9), colour, size, (across) => [
+      x + (width - across) / 2,
+      y + Math.max(0, height - size - 4),
+    ]);
   }
 
   /** @param {CanvasRenderingContext2D} context @param {Painter} painter @param {Level["objective"]} objective @param {number} scale */
@@ -189,23 +248,27 @@ export class BoardView {
     );
     const anchors = anchorsOf(gestures);
     const size = Math.min(19 / scale, 46);
-    context.font = `700 ${size * 0.6}px ${theme.font}`;
-    context.textAlign = "center";
-    context.lineWidth = size / 5;
-    context.strokeStyle = theme.panel;
     anchors.forEach((cell, index) => {
       if (cell === undefined || anchors.indexOf(cell) < index) return;
-      const { kind, mark } = verdictOf(gestures[index].edge, objective);
-      const box = painter.box(cell);
-      const width = Math.max(size, context.measureText(mark).width + size / 2);
-      const [x, y] = [box.x + box.width - width - 1, box.y + 1];
-      context.beginPath();
-      context.roundRect(x, y, width, size, size / 2);
-      context.stroke();
-      context.fillStyle = theme[kind];
-      context.fill();
-      context.fillStyle = theme.panel;
-      context.fillText(mark, x + width / 2, y + size * 0.72);
+      const [{ edge }, box] = [gestures[index], painter.box(cell)];
+      const { kind, mark } = verdictOf(edge, objective);
+      const text = this.#endsFile(edge) ? `${mark} ⇥` : mark;
+      drawBadge(context, text, theme[kind], size, (width) => [box.x + box.width - width - 1, box.y + 1]);
     });
   }
+}
+
+/** @param {CanvasRenderingContext2D} context @param {string} text @param {string} colour @param {number} height
+ * @param {(width: number) => number[]} cornerFor */
+function drawBadge(context, text, colour, height, cornerFor) {
+  Object.assign(context, { font: `700 ${height * 0.6}px ${theme.font}`, textAlign: "center", lineWidth: height / 5 });
+  const width = Math.max(height, context.measureText(text).width + height / 2);
+  const [x, y] = cornerFor(width);
+  context.beginPath();
+  context.roundRect(x, y, width, height, height / 2);
+  Object.assign(context, { strokeStyle: theme.panel, fillStyle: colour });
+  context.stroke();
+  context.fill();
+  context.fillStyle = theme.panel;
+  context.fillText(text, x + width / 2, y + height * 0.72);
 }

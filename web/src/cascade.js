@@ -4,7 +4,8 @@
 /** @import { Edge } from "./graph.js" */
 /** @import { ScriptDisplay } from "./script-view.js" */
 /** @import { Picture, Step } from "./wire.js" */
-import { make, part } from "./dom.js";
+import { make, part, refill } from "./dom.js";
+import { showVariables } from "./facts.js";
 import { worthShowing } from "./motion.js";
 
 /** The milliseconds of a step, and the most for a whole move. */
@@ -76,7 +77,7 @@ export class Cascade {
   /** @param {Picture} picture @param {number} duration @param {boolean} isAtRest */
   #show(picture, duration, isAtRest) {
     this.#board.show(picture, duration, isAtRest);
-    part("variables").replaceChildren(...(picture.variables ?? []).map((text) => make("code", "", text)));
+    showVariables(picture);
   }
 
   /** @param {Step[]} steps */
@@ -88,7 +89,7 @@ export class Cascade {
       button.onclick = () => this.#hold(index);
       return button;
     });
-    part("steps").replaceChildren(...(steps.length ? [make("span", "", "last move ran")] : []), ...buttons);
+    refill("steps", steps.length ? [make("span", "", "last move ran"), ...buttons] : []);
     this.#mark(steps.length - 1);
   }
 

@@ -22,7 +22,26 @@ export function part(id) {
 
 /** @param {string} id @param {boolean} enabled */
 export function enable(id, enabled) {
+  if (!enabled && document.activeElement === part(id)) focusBoard();
   part(id).toggleAttribute("disabled", !enabled);
+}
+
+export function focusBoard() {
+  part("board").focus({ preventScroll: true });
+}
+
+/** Replaces an element's children. The keyboard's focus stays among them, at the same place unless `place` names another.
+ * @param {string} id @param {(Node | string)[]} children @param {number} [place] */
+export function refill(id, children, place) {
+  const [parent, focused] = [part(id), document.activeElement];
+  const controls = () => [...parent.querySelectorAll("button, input")].filter((one) => one instanceof HTMLElement);
+  const hasFocus = focused instanceof HTMLElement && parent.contains(focused) && focused.matches(":focus-visible");
+  const was = hasFocus ? Math.max(0, controls().indexOf(focused)) : -1;
+  parent.replaceChildren(...children);
+  if (was < 0) return;
+  // While it is empty, the element holds the focus for those to come.
+  parent.tabIndex = -1;
+  (controls()[place ?? was] ?? controls().at(-1) ?? parent).focus({ preventScroll: true });
 }
 
 /** @param {HTMLCanvasElement} canvas */

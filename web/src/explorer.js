@@ -1,23 +1,31 @@
 // Ties the views to a data source: the open level, the line played on it, and news from the solver.
 
-/** @import { Edge } from "./graph.js" */
+/** @import { Edge, Node } from "./graph.js" */
 /** @import { ScriptDisplay } from "./script-view.js" */
-/** @import { Level, Pack, Problem, Source } from "./wire.js" */
-import { readAddress, writeAddress } from "./address.js";
+/** @import { Standing } from "./standing.js" */
+/** @import { Figures, Level, Pack, Problem, Source } from "./wire.js" */
+import { hashFor, readAddress, replaceHash } from "./address.js";
 import { BoardView } from "./board-view.js";
 import { Cascade } from "./cascade.js";
 import { enable, part } from "./dom.js";
+import { showInputs } from "./facts.js";
 import { showFigures } from "./figures-view.js";
-import { Graph, leadsOn, pathOf } from "./graph.js";
-import { showInputs, showPack, showVerdict } from "./heading.js";
+import { Graph, isFrontier, isLost, leadsOn, pathOf } from "./graph.js";
+import { showPack, showVerdict } from "./heading.js";
 import { Refusal, Silence } from "./live.js";
 import { MovesView } from "./moves-view.js";
 import { Painter } from "./painter.js";
 import { SearchView } from "./search-view.js";
+import { standingOf } from "./standing.js";
 import { TreeView } from "./tree-view.js";
+import { brief, grouped } from "./words.js";
 
 /** Milliseconds between two polls, while the solver works and while it rests. */
 const [BUSY_POLL, IDLE_POLL] = [120, 400];
+/** A key that is held down should not go on playing long after. */
+const MOST_HELD_BACK = 30;
+
+/** @typedef {{script: ScriptDisplay, standing?: Standing, hidesValues?: boolean}} Views */
 
 /**
  * @typedef {object} Open
@@ -25,7 +33,8 @@ const [BUSY_POLL, IDLE_POLL] = [120, 400];
  * @property {Level} level
  * @property {Graph} graph
  * @property {Edge[]} line
- * @property {string} figures What the panel shows, as JSON.
+ * @property {Figures | null} figures
+ * @property {Set<Node> | null} withWays In a saved page, the nodes from which it holds a way to a goal.
  * @property {boolean} isBusy
  * @property {boolean} isGrowing
  */
@@ -40,23 +49,32 @@ export class Explorer {
   #queue = Promise.resolve();
   /** Changes whenever the user goes somewhere, which ends any play-through. */
   #turn = 0;
+  /** The address as it was last read or written. If it is another now, the user is on the way there. */
+  #hash = "";
+  /** Why the position is not the one that was asked for. */
+  #remark = "";
+  /** Commands that wait for the position's moves. @type {(() => void)[]} */
+  #heldBack = [];
 
   #script;
-  /** @type {MovesView} */
-  moves = new MovesView({
-    play: (edge) => this.play(edge),
-    point: (edge) => this.board.point(edge),
-    rewind: (length) => this.#go(this.#line.slice(0, length)),
-  });
+  moves;
   /** @type {BoardView} */
   board = new BoardView({ play: (edge) => this.play(edge), narrow: (edges) => this.moves.narrow(edges) });
   cascade;
   tree = new TreeView({ go: (line) => this.#go(line), expand: (line) => this.#visit(line) });
-  search = new SearchView((path) => this.#enqueue(() => this.#goTo(path)));
+  search = new SearchView((path) => this.#enqueue(async () => this.#goTo(await path)));
 
-  /** @param {Source} source @param {ScriptDisplay} script */
-  constructor(source, script) {
+  /** @param {Source} source @param {Views} views */
+  constructor(source, { script, standing = standingOf, hidesValues = false }) {
     this.#script = script;
+    /** @type {ConstructorParameters<typeof MovesView>[0]} */
+    const listener = {
+      play: (edge) => this.play(edge),
+      point: (edge) => this.board.point(edge),
+      rewind: (length) => this.#go(this.#line.slice(0, length)),
+    };
+    this.moves = new MovesView(listener, standing, hidesValues);
+    if (hidesValues) this.board.switchMarks();
     this.cascade = new Cascade(this.board, script);
     this.#source = source;
     addEventListener("hashchange", () => this.#enqueue(() => this.#followAddress()));
@@ -73,6 +91,10 @@ export class Explorer {
     } while (this.#source.isLive);
   }
 
+  redraw() {
+    if (this.#open) this.#show(this.#open);
+  }
+
   /** Asks for what is new now, without waiting for the next poll. */
   refresh() {
     return this.#enqueue(() => this.#poll());
@@ -81,8 +103,11 @@ export class Explorer {
   /** @param {() => Promise<unknown>} work */
   #enqueue(work) {
     const failed = (/** @type {unknown} */ error) => {
+      if (error instanceof Silence && !error.message) return;
       if (error instanceof Silence) Object.assign(part("offline"), { hidden: false, textContent: error.message });
       else this.#complain(error instanceof Refusal ? error.problem : { text: String(error), line: null });
+      this.#heldBack = [];
+      this.redraw();
     };
     return (this.#queue = this.#queue.then(work).then(() => {}, failed));
   }
@@ -93,13 +118,14 @@ export class Explorer {
     if (problem && part("problem-text").textContent === problem.text) return;
     part("problem").hidden = !problem;
     part("problem-text").textContent = problem?.text ?? "";
-    this.#script.blame(problem?.line ?? null);
+    this.#script.blame(problem?.lines ?? (problem?.line ? [problem.line] : []));
   }
 
   async #poll() {
     const revision = await this.#source.revision();
+    const wasSilent = !part("offline").hidden;
     part("offline").hidden = true;
-    if (revision === this.#pack?.revision) return this.#catchUp();
+    if (revision === this.#pack?.revision) return wasSilent ? this.#followAddress() : this.#catchUp();
     this.#pack = await this.#source.pack();
     this.#close();
     this.#script.open(this.#pack.file, this.#pack.script);
@@ -118,9 +144,11 @@ export class Explorer {
   async #followAddress() {
     if (!this.#pack || this.#pack.problem) return;
     const { level, path } = readAddress();
+    this.#hash = location.hash;
     const { position } = this.#pack.levels.find(({ position }) => position === level) ?? this.#pack.levels[0];
     if (position !== this.#open?.position) await this.#openLevel(this.#pack, position);
-    await this.#goTo(level === null || level === position ? path : []);
+    if (level === null || level === position) await this.#goTo(path);
+    else await this.#goTo([], `There is no level ${level}, so this is level ${position}.`);
   }
 
   /** @param {Pack} pack @param {number} position */
@@ -131,17 +159,25 @@ export class Explorer {
     showPack(pack, position);
     const [level, graph] = [await source.level(position), new Graph()];
     /** @type {Open} */
-    const open = { position, level, graph, line: [], figures: "", isBusy: true, isGrowing: false };
+    const open = { position, level, graph, line: [], figures: null, withWays: null, isBusy: true, isGrowing: false };
     if ((await this.#fetchNews(open)) === null) return void (this.#pack = null);
     const painter = new Painter(level.scene.frame, level.scene.looks);
     this.#open = open;
+    if (!source.isLive) open.withWays = graph.withWays();
     showInputs(level);
     this.moves.open(painter);
     this.board.open(painter, level.objective);
     this.tree.open(graph, painter, level.objective, source.isLive);
     this.cascade.rest(graph.root.position);
     this.#show(open);
-    this.search.open(painter, level.objective, (switched) => source.search(position, switched));
+    this.#showFigures(open);
+    const spell = source.spell.bind(source, position);
+    this.search.open({
+      painter,
+      objective: level.objective,
+      ask: (switched) => source.search(position, switched),
+      spell,
+    });
   }
 
   /** Returns whether the graph changed, or `null` if the server has begun it afresh. @param {Open} open */
@@ -152,11 +188,12 @@ export class Explorer {
         open.graph.cursor,
       );
       if (study !== open.level.study) return null;
-      hasChanged = open.graph.apply(changes) || hasChanged || growing !== open.isGrowing;
+      hasChanged = open.graph.apply(changes) || hasChanged || growing !== open.isGrowing || busy !== open.isBusy;
       [open.isBusy, open.isGrowing] = [busy, growing];
       if (problem) this.#complain(problem);
-      if (open.figures !== JSON.stringify(glance)) showFigures(glance);
-      open.figures = JSON.stringify(glance);
+      const isNews = JSON.stringify(open.figures) !== JSON.stringify(glance);
+      open.figures = glance;
+      if (isNews && open === this.#open) this.#showFigures(open);
       document.body.classList.toggle("busy", busy);
       if (!changes.more) return hasChanged;
     }
@@ -172,18 +209,43 @@ export class Explorer {
   }
 
   /** @param {Open} open */
-  #show({ graph, line, level }) {
+  #showFigures(open) {
+    const { figures, graph, level } = open;
+    if (figures) showFigures(figures, level.scene.frame.xs.length - 1);
+    this.board.markIdle(graph.root.position.board, figures?.idle?.pieces ?? []);
+    this.#showPlace(open);
+  }
+
+  /** @param {Open} open */
+  #showPlace({ graph, line, figures }) {
+    const [place, all] = [graph.root.least === graph.root.most && graph.placeOf(line), figures?.solutions];
+    const of = all ? ` of ${all.exact ? "" : "≥ "}${brief(all.count)}` : "";
+    part("solution-place").textContent = place ? `${all ? "" : "number "}${grouped(place)}${of}` : "";
+  }
+
+  /** @param {Open} open */
+  #show(open) {
+    const { graph, line, level, withWays } = open;
     const node = graph.end(line);
+    const endsFile = (/** @type {Edge} */ { to }) => Boolean(withWays?.has(node) && !withWays.has(to) && !isLost(to));
+    const isCut = !this.#source.isLive && isFrontier(node);
+    const isAdrift = withWays?.has(graph.root) && !withWays.has(node) && !isLost(node);
+    const stop = isCut
+      ? `This file stops here (${node.position.why ?? "cut"}).`
+      : "This file holds no way on to a goal.";
+    const waiting = part("offline").hidden && part("problem").hidden ? "Finding the moves…" : "The moves are not known";
+    const unknown = this.#source.isLive ? waiting : "The moves are not in this file";
     showVerdict(graph.root, level.objective);
-    this.board.offer(node.edges);
-    this.moves.show(line, node, level.objective, this.#source.isLive);
+    this.board.offer(node.edges, endsFile);
+    this.moves.show({ line, node, level, unknown, endsFile, remark: this.#remark || (isCut || isAdrift ? stop : "") });
+    this.#showPlace(open);
     for (const id of ["restart", "undo"]) enable(id, line.length > 0);
     for (const id of ["best", "finish"]) enable(id, node.edges?.some(leadsOn) ?? false);
     enable("next-solution", graph.root.most < Infinity);
   }
 
   /** @param {string[]} path */
-  async #goTo(path) {
+  async #goTo(path, remark = "") {
     const open = this.#open;
     if (!open) return;
     const turn = this.#turn;
@@ -194,8 +256,9 @@ export class Explorer {
     // The user has gone somewhere else meanwhile.
     if (turn !== this.#turn) return;
     const line = open.graph.follow(path);
-    void this.#go(line);
-    if (line.length < path.length) part("cut").textContent = `The move ${path[line.length]} cannot be played here.`;
+    const isUnknown = isFrontier(open.graph.end(line)) || open.level.only_best;
+    const why = isUnknown ? "is not in this file" : "cannot be played here";
+    void this.#go(line, line.length < path.length ? `The move ${path[line.length]} ${why}.` : remark);
   }
 
   /** @param {Edge[]} line @param {() => boolean} isStillWanted */
@@ -209,13 +272,16 @@ export class Explorer {
   }
 
   /** Resolves once the position is on the board and its moves are known. @param {Edge[]} line */
-  async #go(line) {
+  async #go(line, remark = "") {
     const [open, last] = [this.#open, line.at(-1)];
     if (!open) return;
     const isOnward = line.length === open.line.length + 1 && last?.from === open.graph.end(open.line);
     this.#turn++;
-    open.line = line;
-    writeAddress(open.position, pathOf(line));
+    [open.line, this.#remark] = [line, remark];
+    if (location.hash === this.#hash) {
+      replaceHash(hashFor(open.position, pathOf(line)));
+      this.#hash = location.hash;
+    }
     this.tree.select(line);
     this.#show(open);
     const steps = last
@@ -224,8 +290,24 @@ export class Explorer {
     if (!isOnward) this.cascade.rest(open.graph.end(line).position);
     await Promise.all([
       isOnward ? this.cascade.play(last, steps) : this.cascade.recall(steps),
-      this.#visit(line, () => open.line === line),
+      this.#visit(line, () => open.line === line).then(() => this.#release()),
     ]);
+  }
+
+  /** Runs a command as soon as the moves of the position are known, and after those before it. @param {() => void} command */
+  whenReady(command) {
+    if (this.#heldBack.length < MOST_HELD_BACK && part("offline").hidden && !this.#pack?.problem)
+      this.#heldBack.push(command);
+    this.#release();
+  }
+
+  #release() {
+    const isLoading = () =>
+      !this.#open ||
+      location.hash !== this.#hash ||
+      document.body.classList.contains("stale") ||
+      (this.#source.isLive && isFrontier(this.#open.graph.end(this.#line)));
+    while (this.#heldBack.length && !isLoading()) this.#heldBack.shift()?.();
   }
 
   /** @param {Edge} edge */
@@ -241,11 +323,15 @@ export class Explorer {
     void this.#go([]);
   }
 
+  /** The first move of the best way known from here. */
+  bestMove() {
+    return this.#open?.graph.bestLine(this.#open.graph.end(this.#line)).at(0);
+  }
+
   /** Plays the best moves known, one after another, until the user does something else. @param {number} most */
   async playBest(most) {
     for (let played = 0; played < most && this.#open; played++) {
-      const { graph, line } = this.#open;
-      const [edge] = graph.bestLine(graph.end(line));
+      const [line, edge] = [this.#line, this.bestMove()];
       if (!edge) return;
       const turn = this.#turn + 1;
       await this.#go([...line, edge]);

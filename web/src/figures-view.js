@@ -39,8 +39,8 @@ function bars({ states, lost, complete }) {
   });
 }
 
-/** @param {Figures} figures */
-function needs({ needed, needed_by_optimal: byOptimal, solutions, finished }) {
+/** @param {Figures} figures @param {number} columns */
+function needs({ needed, needed_by_optimal: byOptimal, idle, solutions, finished }, columns) {
   if (solutions?.count === "0") return ["No solution exists."];
   const row = (/** @type {string} */ caption, /** @type {string[]} */ moves, /** @type {string} */ otherwise) =>
     make(
@@ -53,13 +53,16 @@ function needs({ needed, needed_by_optimal: byOptimal, solutions, finished }) {
   const every = row("Every solution needs", needed?.moves ?? [], needed?.complete ? "no move in particular" : unknown);
   if (needed?.moves.length && !needed.complete) every.append("and perhaps more");
   const further = byOptimal?.filter((name) => !needed?.moves.includes(name)) ?? [];
-  return further.length
-    ? [every, row(needed?.moves.length ? "Optimal ones also" : "Optimal ones need", further, "")]
-    : [every];
+  const cells = idle?.pieces.map(([cell]) => `r${Math.floor(cell / columns) + 1}c${(cell % columns) + 1}`) ?? [];
+  return [
+    every,
+    ...(further.length ? [row(needed?.moves.length ? "Optimal ones also" : "Optimal ones need", further, "")] : []),
+    ...(idle ? [row("Idle pieces", cells, idle.complete ? "none" : unknown)] : []),
+  ];
 }
 
-/** @param {Figures} figures */
-export function showFigures(figures) {
+/** @param {Figures} figures @param {number} columns */
+export function showFigures(figures, columns) {
   const { census, solutions, finished } = figures;
   const unknown = finished ? "?" : "…";
   const [all, atLeast] = [sum(census?.states ?? []), census?.complete ? "" : "≥ "];
@@ -76,5 +79,5 @@ export function showFigures(figures) {
   );
   part("depths").replaceChildren(...(census ? bars(census) : []));
   part("last-depth").textContent = census ? `${census.states.length - 1}${census.complete ? "" : ", and on"}` : "";
-  part("needs").replaceChildren(...needs(figures));
+  part("needs").replaceChildren(...needs(figures, columns));
 }

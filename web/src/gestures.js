@@ -6,12 +6,13 @@ import { colourAt } from "./painter.js";
 /**
  * @typedef {object} Gesture
  * @property {Edge} edge
+ * @property {number[]} changed
  * @property {number[]} grip The cells that the move chooses, or else those that it changes.
  * @property {number[]} drop The cells that tell it from other moves with the same grip.
  */
 
 /** @param {number} from @param {number} to @param {number} columns */
-function wayBetween(from, to, columns) {
+export function wayBetween(from, to, columns) {
   if (to < 0 || to === from) return null;
   if (from % columns === to % columns) return to < from ? "up" : "down";
   return Math.floor(from / columns) === Math.floor(to / columns) ? (to < from ? "left" : "right") : null;
@@ -45,17 +46,23 @@ export function gesturesOf(edges, area, columns) {
       const [from, to] = [before.indexOf(walker), after.indexOf(walker)];
       return {
         edge,
+        changed: [...changed],
         grip: [wayBetween(from, to, columns) === arrow ? to : from + steps[arrow]].filter(
           (cell) => cell >= 0 && cell < area,
         ),
         drop: [],
       };
     }
-    if (!cells) return { edge, grip: [...changed], drop: [] };
+    if (!cells) return { edge, changed: [...changed], grip: [...changed], drop: [] };
     const filled = [...changed].filter((cell) => colourAt(after, cell) && !colourAt(before, cell));
     const ahead = arrow && cells.length === 1 ? [cells[0] + steps[arrow]] : [];
     const drop = filled.length === 1 || !ahead.length ? filled : ahead.filter((cell) => cell >= 0 && cell < area);
-    return { edge, grip: cells, drop: target === undefined || cells.includes(target) ? drop : [target, ...drop] };
+    return {
+      edge,
+      changed: [...changed],
+      grip: cells,
+      drop: target === undefined || cells.includes(target) ? drop : [target, ...drop],
+    };
   });
   // A longer slide fills the cells of a shorter one too, so the shorter one claims them first.
   /** @type {Set<string>} */

@@ -84,7 +84,28 @@ export class Graph {
   nextSolution(line) {
     const astray = line.findIndex((edge) => !leadsOn(edge));
     const prefix = astray < 0 ? line : line.slice(0, astray);
-    return this.#solutionAfter(prefix) ?? this.#solutionAfter([]) ?? this.#wholeLine();
+    return this.#solutionsAfter(prefix).next().value ?? this.#solutionsAfter([]).next().value ?? this.#wholeLine();
+  }
+
+  /** A line's place among the best known solutions, from 1, if it is one. @param {Edge[]} line */
+  placeOf(line) {
+    let place = 0;
+    const isBest = this.end(line).position.status === "goal" && line.every(leadsOn);
+    for (const other of isBest ? this.#solutionsAfter([]) : []) {
+      place++;
+      if (other.every((edge, index) => edge === line[index])) return place;
+    }
+    return null;
+  }
+
+  /** The nodes from which the graph's own moves lead to a goal. */
+  withWays() {
+    /** @type {Node[][]} */
+    const parents = this.nodes.map(() => []);
+    for (const node of this.nodes) for (const { to } of node.edges ?? []) parents[to.id].push(node);
+    const found = new Set(this.nodes.filter((node) => node.position.status === "goal"));
+    for (const node of found) for (const parent of parents[node.id]) found.add(parent);
+    return found;
   }
 
   #wholeLine() {
@@ -92,8 +113,8 @@ export class Graph {
     return this.end(line).position.status === "goal" ? line : null;
   }
 
-  /** @param {Edge[]} prefix */
-  #solutionAfter(prefix) {
+  /** @param {Edge[]} prefix @returns {Generator<Edge[], undefined>} */
+  *#solutionsAfter(prefix) {
     const line = [...prefix];
     const onLine = new Set([this.root, ...line.map((edge) => edge.to)]);
     let first = 0;
@@ -104,7 +125,7 @@ export class Graph {
         line.push(next);
         onLine.add(next.to);
         first = 0;
-        if (next.to.position.status === "goal") return line;
+        if (next.to.position.status === "goal") yield [...line];
       } else {
         const undone = line.pop();
         if (!undone) break;
@@ -112,7 +133,6 @@ export class Graph {
         first = (undone.from.edges ?? []).indexOf(undone) + 1;
       }
     }
-    return null;
   }
 }
 

@@ -2,23 +2,24 @@
 
 /** @import { Node } from "./graph.js" */
 /** @import { Level, Pack } from "./wire.js" */
-import { enable, make, part } from "./dom.js";
-import { Painter } from "./painter.js";
+import { hashFor, readAddress } from "./address.js";
+import { enable, focusBoard, make, part } from "./dom.js";
 import { outlookOf } from "./verdict.js";
 
 const picker = /** @type {HTMLSelectElement} */ (part("levels"));
 /** @type {Pack | null} */
 let listed = null;
-/** @type {Level | null} */
-let shown = null;
 
-picker.onchange = () => (location.hash = `level=${picker.value}`);
-addEventListener("themechange", () => shown && showInputs(shown));
+picker.onchange = () => {
+  location.hash = hashFor(Number(picker.value));
+  focusBoard();
+};
 
-/** @param {number} by */
+/** Counts from the address, which is ahead of the list while a level loads. @param {number} by */
 export function turnLevel(by) {
-  const option = picker.options[picker.selectedIndex + by];
-  if (option) location.hash = `level=${option.value}`;
+  const asked = [...picker.options].findIndex(({ value }) => Number(value) === readAddress().level);
+  const option = picker.options[(asked < 0 ? picker.selectedIndex : asked) + by];
+  if (option) location.hash = hashFor(Number(option.value));
 }
 
 /** @param {Pack} pack @param {number} position */
@@ -36,6 +37,8 @@ export function showPack(pack, position) {
   enable("previous-level", picker.selectedIndex > 0);
   enable("next-level", picker.selectedIndex < pack.levels.length - 1);
   part("title").textContent = pack.title;
+  const pieces = pack.description.split("`").map((piece, index) => (index % 2 ? make("code", "", piece) : piece));
+  part("description").replaceChildren(...pieces);
   document.title = `${pack.title}, level ${position} · gridply`;
 }
 
@@ -45,14 +48,4 @@ export function showVerdict(root, objective) {
   part("verdict").className = kind;
   part("verdict").textContent =
     kind === "lost" ? "proved unsolvable" : kind === "optimal" ? `${words}, proved optimal` : words;
-}
-
-/** What the level supplies besides its board. @param {Level} level */
-export function showInputs(level) {
-  shown = level;
-  const [{ insets }, { looks }] = [level, level.scene];
-  const pictures = insets.map(({ name, frame, board }) =>
-    make("figure", "", new Painter(frame, looks).thumbnail({ board }, 200), make("figcaption", "", name)),
-  );
-  part("inputs").replaceChildren(...pictures, ...level.inputs.map((text) => make("code", "", text)));
 }

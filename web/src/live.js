@@ -11,7 +11,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Nobody answered. */
+/** Nobody answered. With no message, that is to be expected, and asking again will do. */
 export class Silence extends Error {}
 
 /** @typedef {(route: string, request: object) => Promise<any>} Ask Gives the reply, or throws one of the two above. */
@@ -39,5 +39,6 @@ export function liveSource(ask) {
     grow: (level, path, nodes) => ask("grow", { level, path, nodes }),
     steps: (level, path) => ask("steps", { level, path }),
     search: (level, switched) => ask("search", { level, switched }),
+    spell: (level, switched, path) => ask("spell", { level, switched, path }),
   };
 }

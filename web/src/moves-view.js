@@ -2,30 +2,47 @@
 
 /** @import { Edge, Node } from "./graph.js" */
 /** @import { Painter } from "./painter.js" */
+/** @import { Standing } from "./standing.js" */
 /** @import { Level } from "./wire.js" */
-import { make, part } from "./dom.js";
+import { make, part, refill } from "./dom.js";
 import { isFrontier } from "./graph.js";
-import { kindOf, outlookOf, rank, verdictOf } from "./verdict.js";
-import { amount, grouped, plural } from "./words.js";
+import { paidOn } from "./standing.js";
+import { kindOf, rank, verdictOf } from "./verdict.js";
+import { amount, plural } from "./words.js";
 
 const MOST_LISTED = 400;
 const MOST_PICTURED = 12;
 const MOST_RECALLED = 200;
 
+/**
+ * @typedef {object} Situation
+ * @property {Edge[]} line
+ * @property {Node} node
+ * @property {Level} level
+ * @property {string} unknown What to say if its moves are not known.
+ * @property {string} remark
+ * @property {(edge: Edge) => boolean} endsFile
+ */
+
 export class MovesView {
   #listener;
+  #standingOf;
+  #hidesValues;
   /** @type {Painter | null} */
   #painter = null;
   /** @type {Edge[]} */
   #narrowed = [];
-  /** @type {{node: Node, objective: Level["objective"]} | null} */
+  /** @type {Situation | null} */
   #shown = null;
   /** What the list shows. It is rebuilt only when that changes, so that a click is never lost to an update. */
   #listed = { edges: /** @type {Edge[]} */ ([]), words: "" };
 
-  /** @param {{play: (edge: Edge) => void, point: (edge: Edge | null) => void, rewind: (length: number) => void}} listener */
-  constructor(listener) {
+  /** @param {{play: (edge: Edge) => void, point: (edge: Edge | null) => void, rewind: (length: number) => void}} listener
+   * @param {Standing} standingOf @param {boolean} hidesValues */
+  constructor(listener, standingOf, hidesValues) {
     this.#listener = listener;
+    this.#standingOf = standingOf;
+    this.#hidesValues = hidesValues;
     addEventListener("themechange", () => {
       this.#listed = { edges: [], words: "" };
       this.#list();
@@ -37,36 +54,23 @@ export class MovesView {
     [this.#painter, this.#shown, this.#narrowed] = [painter, null, []];
   }
 
-  /** @param {Edge[]} line @param {Node} node @param {Level["objective"]} objective @param {boolean} isLive */
-  show(line, node, objective, isLive) {
-    this.#shown = { node, objective };
-    const paid = line.reduce((sum, edge) => sum + edge.cost, 0);
-    const { kind, words } = outlookOf(node, paid, objective);
-    const best = (line[0]?.from ?? node).most;
-    const shortfall =
-      kind === "optimal" && paid + node.most > best ? `, ${grouped(paid + node.most - best)} worse` : "";
-    const isSolved = node.position.status === "goal";
-    const rest =
-      kind === "optimal" && !isSolved && line.length
-        ? ` · ${grouped(Math.abs(node.most))} to ${objective !== "score" ? "go" : node.most > 0 ? "lose" : "gain"}`
-        : "";
-    const heading = isSolved
-      ? "Solved"
-      : { optimal: "Best total", lost: "Lost", unknown: "Not proved", worse: "" }[kind];
-    part("standing").className = shortfall ? "worse" : kind;
-    part("standing").replaceChildren(make("b", "", heading), " ", words + shortfall + rest);
-    const total = objective === "moves" ? "" : ` · ${amount(objective, paid)}`;
+  /** @param {Situation} situation */
+  show(situation) {
+    const { line, node, level, remark } = (this.#shown = situation);
+    const { kind, heading, words } = this.#standingOf(line, node, level.objective);
+    part("standing").className = kind;
+    part("standing").replaceChildren(...(heading ? [make("b", "", heading), " ", words] : []));
+    const total = level.objective === "moves" ? "" : ` · ${amount(level.objective, paidOn(line))}`;
     part("played").textContent = line.length ? `after ${plural(line.length, "move")}${total}` : "at the start";
-    const isCut = !isLive && isFrontier(node);
-    part("cut").textContent = isCut ? `This file stops here (${node.position.why ?? "cut"}).` : "";
+    part("cut").textContent = remark;
 
     const first = Math.max(0, line.length - MOST_RECALLED);
     const crumbs = line.slice(first).map((edge, index) => {
-      const button = make("button", kindOf(edge), edge.label.name);
+      const button = make("button", this.#hidesValues ? "unknown" : kindOf(edge), edge.label.name);
       button.onclick = () => this.#listener.rewind(first + index + 1);
       return button;
     });
-    part("line").replaceChildren(...crumbs);
+    refill("line", crumbs);
     part("line").scrollLeft = part("line").scrollWidth;
     this.#list();
   }
@@ -85,14 +89,22 @@ export class MovesView {
 
   #list() {
     if (!this.#shown) return;
-    const { node, objective } = this.#shown;
+    const [{ node, level, endsFile }, { objective }] = [this.#shown, this.#shown.level];
     const all = this.#narrowed.length ? this.#narrowed : (node.edges ?? []);
-    const edges = [...all].sort((a, b) => rank(a) - rank(b)).slice(0, MOST_LISTED);
-    const count = `${edges.length < all.length ? `best ${edges.length} of ` : ""}${plural(all.length, "legal move")}`;
-    part("move-count").textContent = this.#narrowed.length ? `Which of these ${all.length}?` : count;
-    const verdicts = edges.map((edge) => verdictOf(edge, objective));
+    const edges = [...all].sort((a, b) => (this.#hidesValues ? 0 : rank(a) - rank(b))).slice(0, MOST_LISTED);
+    const count = `${edges.length < all.length ? `${edges.length} of ` : ""}${countOf(this.#shown, level.only_best)}`;
+    const question = all.length === 1 ? "Click again, or press its arrow" : `Which of these ${all.length}?`;
+    part("move-count").textContent = this.#narrowed.length ? question : count;
+    const verdicts = edges.map((edge) => {
+      const { kind, words } = this.#hidesValues ? { kind: "unknown", words: "" } : verdictOf(edge, objective);
+      return { kind, words: endsFile(edge) ? `${words} ⇥` : words };
+    });
     const words = String(verdicts.map((verdict) => verdict.words));
     if (words === this.#listed.words && edges.every((edge, index) => edge === this.#listed.edges[index])) return;
+    const [wasListed, focused] = [
+      this.#listed.edges,
+      [...part("moves").children].indexOf(document.activeElement ?? document.body),
+    ];
     this.#listed = { edges, words };
     const painter = edges.length <= MOST_PICTURED ? this.#painter : null;
     part("moves").className = painter ? "pictured" : "";
@@ -100,12 +112,25 @@ export class MovesView {
       const { kind, words } = verdicts[index];
       const button = make("button", kind, make("code", "", edge.label.name), make("span", "", words));
       if (painter) button.prepend(painter.thumbnail(edge.to.position, 130 * devicePixelRatio));
-      button.title = [amount(objective, edge.cost), edge.to.position.why].filter(Boolean).join("; ");
+      const why = this.#hidesValues
+        ? ""
+        : endsFile(edge)
+          ? "this file holds no way on from there"
+          : edge.to.position.why;
+      button.title = [amount(objective, edge.cost), why].filter(Boolean).join("; ");
       button.onclick = () => this.#listener.play(edge);
       button.onpointerenter = button.onfocus = () => this.#listener.point(edge);
       button.onpointerleave = button.onblur = () => this.#listener.point(null);
       return button;
     });
-    part("moves").replaceChildren(...buttons);
+    refill("moves", buttons, Math.max(0, edges.indexOf(wasListed[focused])));
   }
+}
+
+/** Never calls moves legal that are only those known. @param {Situation} situation @param {boolean} onlyBest */
+function countOf({ node, unknown }, onlyBest) {
+  const count = node.edges?.length ?? 0;
+  if (isFrontier(node)) return count ? `${plural(count, "move")}, and perhaps more` : unknown;
+  if (count) return plural(count, onlyBest ? "optimal move" : "legal move");
+  return onlyBest && node.position.status === "expanded" ? unknown : "The game is over";
 }

@@ -3,6 +3,9 @@
 /** @import { Bundle, Source } from "./wire.js" */
 import { Refusal } from "./live.js";
 
+/** @param {string} text */
+const refusal = (text) => new Refusal({ text, line: null });
+
 /** @param {Bundle} bundle @returns {Source} */
 export function offline(bundle) {
   /** @param {number} level */
@@ -28,8 +31,10 @@ export function offline(bundle) {
       const { searches } = sheet(level);
       const found = searches.find((search) => String(search.switched) === String(switched));
       if (found) return found;
-      const text = searches.length ? "This file holds one switch at a time." : "This file holds no search.";
-      throw new Refusal({ text, line: null });
+      if (!searches.length) throw refusal("This file holds no search.");
+      if (switched.length > 1) throw refusal("This file holds one switch at a time.");
+      throw refusal(`When this file was made, the time ran out before the search that switches ${switched[0]}.`);
     },
+    spell: () => Promise.reject(refusal("This file cannot turn a shortcut's moves into real ones.")),
   };
 }

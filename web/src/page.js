@@ -1,13 +1,18 @@
 // Starts the page, and gives each button and key its action.
 
-/** @import { ScriptDisplay } from "./script-view.js" */
+/** @import { Views } from "./explorer.js" */
 /** @import { Source } from "./wire.js" */
 import { part } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { turnLevel } from "./heading.js";
 import { onCommandKey } from "./keys.js";
 import { ScriptView } from "./script-view.js";
+import { ofTab, read, write } from "./storage.js";
 import { switchTheme } from "./theme.js";
+
+const PANE = "gridply.pane";
+/** These need the moves of the position, or must keep their turn among those that do. */
+const PLAYING = /^([1-9bpzr]|Backspace)$/;
 
 /** @param {Explorer["search"]} search @param {"tree" | "search"} chosen */
 function showPane(search, chosen) {
@@ -15,6 +20,7 @@ function showPane(search, chosen) {
     part(`${name}-tab`).ariaPressed = String(name === chosen);
     part(`${name}-pane`).hidden = part(`${name}-tools`).hidden = name !== chosen;
   }
+  write(ofTab, PANE, chosen);
   search.setVisible(chosen === "search");
 }
 
@@ -49,9 +55,10 @@ function actionsOf(explorer) {
   ];
 }
 
-/** Brings the elements of index.html to life. @param {Source} source @param {{script?: ScriptDisplay}} views */
-export function startPage(source, { script = new ScriptView() } = {}) {
-  const explorer = new Explorer(source, script);
+/** Brings the elements of index.html to life. Where values are hidden, a key does nothing unless its button shows.
+ * @param {Source} source @param {Partial<Views>} views */
+export function startPage(source, views = {}) {
+  const explorer = new Explorer(source, { ...views, script: views.script ?? new ScriptView() });
   const actions = actionsOf(explorer);
   for (const [key, id, action] of actions) {
     if (!id) continue;
@@ -67,14 +74,17 @@ export function startPage(source, { script = new ScriptView() } = {}) {
   };
 
   onCommandKey(({ key, shiftKey, target }, arrow) => {
-    const action = actions.find(([own]) => own === key)?.[2];
-    if (arrow) (shiftKey || target === part("tree") ? explorer.tree : explorer.board).steer(arrow);
-    else if (/^[1-9]$/.test(key)) explorer.moves.pick(Number(key) - 1);
-    else if (action) action();
-    else return false;
+    const [, id, action] = actions.find(([own]) => own === key) ?? [];
+    const steersTree = (shiftKey || target === part("tree")) && !views.hidesValues;
+    const steer = arrow && (() => (steersTree ? explorer.tree : explorer.board).steer(arrow));
+    const command = steer ?? (/^[1-9]$/.test(key) ? () => explorer.moves.pick(Number(key) - 1) : action);
+    if (!command || (views.hidesValues && id && !part(id).checkVisibility())) return false;
+    if (arrow || PLAYING.test(key)) explorer.whenReady(command);
+    else command();
     return true;
   });
 
+  if (read(ofTab, PANE) === "search" && !views.hidesValues) showPane(explorer.search, "search");
   void explorer.run();
   return explorer;
 }

@@ -9,6 +9,8 @@ import { theme } from "./theme.js";
 const FIRST = 40;
 /** The rim round the cells. */
 export const RIM = 12;
+/** In pixels. */
+const LARGEST_CELL = 84;
 
 /** @param {string} board @param {number} slot */
 export function colourAt(board, slot) {
@@ -29,6 +31,12 @@ export class Painter {
     this.area = this.rows * this.columns;
     this.width = frame.xs[this.columns] + 2 * RIM;
     this.height = frame.ys[this.rows] + 2 * RIM;
+  }
+
+  /** The scale and the corner at which it stands in the middle of a canvas. @param {number} width @param {number} height */
+  fitted(width, height) {
+    const scale = Math.min((width - 8) / this.width, (height - 8) / this.height, LARGEST_CELL / 100);
+    return { scale, left: (width - this.width * scale) / 2, top: (height - this.height * scale) / 2 };
   }
 
   /** @param {number} cell */
@@ -82,7 +90,7 @@ export class Painter {
   }
 
   /** @param {CanvasRenderingContext2D} context @param {Picture} picture @param {Motion} [motion] @param {number} time */
-  drawTiles(context, { board, trail }, motion, time = 1) {
+  drawTiles(context, { board, trail, zones }, motion, time = 1) {
     /** @param {number} slot */
     const place = (slot) => {
       const to = this.box(slot % this.area);
@@ -119,6 +127,24 @@ export class Painter {
       context.roundRect(x + 5, y + 5, 90, 90, 18);
       context.stroke();
     }
+    for (const { cells } of zones ?? []) this.drawOutline(context, cells, theme.optimal);
+  }
+
+  /** A dashed line round some cells. @param {CanvasRenderingContext2D} context @param {number[]} cells @param {string} colour */
+  drawOutline(context, cells, colour) {
+    const [set, path] = [new Set(cells), new Path2D()];
+    for (const cell of set) {
+      const [{ x, y, width, height }, column] = [this.box(cell), cell % this.columns];
+      if (!set.has(cell - this.columns)) path.addPath(new Path2D(`M${x} ${y}h${width}`));
+      if (!set.has(cell + this.columns)) path.addPath(new Path2D(`M${x} ${y + height}h${width}`));
+      if (column === 0 || !set.has(cell - 1)) path.addPath(new Path2D(`M${x} ${y}v${height}`));
+      if (column === this.columns - 1 || !set.has(cell + 1)) path.addPath(new Path2D(`M${x + width} ${y}v${height}`));
+    }
+    context.save();
+    Object.assign(context, { strokeStyle: colour, lineWidth: 6, lineCap: "round" });
+    context.setLineDash([9, 11]);
+    context.stroke(path);
+    context.restore();
   }
 
   /**

@@ -46,21 +46,21 @@ export class ScriptView {
 
   /** @param {number | null} line */
   run(line) {
-    this.#mark("running", line);
+    this.#mark("running", line ? [line] : []);
   }
 
-  /** @param {number | null} line */
-  blame(line) {
-    this.#mark("faulty", line);
+  /** @param {number[]} lines */
+  blame(lines) {
+    this.#mark("faulty", lines);
   }
 
-  /** @param {string} name @param {number | null} line */
-  #mark(name, line) {
+  /** @param {string} name @param {number[]} lines */
+  #mark(name, lines) {
     const list = this.#list;
-    list.querySelector(`.${name}`)?.classList.remove(name);
-    const row = line && list.children[line - 1];
+    for (const marked of list.querySelectorAll(`.${name}`)) marked.classList.remove(name);
+    for (const line of lines) list.children[line - 1]?.classList.add(name);
+    const row = list.children[lines[0] - 1];
     if (!(row instanceof HTMLElement)) return;
-    row.classList.add(name);
     const top = row.offsetTop - list.scrollTop;
     if (top < 0 || top > list.clientHeight - row.clientHeight) list.scrollTop = row.offsetTop - list.clientHeight / 2;
   }

@@ -2,7 +2,7 @@
 
 /** @import { Painter } from "./painter.js" */
 /** @import { Level, Search } from "./wire.js" */
-import { make, part } from "./dom.js";
+import { make, part, refill } from "./dom.js";
 import { Icicle } from "./icicle.js";
 import { grouped, plural } from "./words.js";
 
@@ -21,25 +21,37 @@ function swatch(colour) {
   return element;
 }
 
+/**
+ * @typedef {object} SearchedLevel
+ * @property {Painter} painter
+ * @property {Level["objective"]} objective
+ * @property {(switched: string[]) => Promise<Search>} ask
+ * @property {(switched: string[], path: string[]) => Promise<string[]>} spell
+ */
+
 export class SearchView {
   #icicle;
-  /** @type {{painter: Painter, objective: Level["objective"], ask: (switched: string[]) => Promise<Search>} | null} */
+  /** @type {SearchedLevel | null} */
   #level = null;
   /** The search with no switch touched. @type {Search | null} */
   #usual = null;
   /** @type {Search | null} */
   #shown = null;
+  /** As the user has set them, which is ahead of what is shown while a search runs. @type {string[]} */
+  #switched = [];
   #isVisible = false;
   #turn = 0;
 
-  /** @param {(path: string[]) => void} go */
+  /** @param {(path: Promise<string[]> | string[]) => void} go */
   constructor(go) {
-    this.#icicle = new Icicle(go);
+    this.#icicle = new Icicle((path) =>
+      go(this.#level && this.#shown?.shortcut ? this.#level.spell(this.#shown.switched, path) : path),
+    );
   }
 
-  /** @param {Painter} painter @param {Level["objective"]} objective @param {(switched: string[]) => Promise<Search>} ask */
-  open(painter, objective, ask) {
-    [this.#level, this.#usual, this.#shown] = [{ painter, objective, ask }, null, null];
+  /** @param {SearchedLevel} level */
+  open(level) {
+    [this.#level, this.#usual, this.#shown] = [level, null, null];
     this.#turn++;
     for (const id of ["hints", "passes", "fates"]) part(id).replaceChildren();
     this.#icicle.clear();
@@ -56,6 +68,7 @@ export class SearchView {
   async #run(switched) {
     if (!this.#level) return;
     const turn = ++this.#turn;
+    this.#switched = switched;
     part("search-summary").textContent = "Searching…";
     try {
       const search = await this.#level.ask(switched);
@@ -71,7 +84,7 @@ export class SearchView {
 
   /** @param {Search} search @param {Search} usual */
   #show(search, usual) {
-    this.#shown = search;
+    [this.#shown, this.#switched] = [search, search.switched];
     const summary = [make("b", "", plural(search.expanded, "state")), ` expanded; ${search.verdict}`];
     if (search.switched.length) {
       const ratio = (search.expanded / Math.max(1, usual.expanded)).toLocaleString("en", {
@@ -84,29 +97,30 @@ export class SearchView {
       if (search.proved && usual.proved && search.value !== usual.value)
         summary.push(make("span", "pill lost", "the answers differ: a hint is unsound"));
     }
+    if (search.shortcut) summary.push(make("span", "pill unknown", `by the moves of ${search.shortcut}`));
     part("search-summary").replaceChildren(...summary);
 
-    part("hints").replaceChildren(
-      ...search.hints.map(({ name, kind, on, cuts }) => {
-        const box = Object.assign(make("input"), { type: "checkbox", checked: on });
-        const others = search.switched.filter((other) => other !== name);
-        box.onchange = () => this.#run(search.switched.includes(name) ? others : [...others, name].sort());
+    refill(
+      "hints",
+      search.hints.map(({ name, kind, on, cuts }) => {
+        const box = Object.assign(make("input"), { type: "checkbox", checked: on, disabled: !kind });
+        box.onchange = () => {
+          const others = this.#switched.filter((other) => other !== name);
+          void this.#run(this.#switched.includes(name) ? others : [...others, name].sort());
+        };
         return make(
           "label",
           "",
           box,
           make("code", "", name),
-          make("span", "", on && cuts ? `${kind} · ${plural(cuts, "cut")}` : kind),
+          make("span", "", [kind, on && cuts && plural(cuts, "cut")].filter(Boolean).join(" · ")),
         );
       }),
     );
-    this.#showPass(
-      search,
-      Math.max(
-        0,
-        search.passes.findLastIndex((pass) => pass.visits.length > 0),
-      ),
-    );
+    // A record that filled up leaves little or nothing of its last passes.
+    const most = Math.max(...search.passes.map((pass) => pass.visits.length));
+    const shown = search.passes.findLastIndex((pass) => pass.visits.length > (pass.complete ? 1 : most / 4));
+    this.#showPass(search, Math.max(0, shown));
   }
 
   /** @param {Search} search @param {number} chosen */
@@ -131,7 +145,7 @@ export class SearchView {
       .map(({ name, expanded }) =>
         make("p", "", make("span", "", PHASE_WORDS[name] ?? name), make("span", "", grouped(expanded))),
       );
-    part("passes").replaceChildren(...buttons, ...outside);
+    refill("passes", [...buttons, ...outside]);
 
     const pass = search.passes.at(chosen);
     let others = 0;

@@ -1,5 +1,8 @@
 // Light and dark. The colours live in the style sheet, and canvases read them from here.
 
+import { lasting, read, write } from "./storage.js";
+
+const KEY = "gridply.dark";
 const dark = matchMedia("(prefers-color-scheme: dark)");
 
 export const theme = {
@@ -29,10 +32,14 @@ function apply(isDark) {
 }
 
 export function switchTheme() {
-  apply(document.documentElement.dataset.theme !== "dark");
+  const isDark = document.documentElement.dataset.theme !== "dark";
+  // Switching back to the system's theme is to follow it again.
+  write(lasting, KEY, isDark === dark.matches ? null : isDark);
+  apply(isDark);
 }
 
 export const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-dark.addEventListener("change", () => apply(dark.matches));
-apply(dark.matches);
+const applyChosen = () => apply(read(lasting, KEY) ?? dark.matches);
+dark.addEventListener("change", applyChosen);
+applyChosen();

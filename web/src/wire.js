@@ -5,6 +5,7 @@
  * @typedef {object} Pack
  * @property {number} revision Grows whenever a file is saved.
  * @property {string} title
+ * @property {string} description
  * @property {string} file
  * @property {string | null} script
  * @property {{position: number, title: string | null}[]} levels
@@ -12,16 +13,20 @@
  * @property {Problem | null} problem
  */
 
-/** @typedef {{text: string, line: number | null}} Problem `line` is in the script. */
+/** @typedef {{text: string, line: number | null, lines?: number[]}} Problem Its lines are in the script. */
 
 /**
  * @typedef {object} Level
  * @property {number} study Node ids hold only within one study.
  * @property {"moves" | "cost" | "score"} objective
  * @property {Scene} scene
- * @property {{name: string, frame: Frame, board: string}[]} insets
+ * @property {Inset[]} insets
  * @property {string[]} inputs
+ * @property {boolean} only_best The graph lacks the moves that are not optimal.
  */
+
+/** @typedef {{name: string, frame: Frame, board: string}} Inset */
+/** @typedef {{name: string, cells: number[]}} Zone */
 
 /**
  * @typedef {object} Frame A rectangle of cells. A usual cell is 100 wide.
@@ -47,9 +52,9 @@
  */
 
 /** @typedef {"expanded" | "goal" | "dead_end" | "pruned" | "cut"} Status */
-/** @typedef {{board: string, trail?: number[], variables?: string[]}} Picture */
+/** @typedef {{board: string, trail?: number[], variables?: string[], zones?: Zone[], insets?: Inset[]}} Picture */
 /** @typedef {Picture & {status: Status, why?: string}} Position */
-/** @typedef {{name: string, cells?: number[], target?: number, arrow?: Arrow}} Label */
+/** @typedef {{name: string, cells?: number[], target?: number, arrow?: Arrow, swap?: number[]}} Label */
 /** @typedef {"up" | "down" | "left" | "right"} Arrow */
 /** @typedef {{nodes: number, labels: number, expansions: number, clock: number}} Cursor */
 
@@ -79,6 +84,7 @@
  * @property {{count: string, exact: boolean} | null} solutions
  * @property {{moves: string[], complete: boolean} | null} needed
  * @property {string[] | null} needed_by_optimal
+ * @property {{pieces: number[][], complete: boolean} | null} idle
  * @property {boolean} finished
  */
 
@@ -95,6 +101,7 @@
  * @property {(level: number, path: string[], nodes: number) => Promise<unknown>} grow
  * @property {(level: number, path: string[], from: number) => Promise<Step[]>} steps Of the path's last move.
  * @property {(level: number, switched: string[]) => Promise<Search>} search
+ * @property {(level: number, switched: string[], path: string[]) => Promise<string[]>} spell A shortcut's moves as real ones.
  */
 
 /**
@@ -124,6 +131,7 @@
  * @property {string[]} names
  * @property {Pass[]} passes
  * @property {{name: string, expanded: number}[]} phases The passes together are the phase `ida`.
+ * @property {string | null} shortcut The hint whose moves it made in place of the game's own.
  */
 
 /**

@@ -1,47 +1,11 @@
 // The page in a real browser, against the real binary.
 
-/** @import { TestContext } from "node:test" */
-/** @import { Browser, Page } from "playwright-core" */
+/** @import { Page } from "playwright-core" */
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { files, gridply, launch, open, serve, shows } from "./harness.js";
-
-const HOSTILE = "</script><img src=x onerror=document.title='owned'><!--";
-const WALK = `puzzle "${HOSTILE}"
-layer floor
-fixed tile flag = "<" on floor
-tile man = "@"
-move step(d in orthogonal) {
-    shift man, d
-}
-goal any(man & flag)
-`;
-
-/** @type {Browser} */
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
-
-/** @param {TestContext} context @param {string[]} words */
-async function explore(context, ...words) {
-  const server = await serve(...words);
-  context.after(server.stop);
-  return { server, page: await open(context, browser, server.address) };
-}
-
-/** Where a cell is, on a square board that fills its canvas's height.
- * @param {Page} page @param {number} side @param {number} row @param {number} column @returns {Promise<[number, number]>} */
-async function cell(page, side, row, column) {
-  const box = await page.locator("#board").boundingBox();
-  assert.ok(box);
-  const size = Math.min(84, (Math.min(box.width, box.height) - 8) / (side + 0.24));
-  return [
-    box.x + box.width / 2 + (column - (side + 1) / 2) * size,
-    box.y + box.height / 2 + (row - (side + 1) / 2) * size,
-  ];
-}
+import { HOSTILE, WALK, cell, drag, explore, files, gridply, open, shows } from "./harness.js";
 
 /** Waits until the solver rests, and gives the number of states in the tree. @param {Page} page */
 async function cardsAtRest(page) {
@@ -71,7 +35,7 @@ test("arrow keys play a level to its end, and the address brings the position ba
 test("a click takes a group, and its cascade steps through the script", async (context) => {
   const { page } = await explore(context, "gem-prince", "--level", "3");
   await shows(page, "#moves .optimal", "optimal");
-  await page.mouse.click(...(await cell(page, 3, 2, 2)));
+  await page.mouse.click(...(await cell(page, [3, 3], [2, 2])));
   await shows(page, "#line", "r1c2");
   await page.locator("#steps button").first().click();
   await shows(page, "#script .running", "remove g");
@@ -83,14 +47,11 @@ test("a piece is clicked or dragged to where it should go", async (context) => {
   const [level] = files(context, { "a.txt": "......\n......\nAA....\n......\n......\n......\n" });
   const { page } = await explore(context, "rush-hour", level);
   await shows(page, "#move-count", "4 legal moves");
-  await page.mouse.click(...(await cell(page, 6, 3, 1)));
+  await page.mouse.click(...(await cell(page, [6, 6], [3, 1])));
   await shows(page, "#move-count", "Which of these 4?");
-  await page.mouse.click(...(await cell(page, 6, 3, 4)));
+  await page.mouse.click(...(await cell(page, [6, 6], [3, 4])));
   await shows(page, "#line", /^A\+2$/);
-  await page.mouse.move(...(await cell(page, 6, 3, 4)));
-  await page.mouse.down();
-  await page.mouse.move(...(await cell(page, 6, 3, 6)));
-  await page.mouse.up();
+  await drag(page, [6, 6], [3, 4], [3, 6]);
   await shows(page, "#standing", "Solved 2 moves, 1 worse");
 });
 
@@ -173,7 +134,7 @@ test("an export works with no server, and a hostile title stays text", async (co
   await server.stop();
   await served.locator("#offline").waitFor();
 
-  const page = await open(context, browser, pathToFileURL(html).href);
+  const page = await open(context, pathToFileURL(html).href);
   for (const each of [served, page]) {
     assert.equal(await each.textContent("#title"), HOSTILE);
     assert.equal(await each.locator("img").count(), 0);

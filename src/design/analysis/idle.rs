@@ -25,8 +25,9 @@ pub(crate) fn idle_pieces(session: &Session, level: &Level, optimum: i64) -> Res
         // Most take far less than their share.
         let time_limit = session.stop.share(3.0 / (pieces.len() - turn) as f64).remaining();
         let options = Options { set: Vec::new(), time_limit, ..session.options.clone() };
+        let stop = session.stop.within(time_limit);
         for (cells, rest) in sketch.without(script, piece) {
-            let solved = Session::open(&session.puzzle, &rest.to_level(script), &options)
+            let solved = Session::open_until(&session.puzzle, &rest.to_level(script), &options, stop.clone())
                 .and_then(|without| Ok(without.solve()?));
             match solved {
                 Ok(other) if other.status == Status::Optimal && other.value == Some(optimum) => {

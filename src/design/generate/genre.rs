@@ -70,10 +70,12 @@ pub(super) struct Genre<'a> {
     pub is_full: bool,
     /// Most moves keep the number of tiles, so that the other states of a level are levels too.
     pub roams: bool,
+    /// How much more densely than in any given level a tile may lie.
+    crowding: f64,
 }
 
 impl<'a> Genre<'a> {
-    pub fn learn(script: &'a Script, anatomy: Anatomy, models: &[Canvas], footage: &[Footage]) -> Self {
+    pub fn learn(script: &'a Script, anatomy: Anatomy, models: &[Canvas], footage: &[Footage], crowding: f64) -> Self {
         let tiles = |state: &State| state.layers.iter().flatten().filter(|&&colour| colour != ColourId::EMPTY).count();
         let keeps_tiles =
             |film: &'_ Footage| film.states.iter().filter(|state| tiles(state) == tiles(&film.states[0])).count();
@@ -81,6 +83,7 @@ impl<'a> Genre<'a> {
         let mut genre = Self {
             script,
             anatomy,
+            crowding,
             kinds: BTreeMap::new(),
             changes: Vec::from_iter(BTreeSet::from_iter(footage.iter().flat_map(changes))),
             is_full: models.iter().all(|model| is_full(&model.sketch)),
@@ -143,7 +146,7 @@ impl<'a> Genre<'a> {
             .all(|cell| if canvas.exempt[cell] { stays(cell) } else { sketch.glyph_at(self.script, cell).is_some() })
     }
 
-    /// Whether it has the tiles of the given levels, up to about half as densely again.
+    /// Whether it has the tiles of the given levels, and not much more densely.
     pub fn admits(&self, sketch: &Sketch, canvas: &Canvas) -> bool {
         let mut counts = BTreeMap::new();
         for (colour, _) in self.tile_pieces(sketch, canvas) {
@@ -152,7 +155,9 @@ impl<'a> Genre<'a> {
         let room = canvas.exempt.iter().filter(|&&exempt| !exempt).count() as f64;
         let is_usual = |(tile, kind): (_, &PieceKind)| match counts.get(tile) {
             None => kind.counts.contains(&0),
-            Some(&count) => count == 1 || !kind.is_alone && f64::from(count) <= 1.5 * kind.density * room + 2.0,
+            Some(&count) => {
+                count == 1 || !kind.is_alone && f64::from(count) <= self.crowding * (kind.density * room + 1.0)
+            }
         };
         self.can_show(sketch, canvas)
             && (!self.is_full || is_full(sketch))

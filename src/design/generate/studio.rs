@@ -118,7 +118,7 @@ impl<'a> Studio<'a> {
             puzzle,
             order,
             options: Options { set: Vec::new(), ..options },
-            genre: Genre::learn(script, anatomy, &models, &footage),
+            genre: Genre::learn(script, anatomy, &models, &footage, if order.hardest { 1.6 } else { 1.2 }),
             rests: sessions.iter().all(is_at_rest),
             share,
             models,
