@@ -33,7 +33,7 @@ test("a drag plays the move that was dragged, or none", async (context) => {
 
 for (const [puzzle, size, from, to, move] of /** @type {[string, number[], number[], number[], string][]} */ ([
   ["ennichi", [5, 6], [5, 4], [5, 3], "r5c3"],
-  ["vexed", [6, 7], [3, 4], [3, 3], "Dd"],
+  ["vexed", [6, 7], [4, 4], [4, 3], "Dd"],
   ["sixteen", [2, 3], [1, 2], [1, 1], "r1w"],
   ["sixteen", [2, 3], [2, 1], [1, 1], "c1n"],
 ])) {

@@ -8,16 +8,20 @@ import { PHONE, WALK, explore, files, goTo, gridply, open, played, shows } from 
 
 /** The player has far to walk, and most steps are off the best line. */
 const HALL = "#########\n#       #\n# $ $   #\n#   @   #\n#   . . #\n#       #\n#########\n";
+const FIFTEEN = "1 0 2 3\n4 5 6 7\n8 9 10 11\n12 13 14 15\n";
 
 test("moves that are not known are not counted as none", async (context) => {
-  const field = `@${".".repeat(11)}\n${`${".".repeat(12)}\n`.repeat(10)}<${".".repeat(11)}\n`;
-  const [script, levels] = files(context, { "walk.puzzle": WALK, "levels.txt": field });
-  const { page, server } = await explore(context, script, levels);
+  const { page, server } = await explore(context, "sliding-tiles", ...files(context, { "15.txt": FIFTEEN }));
   await page.locator("body:not(.busy)").waitFor();
   await server.stop();
   await page.locator("#offline").waitFor();
   const count = page.locator("#move-count");
-  while ((await count.innerText()).includes("legal")) await page.locator("#moves button", { hasText: "right" }).click();
+  // Round and round the edge, which leads ever farther from the start.
+  const round = [2, 3, 7, 11, 15, 14, 13, 12, 8, 4, 1];
+  for (const move of [...round, ...round]) {
+    if (!(await count.innerText()).includes("legal")) break;
+    await page.locator("#moves code", { hasText: new RegExp(`^${move}$`) }).click();
+  }
   assert.match(await count.innerText(), /not known|perhaps more/);
 });
 
@@ -43,7 +47,7 @@ test("an export holds a way on from every step off its best line, and marks its 
 
   gridply("explore", "sokoban", level, "--export", narrow, "--max-nodes", "1");
   await page.goto(pathToFileURL(narrow).href);
-  await page.click("#tree-tab");
+  await page.click("#best");
   await page.locator("#moves button", { hasText: "⇥" }).first().click();
   await shows(page, "#cut", "This file");
   assert.doesNotMatch(await page.innerText("#move-count"), /^0/);
