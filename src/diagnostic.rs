@@ -188,6 +188,10 @@ impl Error {
         self.0.excerpt.as_ref().map(|(_, span)| span.start as usize..span.end as usize)
     }
 
+    pub(crate) fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
     /// What to try, if anything comes to mind.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()

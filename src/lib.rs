@@ -62,11 +62,13 @@ mod cli;
 // The handlers must go on compiling for a browser.
 #[cfg(any(feature = "explorer", target_family = "wasm"))]
 mod explorer;
+#[cfg(feature = "cli")]
+mod lsp;
 #[cfg(feature = "explorer")]
 mod server;
 
 #[cfg(feature = "cli")]
-pub use cli::run_command_line;
+pub use cli::{run_command, run_command_line};
 pub use design::{AtLeast, LevelAnalysis, MadeLevel, MadePack, Order};
 pub use diagnostic::{Error, ErrorKind, Severity};
 pub use engine::{Cache, CachedTable, Evaluator, Optimisation};
@@ -78,7 +80,8 @@ pub use level::Level;
 pub use model::{Interrupt, StopReason};
 pub use search::{Algorithm, SearchPhase, TableStats};
 pub use solve::{
-    AllSolutions, Count, Counting, GameState, Improvement, LegalMove, LongProof, Options, Pass, Profile, ProfiledLine,
-    Progress, Puzzle, Replay, Solution, Stats, Status, Test, TracedMove, TracedStatement,
+    AllSolutions, Count, Counting, GameState, Improvement, Labels, LegalMove, LongProof, MoveTable, Options, Pass,
+    Profile, ProfiledLine, Progress, Puzzle, Replay, Solution, StateBatch, Stats, Status, Test, TracedMove,
+    TracedStatement,
 };
 pub use tree::{Edge, Fate, Node, NodeStatus, SearchPass, Tree, TreeFormat, TreeOptions, View, Visit};

@@ -32,6 +32,7 @@ mod tree;
 mod values;
 mod verdict;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -100,6 +101,13 @@ enum Command {
     Show(scripts::ShowCommand),
     /// List or clear the tables of abstractions that are kept on disk
     Cache(cache::CacheCommand),
+    /// Serve an editor, as a language server on standard input and output
+    #[command(after_help = "Example:\n  gridply lsp    is run by the editor; docs/editors.md has the settings")]
+    Lsp {
+        /// Some editors pass this unasked
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  gridply completions bash > ~/.local/share/bash-completion/completions/gridply")]
     Completions {
@@ -111,7 +119,13 @@ enum Command {
 /// Runs the `gridply` command on this process's arguments. It is public only so that the binary can call it.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    let Arguments { command, color } = Arguments::parse();
+    run_command(std::env::args_os()).into()
+}
+
+/// The same on any arguments, the first of which is the program's name, for the Python package. Gives the exit status.
+#[doc(hidden)]
+pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Arguments { command, color } = Arguments::parse_from(arguments);
     interrupt::on_signal();
     let outcome = match command {
         Command::Solve(solve) => solve.run(color),
@@ -131,6 +145,7 @@ pub fn run_command_line() -> ExitCode {
         Command::List(list) => list.run(color),
         Command::Show(show) => show.run(),
         Command::Cache(cache) => cache.run(color),
+        Command::Lsp { .. } => serve_editor(),
         Command::Completions { shell } => completions(shell),
     };
     let exit = match outcome {
@@ -141,7 +156,16 @@ pub fn run_command_line() -> ExitCode {
             Exit::after_error(&error)
         }
     };
-    if interrupt::is_terminated() { Exit::Terminated } else { exit }.into()
+    if interrupt::is_terminated() { Exit::Terminated } else { exit }.code()
+}
+
+fn serve_editor() -> Result<Exit, Abort> {
+    let interrupt = interrupt::on_signal();
+    match crate::lsp::serve(&interrupt).map_err(|error| Abort::writing("the editor", &error))? {
+        _ if interrupt.is_triggered() => Ok(Exit::Interrupted),
+        true => Ok(Exit::Done),
+        false => Ok(Exit::Failed),
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Exit, Abort> {

@@ -2,6 +2,7 @@
 
 pub(crate) mod analysis;
 mod anatomy;
+mod arrays;
 pub(crate) mod generate;
 mod pieces;
 mod sketch;

@@ -6,6 +6,12 @@ use crate::ir::{ColourId, ExprKind};
 use crate::level::{GlyphId, Picture, Setting, SettingValue};
 
 impl Game {
+    /// Appends the id of each cell's colour, layer by layer, or -1 for a cell that is not on the board.
+    pub fn write_codes(&self, state: &State, codes: &mut Vec<i16>) {
+        let cells = state.layers.iter().flat_map(|layer| layer.iter().zip(self.board.iter().by_vals()));
+        codes.extend(cells.map(|(colour, is_on_board)| if is_on_board { colour.0 as i16 } else { -1 }));
+    }
+
     /// The first glyph for just these tiles, or else for the main layer's tile, or else for the last layer's.
     fn glyph(&self, stack: impl Iterator<Item = ColourId> + Clone) -> GlyphId {
         let tiles = stack.clone().filter(|&colour| colour != ColourId::EMPTY);

@@ -1,5 +1,6 @@
 //! The library's face: compile a puzzle, load a level, search it, and replay the answer.
 
+mod batch;
 mod bundled;
 pub(crate) mod check;
 mod count;
@@ -26,6 +27,7 @@ mod trace;
 pub(crate) mod wording;
 
 pub(crate) use crate::reference::{cost_of, end_cost};
+pub use batch::{Labels, MoveTable, StateBatch};
 pub(crate) use check::Coverage;
 pub use check::Test;
 pub use count::{Count, Counting};

@@ -88,6 +88,21 @@ impl Puzzle {
         &self.script.title
     }
 
+    /// The script's text, without any hints that were added.
+    pub fn script_text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether its value is a score, of which more is better.
+    pub fn maximizes(&self) -> bool {
+        self.script.objective == ir::Objective::BestScore
+    }
+
+    /// The glyph of an empty cell, and then those of the tiles' colours, as they are declared.
+    pub fn glyphs(&self) -> impl Iterator<Item = &str> {
+        self.script.colours.iter().map(|colour| colour.glyph.as_str())
+    }
+
     /// The levels that stand in the script.
     pub fn levels(&self) -> impl Iterator<Item = &Level> {
         self.script.levels.iter().map(|own| &own.level)

@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{Options, Puzzle, Replay, Solution, cost_of, end_cost};
+use super::{Options, Puzzle, Replay, Session, Solution, cost_of, end_cost};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::level::Level;
+use crate::model::Halt;
 use crate::reference::{Game, GameStatus, State};
 
 /// A state of a level: all that the rest of the game depends on. Playing a move gives a new one.
@@ -32,6 +33,7 @@ use crate::reference::{Game, GameStatus, State};
 #[derive(Clone)]
 pub struct GameState {
     loaded: Arc<LoadedLevel>,
+    options: Arc<Options>,
     state: State,
 }
 
@@ -39,8 +41,10 @@ pub struct GameState {
 struct LoadedLevel {
     puzzle: Puzzle,
     level: Level,
-    options: Options,
+    set: Vec<(String, String)>,
     game: Arc<Game>,
+    /// With no hints. Only batches need the engine.
+    session: OnceLock<Session>,
 }
 
 /// A move that can be played from a [`GameState`].
@@ -60,15 +64,16 @@ impl Puzzle {
     pub fn start(&self, level: &Level, options: &Options) -> Result<GameState, Error> {
         let game = self.load(level, options, &options.stop())?;
         let state = game.start.clone();
-        let loaded = LoadedLevel { puzzle: self.clone(), level: level.clone(), options: options.clone(), game };
-        Ok(GameState { loaded: Arc::new(loaded), state })
+        let (puzzle, level, set) = (self.clone(), level.clone(), options.set.clone());
+        let loaded = Arc::new(LoadedLevel { puzzle, level, set, game, session: OnceLock::new() });
+        Ok(GameState { loaded, options: Arc::new(options.clone()), state })
     }
 }
 
 impl GameState {
     /// The legal moves, in the script's order. There are none once the game is over.
     pub fn moves(&self) -> Result<Vec<LegalMove>, Error> {
-        let (game, stop) = (&*self.loaded.game, self.loaded.options.stop());
+        let (game, stop) = (&*self.loaded.game, self.options.stop());
         let mut moves = Vec::new();
         if game.status(&self.state, &stop)? == GameStatus::Open {
             for played in game.moves(&self.state, &stop)? {
@@ -82,8 +87,8 @@ impl GameState {
 
     /// The state after a move, or after several. One that is not legal is an error, which says why.
     pub fn play(&self, moves: &str) -> Result<Self, Error> {
-        let LoadedLevel { level, options, game, .. } = &*self.loaded;
-        let replay = Replay::play_from(game, &self.state, level, moves, &options.stop())?;
+        let LoadedLevel { level, game, .. } = &*self.loaded;
+        let replay = Replay::play_from(game, &self.state, level, moves, &self.options.stop())?;
         match &replay.refusal {
             Some(refusal) => Err(Error::new(ErrorKind::Input, refusal)),
             None => Ok(self.with(replay.states().last().unwrap_or(&self.state).clone())),
@@ -95,36 +100,61 @@ impl GameState {
         self.loaded.game.board_rows(&self.state)
     }
 
+    /// The board's layers, rows and columns; and a code for each cell of each layer. That is the place of its tile among
+    /// [`Puzzle::glyphs`], so 0 for none, or -1 off the board.
+    pub fn codes(&self) -> ([usize; 3], Vec<i16>) {
+        let (game, mut codes) = (&self.loaded.game, Vec::new());
+        game.write_codes(&self.state, &mut codes);
+        ([self.state.layers.len(), game.rows, game.columns], codes)
+    }
+
     /// Whether a game that reaches this state is over, and counts as a solution.
     pub fn is_solved(&self) -> Result<bool, Error> {
-        Ok(end_cost(&self.loaded.game, &self.state, &self.loaded.options.stop())?.is_some())
+        Ok(end_cost(&self.loaded.game, &self.state, &self.options.stop())?.is_some())
     }
 
     /// As [`Puzzle::solve`], for the rest of the game. The script's parameters stay as they were at the start.
     pub fn solve(&self, options: &Options) -> Result<Solution, Error> {
-        let LoadedLevel { puzzle, level, options: at_start, .. } = &*self.loaded;
-        let options = Options { set: at_start.set.clone(), ..options.clone() };
+        let LoadedLevel { puzzle, level, set, .. } = &*self.loaded;
+        let options = Options { set: set.clone(), ..options.clone() };
         puzzle.solve_by(level, &options, |session| session.at(&self.state).solve())
+    }
+
+    /// The same state, with the time limit and the interrupt of other options.
+    #[must_use]
+    pub fn under(&self, options: &Options) -> Self {
+        Self { options: Arc::new(options.clone()), ..self.clone() }
+    }
+
+    /// The level with no hints, under these limits. Its engine is the same each time, and so is the meaning of its words.
+    pub(super) fn session(&self, options: &Options) -> Result<Session, Halt> {
+        let LoadedLevel { puzzle, level, set, session, .. } = &*self.loaded;
+        let options = Options { set: set.clone(), ..options.clone() };
+        let fresh = session.get().cloned().map_or_else(|| Session::open(puzzle, level, &options), Ok)?;
+        let session = session.get_or_init(|| fresh.keeping(|_| false));
+        Ok(Session { stop: options.stop(), options, ..session.clone() })
+    }
+
+    pub(super) fn is_of_same_level(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.loaded.game, &other.loaded.game);
+        Arc::ptr_eq(ours, theirs)
+            || Arc::ptr_eq(&ours.script, &theirs.script)
+                && (ours.columns, &ours.board, &ours.constants, &ours.start)
+                    == (theirs.columns, &theirs.board, &theirs.constants, &theirs.start)
     }
 
     pub(crate) fn parts(&self) -> (&Game, &State) {
         (&self.loaded.game, &self.state)
     }
 
-    fn with(&self, state: State) -> Self {
-        Self { loaded: self.loaded.clone(), state }
+    pub(super) fn with(&self, state: State) -> Self {
+        Self { loaded: self.loaded.clone(), options: self.options.clone(), state }
     }
 }
 
 impl PartialEq for GameState {
     fn eq(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.loaded.game, &other.loaded.game);
-        let is_same_level = || {
-            Arc::ptr_eq(&ours.script, &theirs.script)
-                && (ours.columns, &ours.board, &ours.constants, &ours.start)
-                    == (theirs.columns, &theirs.board, &theirs.constants, &theirs.start)
-        };
-        self.state == other.state && (Arc::ptr_eq(ours, theirs) || is_same_level())
+        self.state == other.state && self.is_of_same_level(other)
     }
 }
 

@@ -5,10 +5,10 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use super::{Mistake, Rule, alternatives};
 use crate::diagnostic::Span;
 
-pub(super) const DECLARATIONS: &str = "puzzle tile fixed layer empty outside glyph paint draw header format param input \
+pub(crate) const DECLARATIONS: &str = "puzzle tile fixed layer empty outside glyph paint draw header format param input \
     let var direction require start function procedure move goal loss bonus minimize maximize answer level expect \
     with optional bound prune symmetry commute restrict order estimate shortcut abstraction generate grid";
-pub(super) const STATEMENTS: &str = "let var require choose if while for break return settle put remove exchange \
+pub(crate) const STATEMENTS: &str = "let var require choose if while for break return settle put remove exchange \
     shift fall pack along rewrite score cost win lose notation keep forget recolour transform";
 
 pub(super) fn explain(error: &Error<Rule>, text: &str, offset: u32, ending: &str) -> Box<Mistake> {

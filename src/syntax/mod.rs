@@ -15,7 +15,9 @@ use std::collections::HashSet;
 use pest::Parser;
 
 use crate::diagnostic::{Span, nearest};
+pub(crate) use expected::{DECLARATIONS, STATEMENTS};
 use grammar::{Grammar, Rule};
+pub(crate) use recovery::parse_what_can_be;
 use tree::Declaration;
 
 mod grammar {

@@ -44,6 +44,9 @@ fn stable_fields(command: &str) -> &'static [&'static str] {
         "count" => &["complete", "total", "by_depth"],
         "replay" => &["legal", "solved", "lost", "value", "moves", "board"],
         "check" => &["passed"],
+        "analyse" => &["status", "value", "count", "states", "lost", "idle", "unused", "unused_by_optimal"],
+        // The saved orders allow one value.
+        "generate" => &["value"],
         "tree" => &["format", "puzzle", "view", "maximize"],
         other => panic!("say what is stable in the output of `{other}`"),
     }

@@ -1,6 +1,7 @@
 //! Tests through the binary and the public API. They are one program, since linking is slow.
 
 mod analyse;
+mod batches;
 mod check;
 mod compatibility;
 mod count;
@@ -16,6 +17,7 @@ mod lab_suggest;
 mod library;
 mod limits;
 mod long_proofs;
+mod lsp;
 mod node_counts;
 mod ordinary_files;
 mod output;

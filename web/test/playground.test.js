@@ -109,6 +109,12 @@ test("a link opens in a fresh profile at its position, and its text stays text",
   assert.equal(await fresh.locator("img[src=x]").count(), 0);
 });
 
+test("a link of an earlier release still opens", async (context) => {
+  const hash = readFileSync(new URL("../../tests/compatibility/v3/link.txt", import.meta.url), "utf8").trim();
+  const page = await open(context, ADDRESS + hash);
+  await shows(page, ".game #description", "Bring each parcel");
+});
+
 test("a link that is cut short or too large is refused by name", async (context) => {
   await shows(await open(context, link("script", { script: FIELD }).slice(0, -20)), "#notice", "was cut short");
   await shows(await open(context, link("game", { script: " ".repeat(5e7) })), "#notice", "more than a script may");

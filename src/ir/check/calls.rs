@@ -4,7 +4,7 @@ use super::items::{FOLDS, GENERATORS, needs_body};
 use super::names::Meaning;
 use super::{Checker, build};
 use crate::diagnostic::Span;
-use crate::ir::{Builtin, DirectionId, Expr, LayerId, Transform, Type};
+use crate::ir::{Builtin, DirectionId, Expr, LayerId, NameKind, Transform, Type};
 use crate::syntax::tree::{ExprForm, Word, WrittenExpr};
 use crate::syntax::{Checked, Mistake};
 
@@ -89,7 +89,7 @@ const IRREGULAR: &str = "size fits none first last next at colour color number p
     prepend append drop_first drop_last clockwise anticlockwise";
 
 /// Every built-in name that brackets can follow.
-pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
+pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
     REGULAR.iter().map(|signature| signature.0).chain(IRREGULAR.split(' ')).chain(FOLDS).chain(GENERATORS)
 }
 
@@ -117,6 +117,7 @@ impl<'a> Checker<'a> {
     ) -> Checked<Expr> {
         let text = name.text.as_str();
         if let Some(&function) = self.functions.get(text) {
+            self.note_use(NameKind::Call, text, name.span);
             return self.function_call(function.ok_or_else(Mistake::follow_on)?, name, arguments, span);
         }
         if let Some(&(_, words, builtin, parameters, result)) = REGULAR.iter().find(|signature| signature.0 == text) {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::grids::empty_grid;
 use super::names::{Meaning, duplicate};
 use super::{BodyKind, Checker, next_id};
+use crate::diagnostic::Span;
 use crate::ir::{
     Answer, Constant, ConstantId, Direction, DirectionId, Drawn, Expr, HintId, Objective, Part, Rule, RuleId, Setup,
     StatementKind, Type, Variable, VariableId,
@@ -130,8 +131,10 @@ impl<'a> Checker<'a> {
             }
             DeclarationKind::Answer(text) => {
                 self.script.answer = Some(self.scoped(|this| {
-                    let (solved, value) =
-                        (this.bind("solved", Type::Bool, false), this.bind("value", Type::Int, false));
+                    let (solved, value) = (
+                        this.bind("solved", Span::default(), Type::Bool, false),
+                        this.bind("value", Span::default(), Type::Int, false),
+                    );
                     this.check(text, &Type::Text).map(|text| Answer { solved, value, text })
                 })?);
             }

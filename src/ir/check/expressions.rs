@@ -62,6 +62,7 @@ impl<'a> Checker<'a> {
             ExprForm::Call(name, arguments) => this.call(name, arguments, wanted_item, span),
             ExprForm::Fold(fold) => this.fold(fold, wanted_item, span),
         })
+        .inspect(|value| self.note_result(expr, &value.ty))
     }
 
     fn template(&mut self, pieces: &'a [WrittenExpr], span: Span) -> Checked<Expr> {

@@ -5,7 +5,7 @@ use super::names::duplicate;
 use super::{Body, BodyKind, Checker, build};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Builtin, Expr, ExprKind, Function, FunctionId, LayerId, LocalId, Part, Statement, StatementKind, Type,
+    Builtin, Expr, ExprKind, Function, FunctionId, LayerId, LocalId, NameKind, Part, Statement, StatementKind, Type,
 };
 use crate::syntax::tree::{self, Word, WrittenExpr, WrittenFunction};
 use crate::syntax::{Checked, Mistake};
@@ -170,6 +170,7 @@ impl<'a> Checker<'a> {
         let text = name.text.as_str();
         let is_procedure =
             |id: &FunctionId| self.script.functions[id.index()].result.is_none() && self.abstraction_of(*id).is_none();
+        self.note_use(NameKind::Call, text, name.span);
         let declared = self.functions.get(text).map(|id| id.ok_or_else(Mistake::follow_on)).transpose()?;
         let Some(id) = declared.filter(is_procedure) else {
             if self.functions.contains_key(text) || super::calls::names().any(|other| other == text) {

@@ -2,7 +2,7 @@
 
 use super::names::duplicate;
 use super::{Checker, build};
-use crate::ir::{Builtin, Hint, HintBody, LineRange, MovePattern, Part, Transform, Type};
+use crate::ir::{Builtin, Hint, HintBody, LineRange, MovePattern, NameKind, Part, Transform, Type};
 use crate::syntax::tree::{Claim, ExprForm, Operator, Word, WrittenExpr, WrittenMove};
 use crate::syntax::{Checked, Mistake, one_of};
 
@@ -107,6 +107,7 @@ impl<'a> Checker<'a> {
 
     fn move_pattern(&mut self, pattern: &'a WrittenMove) -> Checked<MovePattern> {
         let Word { text, span } = &pattern.name;
+        self.note_use(NameKind::Move, text, *span);
         let Some(&rule) = self.moves.get(text.as_str()) else {
             return Err(self.unknown("move", text, *span).suggest(text, self.moves.keys().copied()));
         };

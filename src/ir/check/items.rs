@@ -130,7 +130,7 @@ impl<'a> Checker<'a> {
                 let ExprForm::Binary(Operator::In, sides) = &argument.kind else { return Err(misshapen()) };
                 let ExprForm::Name(name) = &sides[0].kind else { return Err(misshapen()) };
                 this.body.depth += usize::from(!bounds.is_empty());
-                bounds.push(this.bound(&sides[1], None, |this, ty| Ok(this.bind(name, ty, false)))?);
+                bounds.push(this.bound(&sides[1], None, |this, ty| Ok(this.bind(name, sides[0].span, ty, false)))?);
             }
             Ok(nest(Fold::Sum, &bounds, build::int(1, span), span))
         })

@@ -11,6 +11,7 @@ mod hints;
 mod items;
 mod levels;
 mod names;
+mod outlining;
 mod patterns;
 mod recovery;
 mod statements;
@@ -30,8 +31,11 @@ use crate::diagnostic::{Error, ErrorKind, Source, Span};
 use crate::level::Format;
 use crate::syntax::tree::{Declaration, DeclarationKind};
 use crate::syntax::{self, Checked, MAX_NESTING, MAX_SCRIPT, Mistake};
+pub(crate) use calls::names as built_in_functions;
 use functions::CodeSummary;
 use names::{Meaning, Scopes};
+use outlining::Outliner;
+pub(crate) use outlining::outline;
 use recovery::Damage;
 
 /// The most operations in a script once every call is replaced by its function's body.
@@ -155,6 +159,8 @@ struct Checker<'a> {
     line_ends: Vec<u32>,
     body: Body,
     damage: Damage,
+    /// Only for an editor.
+    outliner: Option<Outliner<'a>>,
 }
 
 /// Where the checker stands in the code at hand, and what it has met there.
@@ -198,6 +204,7 @@ impl<'a> Checker<'a> {
             hints: HashSet::new(),
             body: Body::default(),
             damage: Damage::default(),
+            outliner: None,
         }
     }
 
@@ -246,7 +253,6 @@ fn next_id(count: usize, plural: &str, span: Span) -> Checked<u16> {
 }
 
 /// The name of every built-in value and function.
-#[cfg(test)]
-pub(super) fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
+pub(crate) fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
     names::built_in_values().chain(calls::names())
 }

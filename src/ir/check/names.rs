@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::{Checker, build};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Builtin, ColourId, ConstantId, DirectionId, Expr, ExprKind, FAR, LayerId, Local, LocalId, TileId, Type, VariableId,
+    Builtin, ColourId, ConstantId, DirectionId, Expr, ExprKind, FAR, LayerId, Local, LocalId, NameKind, TileId, Type,
+    VariableId,
 };
 use crate::syntax::tree::{DeclarationKind, ExprForm, Word, WrittenExpr, WrittenFunction};
 use crate::syntax::{Checked, Mistake};
@@ -48,9 +49,18 @@ pub(super) enum Meaning {
 pub(super) struct Scopes<'a> {
     /// For each name, its meanings from the outermost, each with its place in `order`.
     meanings: HashMap<&'a str, Vec<(Meaning, usize)>>,
+    /// Where each of `order` stands in the text, if an outline is being made.
+    starts: Vec<Option<u32>>,
     order: Vec<&'a str>,
     /// Where the innermost scope starts in `order`.
     start: usize,
+}
+
+impl Scopes<'_> {
+    /// `None` unless a local has this name.
+    pub fn declared_at(&self, name: &str) -> Option<Option<u32>> {
+        self.meanings.get(name)?.last().map(|&(_, place)| self.starts[place])
+    }
 }
 
 pub(super) fn duplicate(name: &Word) -> Box<Mistake> {
@@ -70,7 +80,8 @@ impl<'a> Checker<'a> {
     pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.scopes.start, self.scopes.order.len());
         let result = check(self);
-        let Scopes { meanings, order, start } = &mut self.scopes;
+        let Scopes { meanings, starts, order, start } = &mut self.scopes;
+        starts.truncate(*start);
         for name in order.drain(*start..) {
             meanings.entry(name).or_default().pop();
         }
@@ -89,16 +100,18 @@ impl<'a> Checker<'a> {
         if name.text != "_" && innermost.is_some_and(|&(_, place)| place >= self.scopes.start) {
             return Err(duplicate(name));
         }
-        Ok(self.bind(&name.text, ty, mutable))
+        Ok(self.bind(&name.text, name.span, ty, mutable))
     }
 
-    pub(super) fn bind(&mut self, name: &'a str, ty: Type, mutable: bool) -> LocalId {
+    pub(super) fn bind(&mut self, name: &'a str, span: Span, ty: Type, mutable: bool) -> LocalId {
         let id = self.hidden_local(name, ty);
-        self.give_meaning(name, Meaning::Local { id, mutable });
+        self.give_meaning(name, span, Meaning::Local { id, mutable });
         id
     }
 
-    pub(super) fn give_meaning(&mut self, name: &'a str, meaning: Meaning) {
+    pub(super) fn give_meaning(&mut self, name: &'a str, span: Span, meaning: Meaning) {
+        let start = self.note_local(name, span, meaning);
+        self.scopes.starts.push(start);
         self.scopes.meanings.entry(name).or_default().push((meaning, self.scopes.order.len()));
         self.scopes.order.push(name);
     }
@@ -113,9 +126,14 @@ impl<'a> Checker<'a> {
         declared.or_else(|| (name == "empty").then_some(Meaning::Empty))
     }
 
+    /// The same, for a name that is written at `span`.
+    pub(super) fn meaning_at(&self, name: &str, span: Span) -> Option<Meaning> {
+        self.meaning(name).inspect(|_| self.note_use(NameKind::Value, name, span))
+    }
+
     /// What an expression means if it is a bare name.
     pub(super) fn bare(&self, expr: &WrittenExpr) -> Option<Meaning> {
-        if let ExprForm::Name(name) = &expr.kind { self.meaning(name) } else { None }
+        if let ExprForm::Name(name) = &expr.kind { self.meaning_at(name, expr.span) } else { None }
     }
 
     pub(super) fn local(&self, id: LocalId, span: Span) -> Expr {
@@ -123,7 +141,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn value_of(&self, name: &str, span: Span) -> Checked<Expr> {
-        let (kind, ty) = match self.meaning(name) {
+        let (kind, ty) = match self.meaning_at(name, span) {
             Some(Meaning::Local { id, .. }) => return Ok(self.local(id, span)),
             Some(Meaning::Constant(id)) => (ExprKind::Constant(id), self.script.constants[id.index()].ty.clone()),
             Some(Meaning::Variable(id)) => (ExprKind::Variable(id), self.script.variables[id.index()].ty.clone()),
@@ -174,7 +192,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn tile_named(&self, name: &str, span: Span) -> Checked<TileId> {
-        let mistake = match self.meaning(name) {
+        let mistake = match self.meaning_at(name, span) {
             Some(Meaning::Tile(id)) => return Ok(id),
             Some(Meaning::Broken) => return Err(Mistake::follow_on()),
             Some(_) => Mistake::new(span, format!("expected the name of a tile, but `{name}` is not one")),
@@ -192,6 +210,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn layer_named(&self, name: &str, span: Span) -> Checked<LayerId> {
+        self.note_use(NameKind::Layer, name, span);
         self.layers.get(name).copied().ok_or_else(|| {
             Mistake::new(span, format!("unknown layer `{name}`"))
                 .suggest(name, self.layers.keys().copied())

@@ -131,10 +131,11 @@ impl<'a> Checker<'a> {
     ) -> Checked<()> {
         let (mut removals, mut others) = (Vec::new(), Vec::new());
         for ((row, at), item) in positions(&written.after.rows) {
+            let meaning = self.bare(item);
             if is_wildcard(item) || is_same(item, &written.before.rows[row][at]) {
                 continue;
             }
-            let colour = match self.bare(item) {
+            let colour = match meaning {
                 Some(Meaning::Tile(tile)) if self.script.tiles[tile.index()].colours.len() > 1 => {
                     let source = self.carried_from(written, item, tile)?;
                     if !written.is_choice {

@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
     ) -> Option<T> {
         let result = self.attempt(check);
         if result.is_none() {
-            self.give_meaning(&name.text, Meaning::Broken);
+            self.give_meaning(&name.text, name.span, Meaning::Broken);
         }
         result
     }

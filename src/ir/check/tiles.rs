@@ -219,7 +219,7 @@ impl<'a> Checker<'a> {
     fn colours_of(&self, written: &TileOrGlyph) -> Checked<Vec<ColourId>> {
         match written {
             TileOrGlyph::Glyph(glyph) => Ok(vec![self.colour_of_glyph(&glyph.text, glyph.span)?]),
-            TileOrGlyph::Tile(name) if matches!(self.meaning(&name.text), Some(Meaning::Empty)) => {
+            TileOrGlyph::Tile(name) if matches!(self.meaning_at(&name.text, name.span), Some(Meaning::Empty)) => {
                 Ok(vec![ColourId::EMPTY])
             }
             TileOrGlyph::Tile(name) => {

@@ -66,7 +66,7 @@ impl Checker<'_> {
     }
 
     /// A type as it is written.
-    fn spell(&self, ty: &Type) -> String {
+    pub(super) fn spell(&self, ty: &Type) -> String {
         match ty {
             Type::Int => "int".into(),
             Type::Bool => "bool".into(),

@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
             for ((name, _), local) in parameters.iter().zip(this.script.functions[simplify.index()].parameters.clone())
             {
                 let id = this.hint_constant(this.script.locals[local.index()].ty.clone(), None);
-                this.give_meaning(&name.text, Meaning::Constant(id));
+                this.give_meaning(&name.text, name.span, Meaning::Constant(id));
             }
             this.variant_rules(&written.rules, &mut variant)?;
             variant.goal = this.check_optional(written.goal.as_ref(), &Type::Bool)?;

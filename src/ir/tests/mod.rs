@@ -3,6 +3,7 @@
 mod diagnostics;
 mod limits;
 mod names;
+mod outline;
 mod recovery;
 mod shapes;
 

@@ -66,17 +66,19 @@ impl Puzzle {
                 .filter_map(|setting| Some((setting.name.clone(), setting.text()?.to_owned())))
                 .collect();
             let provisos: String = set.iter().map(|(name, value)| format!(" with {name} = {value}")).collect();
+            let counterexample = failure.as_ref().and_then(|failure| Some(failure.moves.as_ref()?.join(" ")));
+            let unmet = failure.map(|Unmet { message, notes, .. }| {
+                notes.into_iter().fold(Error::new(ErrorKind::Script, message).at(source, span), Error::with_note)
+            });
             tests.push(Test {
                 level: level.position,
                 line: source.line(span),
                 expect: describe(self.script.objective, expectation) + &provisos,
                 set,
-                passed: failure.is_none() && stopped_by.is_none(),
-                counterexample: failure.as_ref().and_then(|failure| Some(failure.moves.as_ref()?.join(" "))),
-                failure: failure.map(|Unmet { message, notes, .. }| {
-                    let error = Error::new(ErrorKind::Script, message).at(source, span);
-                    notes.into_iter().fold(error, Error::with_note).to_string()
-                }),
+                passed: unmet.is_none() && stopped_by.is_none(),
+                counterexample,
+                failure: unmet.as_ref().map(Error::to_string),
+                unmet,
                 stopped_by,
                 on_reference: match expectation {
                     Expectation::After { .. } => true,

@@ -5,6 +5,7 @@ pub(crate) mod expect;
 
 use serde::Serialize;
 
+use crate::diagnostic::Error;
 use crate::model::StopReason;
 pub(crate) use coverage::Coverage;
 
@@ -26,6 +27,9 @@ pub struct Test {
     pub passed: bool,
     /// Why it does not hold, as a whole message.
     pub failure: Option<String>,
+    /// The same as data.
+    #[serde(skip)]
+    pub(crate) unmet: Option<Error>,
     /// Moves that show the failure, as [`Puzzle::replay`](super::Puzzle::replay) reads them.
     pub counterexample: Option<String>,
     /// The limit that left it undecided.
