@@ -72,7 +72,10 @@ class PuzzleEnv(gymnasium.Env[Observation, int]):
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts a level."""
         super().reset(seed=seed)
-        self._enter(self.starts[(options or {}).get("level", self.np_random.integers(len(self.starts)))])
+        place = (options or {}).get("level", self.np_random.integers(len(self.starts)))
+        if place not in range(len(self.starts)):
+            raise IndexError(f"there is no level {place}: they count from 0 to {len(self.starts) - 1}")
+        self._enter(self.starts[place])
         return self._observation(), self._info()
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:

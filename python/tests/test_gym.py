@@ -23,6 +23,8 @@ def test_named_actions_keep_their_places():
     env = PuzzleEnv(puzzle, [puzzle.level("######\n#@ $.#\n######")], actions="udlr", illegal_reward=-5)
     assert env.reset()[1]["action_mask"].tolist() == [0, 0, 0, 1]
     assert [env.step(action)[1:3] for action in (0, 3, 3)] == [(-5, False), (-1, False), (-1, True)]
+    with pytest.raises(IndexError, match="from 0 to 0"):
+        env.reset(options={"level": 1})
 
 
 def test_a_lost_game_costs_more_than_its_moves():

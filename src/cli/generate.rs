@@ -109,9 +109,14 @@ fn shortfall(pack: &MadePack, ordered: usize) -> String {
     let mut lines = vec![format!("warning: made {} of {}{why}", pack.levels.len(), plural(ordered, "level"))];
     if let Some(obstacle) = &pack.obstacle {
         lines.push(format!("note: what most often kept a candidate from meeting the order: {obstacle}"));
-        lines.push(format!("note: of {}, these were refused:", plural(pack.tried, "candidate")));
+        lines.push(format!(
+            "note: of {}, these were refused, and any others were steps on the way:",
+            plural(pack.tried, "candidate")
+        ));
         lines.extend(pack.refusals.iter().map(|(reason, count)| format!("{:>11}  {reason}", grouped(count))));
     }
-    lines.push("help: loosen that condition, or try a longer `--time-limit`, another `--size` or other levels".into());
+    lines.push(
+        "help: if the rules allow such a level, try a longer `--time-limit`, another `--size` or other levels".into(),
+    );
     lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
 }

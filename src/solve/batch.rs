@@ -72,7 +72,7 @@ impl GameState {
         if !Grower::new(&*session.engine, Purpose::Plain, &session.stop).grow(&mut graph, most)? {
             return Err(Halt::Stopped(StopReason::Nodes).into());
         }
-        graph.propagate(&session.stop).map_err(|obstacle| session.explain(&graph, obstacle))?;
+        graph.value_exactly(&session.stop).map_err(|obstacle| session.explain(&graph, obstacle))?;
         let ids = graph.ids().collect();
         let states = StateBatch { sample: self.clone(), engine: session.engine, graph: Arc::new(graph), ids };
         let (graph, moves) = (&*states.graph, states.moves());

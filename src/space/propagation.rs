@@ -86,6 +86,14 @@ impl StateGraph {
         }
         Ok(())
     }
+
+    /// The same for a graph with no frontier, at half the work: there the best solution in it is the best of all.
+    pub fn value_exactly(&mut self, stop: &Stop) -> Result<(), Obstacle> {
+        debug_assert!(self.ids().all(|id| self.phase(id) != Phase::Frontier));
+        let values = Induction::new(self, stop)?.run(|id| self.value(id).most, |_| UNBOUNDED)?;
+        self.records.iter_mut().zip(values).for_each(|(record, value)| record.value = Interval::exactly(value));
+        Ok(())
+    }
 }
 
 /// Backward induction. Costs of either sign need one pass, children first; with cycles, Dijkstra's algorithm follows.

@@ -11,7 +11,7 @@ import { kindOf, rank, verdictOf } from "./verdict.js";
 import { amount, plural } from "./words.js";
 
 const MOST_LISTED = 400;
-const MOST_PICTURED = 12;
+const MOST_PICTURED = 48;
 const MOST_RECALLED = 200;
 
 /**

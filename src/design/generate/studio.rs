@@ -96,11 +96,16 @@ impl<'a> Studio<'a> {
         let models: Vec<_> = models.iter().step_by(models.len().div_ceil(MOST_MODELS)).collect();
         let open = |level: &Level, options: &Options| Session::open_until(puzzle, level, options, stop.with_grace());
         let sessions = models.iter().map(|level| open(level, &options)).collect::<Result<Vec<_>, _>>()?;
-        for setting in &order.needs {
-            open(
-                models[0],
-                &Options { set: [&options.set[..], std::slice::from_ref(setting)].concat(), ..options.clone() },
-            )?;
+        for setting @ (name, value) in &order.needs {
+            let changed =
+                Options { set: [&options.set[..], std::slice::from_ref(setting)].concat(), ..options.clone() };
+            let others =
+                models.iter().map(|level| Ok(open(level, &changed)?.game)).collect::<Result<Vec<_>, Halt>>()?;
+            let mut pairs = others.iter().zip(sessions.iter().map(|session| &session.game));
+            if pairs.all(|(other, own)| (&other.constants, &other.start) == (&own.constants, &own.start)) {
+                return Err(Error::new(ErrorKind::Usage, format!("the given levels have {name}={value} already"))
+                    .with_help("name the setting under which a level is to have no solution"));
+            }
         }
         let watched = || sessions.iter().step_by(sessions.len().div_ceil(MOST_WATCHED)).map(|it| it.with_share(0.02));
         let footage: Vec<_> = watched().map(|session| Footage::of(&session)).collect();

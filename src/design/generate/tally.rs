@@ -79,8 +79,10 @@ impl<'a> Tally<'a> {
             Flaw::Idle => "it has an idle piece that it cannot do without".into(),
             Flaw::Repeat => "it is the same as another level".into(),
         };
-        let is_basic =
-            matches!(flaw, Flaw::Script(_) | Flaw::Condition(_) | Flaw::Unlike | Flaw::Unsolvable | Flaw::Solved);
+        let is_basic = matches!(
+            flaw,
+            Flaw::Script(_) | Flaw::Condition(_) | Flaw::Unlike | Flaw::Unsolvable | Flaw::Solved | Flaw::TooHard
+        );
         *self.refusals.entry((is_basic, reason)).or_default() += 1;
     }
 
