@@ -75,7 +75,7 @@ class State:
         return State(self._state.play(moves if isinstance(moves, str) else " ".join(moves)))
 
     def solve(self, **options: Unpack[Options]) -> Solution:
-        """The best rest of the game."""
+        """The best rest of the game. Settings stay as they were at the start."""
         return build(Solution, json.loads(self._state.solve(encode(options))))
 
     def label(self, **options: Unpack[Options]) -> Labels:
