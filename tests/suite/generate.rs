@@ -29,7 +29,7 @@ fn refuses_orders_that_make_no_sense() {
     let refused = |arguments: &[&str]| gridply(&[&["generate"], arguments].concat()).exits(2);
     refused(&["sokoban", "--value", "9..3"]).complains("runs backwards");
     refused(&["sokoban", "--needs", "pushs=true"]).complains("did you mean `pushes`?");
-    refused(&["sokoban", "--needs", "pushes=false"]).complains("have pushes=false already");
+    refused(&["sokoban", "--level", "1", "--needs", "pushes=false"]).complains("have pushes=false already");
     refused(&["theseus", "--size", "8x8"]).complains("cannot be 8x8");
     refused(&["rush-hour", "--size", "1x1"]).complains("cannot make a random level of 1x1");
 }
