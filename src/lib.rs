@@ -2,8 +2,9 @@
 //!
 //! A [`Puzzle`] is a compiled script. It reads [`Level`]s, and [solves](Puzzle::solve), [counts](Puzzle::count),
 //! [replays](Puzzle::replay) and [draws the move trees](Puzzle::tree) of them under some [`Options`]. It also
-//! [solves whole packs](Puzzle::solve_many), and [starts](Puzzle::start) a [`GameState`] to play from move by move. A
-//! [`Lab`] audits and compares its hints.
+//! [solves whole packs](Puzzle::solve_many), and [starts](Puzzle::start) a [`GameState`] to play from move by move, or
+//! in a [`StateBatch`]. It [makes](Puzzle::generate) and [measures](Puzzle::analyse) levels, and a [`Lab`] audits and
+//! compares its hints.
 //!
 //! ```
 //! use gridply::{Options, Puzzle, Status};
@@ -29,7 +30,7 @@
 //! All are on by default, and the library needs none of them.
 //!
 //! - `native` compiles long searches to machine code.
-//! - `cli` builds the `gridply` command.
+//! - `cli` builds the `gridply` command, with its language server.
 //! - `explorer` adds its browser explorer.
 
 #![warn(missing_docs)]

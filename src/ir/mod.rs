@@ -19,7 +19,7 @@ pub(crate) use code::*;
 pub(crate) use effects::{Effects, Footprints, Resource};
 pub(crate) use hints::{Hint, HintBody, HintKind, Hints, LineRange, MovePattern, Transform};
 pub(crate) use mentions::{matched_tiles, reads_by_cell, settling_statements, tells_colours_apart, unused_tiles};
-pub(crate) use outline::{NameKind, Outline, Symbol, is_name_letter};
+pub(crate) use outline::{NameKind, Outline, Symbol};
 pub(crate) use variants::{Abstraction, Shortcut, Variant};
 pub(crate) use walk::Part;
 use walk::PartMut;

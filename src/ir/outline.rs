@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::check::{compile, outline};
 use crate::diagnostic::Span;
+use crate::syntax::is_name_letter;
 
 /// One word may have a meaning of each kind at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,8 +80,4 @@ impl Outline {
         let starts = Vec::from_iter(self.mentions.keys());
         self.mentions.values().map(|declared| starts.binary_search(&declared).ok()).collect()
     }
-}
-
-pub(crate) fn is_name_letter(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
 }

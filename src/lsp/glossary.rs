@@ -1,6 +1,6 @@
 //! What the manual says of a built-in or a keyword, so that it is said once.
 
-use crate::ir::is_name_letter;
+use crate::syntax::is_name_letter;
 
 const MANUAL: &str = include_str!("../../docs/language.md");
 

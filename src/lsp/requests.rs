@@ -9,7 +9,7 @@ use super::glossary::explain;
 use crate::diagnostic::Span;
 use crate::ir::{NameKind, Symbol, built_in_functions, built_in_names};
 use crate::solve::printable;
-use crate::syntax::{DECLARATIONS, STATEMENTS};
+use crate::syntax::{DECLARATIONS, STATEMENTS, is_statement};
 
 type Handler = fn(&Document, &Value) -> Result<Value, String>;
 
@@ -146,7 +146,7 @@ impl Document {
 }
 
 fn is_keyword(word: &str) -> bool {
-    DECLARATIONS.split(' ').chain(STATEMENTS.split(' ')).any(|keyword| keyword == word)
+    is_statement(word) || DECLARATIONS.split(' ').any(|keyword| keyword == word)
 }
 
 fn is_built_in(word: &str) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::{Value, json};
 
 use crate::diagnostic::Span;
-use crate::ir::is_name_letter;
+use crate::syntax::is_name_letter;
 
 pub(super) struct EditedText {
     pub whole: String,

@@ -110,3 +110,7 @@ fn alternatives(phrases: &[String]) -> String {
 pub(crate) fn is_statement(word: &str) -> bool {
     expected::STATEMENTS.split(' ').any(|keyword| keyword == word)
 }
+
+pub(crate) fn is_name_letter(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
+}

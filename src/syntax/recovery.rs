@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::expected::DECLARATIONS;
 use super::tree::Declaration;
-use super::{MAX_MISTAKES, Mistake, parse_piece};
+use super::{MAX_MISTAKES, Mistake, is_name_letter, parse_piece};
 
 /// `first` is the mistake at which the whole text failed.
 pub(super) fn mistakes(text: &str, offset: u32, first: Mistake) -> Vec<Mistake> {
@@ -38,14 +38,14 @@ fn pieces(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// The lines that start with a declaration's keyword, with no indent. Brackets cannot tell, since they may be at fault.
 fn declaration_starts(text: &str) -> Vec<usize> {
-    let is_letter = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let mut line_pairs = text.lines().zip(text.lines().skip(1));
     let has_flat_block =
-        line_pairs.any(|(above, below)| above.trim_end().ends_with('{') && below.starts_with(is_letter));
-    let is_start = |&at: &usize| match text[at..].split(|character| !is_letter(character)).next().unwrap_or_default() {
-        "expect" | "with" => false,
-        "let" | "var" | "require" => !has_flat_block,
-        word => DECLARATIONS.split(' ').any(|keyword| keyword == word),
-    };
+        line_pairs.any(|(above, below)| above.trim_end().ends_with('{') && below.starts_with(is_name_letter));
+    let is_start =
+        |&at: &usize| match text[at..].split(|character| !is_name_letter(character)).next().unwrap_or_default() {
+            "expect" | "with" => false,
+            "let" | "var" | "require" => !has_flat_block,
+            word => DECLARATIONS.split(' ').any(|keyword| keyword == word),
+        };
     std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1).filter(is_start)).collect()
 }

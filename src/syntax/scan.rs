@@ -1,6 +1,6 @@
 //! One pass before pest: it bounds the nesting, which pest does not, and finds what was left open.
 
-use super::{Checked, MAX_NESTING, Mistake};
+use super::{Checked, MAX_NESTING, Mistake, is_name_letter};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,11 +94,10 @@ fn is_odd_space(character: char) -> bool {
 /// Whether a line is a level's row or value, in which no character is special.
 fn is_verbatim(line: &str) -> bool {
     let line = line.trim_start();
-    let is_letter = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let is_setting = line.strip_prefix("with").is_some_and(|rest| {
         let name = rest.trim_start();
-        let sign = name.trim_start_matches(is_letter).trim_start();
-        rest.len() > name.len() && name.starts_with(is_letter) && sign.starts_with('=') && !sign.starts_with("==")
+        let sign = name.trim_start_matches(is_name_letter).trim_start();
+        rest.len() > name.len() && name.starts_with(is_name_letter) && sign.starts_with('=') && !sign.starts_with("==")
     });
     is_setting || line.starts_with('|')
 }
