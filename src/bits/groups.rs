@@ -5,6 +5,9 @@ use super::{Cpu, Geometry, Kernel};
 
 const LONE_BATCH: usize = 8;
 
+/// The links of a board of one word, each with its offset.
+pub(super) type WordLinks<const LINKS: usize> = [(u64, usize); LINKS];
+
 /// The work area holds sets of `pitch` words: the cells, then a link set for each offset, then room for the groups.
 /// A bit in a link set joins that cell to the one `offset` bits higher. The kernel returns the number of groups,
 /// which come in no particular order.
@@ -36,6 +39,10 @@ impl Groups {
     pub fn kernel(&self, cpu: Cpu) -> Kernel<Self> {
         let is_near = self.offsets.iter().all(|&offset| offset < 24);
         match (self.pitch, self.offsets.len()) {
+            #[cfg(target_arch = "x86_64")]
+            (1, 2) if cpu.is_tuned() => super::x86::groups::split_word::<2>,
+            #[cfg(target_arch = "x86_64")]
+            (1, 4) if cpu.is_tuned() => super::x86::groups::split_word::<4>,
             (1, 2) => kernel::<2, 1>(cpu),
             (1, 3) => kernel::<3, 1>(cpu),
             (1, 4) => kernel::<4, 1>(cpu),
@@ -49,39 +56,42 @@ impl Groups {
         }
     }
 
-    /// For a board of one word. Lone cells need no flood, and taking them apart saves two fifths of the time.
+    /// For a board of one word: writes out the lone cells that are wanted. Gives their number, the links, and the cells
+    /// of the groups that need a flood. Taking lone cells apart saves two fifths of the time.
     #[inline(always)]
-    fn split_word<const LINKS: usize>(&self, area: &mut [u64]) -> u64 {
+    pub(super) fn sort_word<const LINKS: usize>(&self, area: &mut [u64]) -> (usize, WordLinks<LINKS>, u64) {
         let (masks, offsets) = (&area[1..=LINKS], &self.offsets[..LINKS]);
         let mut links = [(0, 0); LINKS];
         (0..LINKS).for_each(|index| links[index] = (masks[index], offsets[index]));
-        let grow = |group: u64| {
-            links.iter().fold(group, |grown, &(link, offset)| grown | (group & link) << offset | group >> offset & link)
-        };
         let ends = links.iter().flat_map(|&(link, offset)| [link, link << offset]);
         let (linked, twice) = ends.fold((0, 0), |(once, twice), ends| (once | ends, twice | once & ends));
-        // A group of three or more has a cell with two links, so pairs need no flood either.
-        let mut seeds = if self.least > 2 { twice } else { linked };
-        let (mut lone, output) = (if self.least > 1 { 0 } else { area[0] & !linked }, &mut area[1 + LINKS..]);
-        let mut count = lone.count_ones() as usize;
+        let mut lone = if self.least > 1 { 0 } else { area[0] & !linked };
+        let count = lone.count_ones() as usize;
         // Writing a fixed number at a time spares a branch that is hard to predict.
-        for batch in output.as_chunks_mut::<LONE_BATCH>().0.iter_mut().take(count.div_ceil(LONE_BATCH)) {
+        for batch in area[1 + LINKS..].as_chunks_mut::<LONE_BATCH>().0.iter_mut().take(count.div_ceil(LONE_BATCH)) {
             for group in batch {
                 *group = lone & lone.wrapping_neg();
                 lone &= lone.wrapping_sub(1);
             }
         }
-        while seeds != 0 {
-            let mut group = grow(seeds & seeds.wrapping_neg());
+        // In a group of three or more, each cell has two links or is next to one that has.
+        (count, links, if self.least > 2 { grown(twice, &links) } else { linked })
+    }
+
+    #[inline(always)]
+    fn split_word<const LINKS: usize>(&self, area: &mut [u64]) -> u64 {
+        let (mut count, links, mut rest) = self.sort_word::<LINKS>(area);
+        while rest != 0 {
+            let mut group = grown(rest & rest.wrapping_neg(), &links);
             loop {
-                let before = grow(group);
-                group = grow(before);
+                let before = grown(group, &links);
+                group = grown(before, &links);
                 if group == before {
                     break;
                 }
             }
-            seeds &= !group;
-            output[count] = group;
+            rest &= !group;
+            area[1 + LINKS + count] = group;
             count += usize::from(group.count_ones() >= self.least);
         }
         count as u64
@@ -223,6 +233,12 @@ impl<const LINKS: usize, const PITCH: usize> KernelBody for Splitting<LINKS, PIT
             _ => job.split_near::<LINKS, PITCH>(area),
         }
     }
+}
+
+/// The cells, and those linked to them.
+#[inline(always)]
+fn grown<const LINKS: usize>(cells: u64, links: &WordLinks<LINKS>) -> u64 {
+    links.iter().fold(cells, |grown, &(link, offset)| grown | (cells & link) << offset | cells >> offset & link)
 }
 
 /// Grows a group over all its words, by offsets below 64.

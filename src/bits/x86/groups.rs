@@ -25,6 +25,33 @@ struct Flooded {
     ends_within: u32,
 }
 
+/// For a board of one word. A flood starts at each cell with no link to a lower one, and counts if that cell proves
+/// to be the lowest of its group.
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub(in crate::bits) unsafe extern "C" fn split_word<const LINKS: usize>(job: &Groups, area: *mut u64) -> u64 {
+    // SAFETY: the contract of `Kernel`.
+    let area = unsafe { std::slice::from_raw_parts_mut(area, job.area_words()) };
+    let (mut count, word_links, mut seeds) = job.sort_word::<LINKS>(area);
+    let mut links = [LinkVectors::NONE; LINKS];
+    for (links, (link, offset)) in links.iter_mut().zip(word_links) {
+        (links.lower_ends, links.offset) = (Vector::splat(link), Vector::splat(offset as u64));
+        seeds &= !(link << offset);
+    }
+    while seeds != 0 {
+        let mut four = [0; 4];
+        for seed in &mut four {
+            *seed = seeds & seeds.wrapping_neg();
+            seeds ^= *seed;
+        }
+        for (seed, group) in four.into_iter().zip(flooded(Vector::new(four), &links).words()) {
+            seeds &= !group;
+            area[1 + LINKS + count] = group;
+            count += usize::from((group & seed.wrapping_sub(1) == 0) & (group.count_ones() >= job.least.max(1)));
+        }
+    }
+    count as u64
+}
+
 /// For offsets below 64.
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub(in crate::bits) unsafe extern "C" fn split<const LINKS: usize>(job: &Groups, area: *mut u64) -> u64 {
@@ -49,12 +76,12 @@ pub(in crate::bits) unsafe extern "C" fn split<const LINKS: usize>(job: &Groups,
         let mut seeds = seeds[word];
         while seeds != 0 {
             let present = low_bits(seeds.count_ones() as usize) as u32;
-            let flooded = flood_windows(links, &ends, word, &mut seeds);
-            let first = present & flooded.starts_at_seed;
+            let found = flood_windows(links, &ends, word, &mut seeds);
+            let first = present & found.starts_at_seed;
             // The empty high half of a group in the last word lands on the next one's place.
             let (room, mut kept) = (&mut output[end..][..4 * 4 + 1], 0);
-            let is_sure = job.least <= 2 && first & !flooded.ends_within == 0;
-            for (seed, halves) in flooded.halves.iter().enumerate() {
+            let is_sure = job.least <= 2 && first & !found.ends_within == 0;
+            for (seed, halves) in found.halves.iter().enumerate() {
                 let is_first = first >> seed & 1 == 1;
                 // The remainder only shows the compiler that this is in bounds.
                 let place = &mut room[kept % 16..];
@@ -62,7 +89,7 @@ pub(in crate::bits) unsafe extern "C" fn split<const LINKS: usize>(job: &Groups,
                 place[word..word + 2].copy_from_slice(halves);
                 let is_kept = if is_sure {
                     is_first
-                } else if flooded.ends_within >> seed & 1 == 1 {
+                } else if found.ends_within >> seed & 1 == 1 {
                     is_first && halves[0].count_ones() + halves[1].count_ones() >= job.least
                 } else {
                     is_first && complete(place, word, &links) >= job.least
@@ -115,15 +142,7 @@ fn flood_windows<const LINKS: usize>(
         links.lower_ends = Vector::splat(lower[word]) >> bits | Vector::splat(lower[word + 1]) << rest;
         links.upper_ends = Vector::splat(upper[word]) >> bits | Vector::splat(upper[word + 1]) << rest;
     }
-    // Most groups are whole after three steps, so the loop is well predicted.
-    let mut groups = grown(grown(Vector::splat(1), &links), &links);
-    loop {
-        let before = grown(groups, &links);
-        groups = grown(before, &links);
-        if (groups - before).is_zero() {
-            break;
-        }
-    }
+    let groups = flooded(Vector::splat(1), &links);
     let (mut below, mut beyond) = (Vector::ZERO, Vector::ZERO);
     for links in &links {
         below = below | (groups & links.upper_ends) << links.rest;
@@ -132,6 +151,19 @@ fn flood_windows<const LINKS: usize>(
     let (low, high) = ((groups << bits).words(), (groups >> rest).words());
     let halves = [[low[0], high[0]], [low[1], high[1]], [low[2], high[2]], [low[3], high[3]]];
     Flooded { halves, starts_at_seed: below.zero_words(), ends_within: beyond.zero_words() }
+}
+
+#[inline(always)]
+fn flooded(seeds: Vector, windows: &[LinkVectors]) -> Vector {
+    // Most groups are whole after three steps, so the loop is well predicted.
+    let mut groups = grown(grown(seeds, windows), windows);
+    loop {
+        let before = grown(groups, windows);
+        groups = grown(before, windows);
+        if (groups - before).is_zero() {
+            return groups;
+        }
+    }
 }
 
 #[inline(always)]

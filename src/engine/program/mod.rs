@@ -187,15 +187,16 @@ pub(super) mod frame {
     pub const CURSOR: usize = 4;
     /// The last address at which a record fits.
     pub const LIMIT: usize = 5;
+    // The report's numbers lie apart. Neighbours would be copied by one wide load, which must wait for both stores.
     pub const GENERATED: usize = 6;
-    pub const REJECTED: usize = 7;
-    pub const UNDO: usize = 8;
-    pub const COMMUTED: usize = 9;
+    pub const COMMUTED: usize = 7;
+    pub const REJECTED: usize = 8;
     /// The rank of the first `restrict` hint that has picked a move.
-    pub const PICKED: usize = 10;
-    pub const FINISH: usize = 11;
+    pub const PICKED: usize = 9;
+    pub const UNDO: usize = 10;
     /// Rounds of outer loops until the next look at the clock.
-    pub const FUEL: usize = 12;
+    pub const FUEL: usize = 11;
+    pub const FINISH: usize = 12;
     /// The address of the `Stop`.
     pub const STOP: usize = 13;
     /// In a rollout, the number of the move to make, or -1 to offer them all.
