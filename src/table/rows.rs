@@ -73,6 +73,12 @@ impl Rows {
         Ok(self.get_mut(self.len - 1))
     }
 
+    pub fn swap(&mut self, a: usize, b: usize) {
+        for word in 0..self.width {
+            (self.get_mut(a)[word], self.get_mut(b)[word]) = (self.get(b)[word], self.get(a)[word]);
+        }
+    }
+
     /// Keeps the memory.
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);

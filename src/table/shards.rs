@@ -26,6 +26,11 @@ impl<T> Shards<T> {
         lock(&self.0[shard].0)
     }
 
+    #[inline]
+    pub fn choose(&self, hash: u64) -> usize {
+        shard_of(hash, self.count())
+    }
+
     pub fn errands(&self) -> Errands {
         Errands(vec![Vec::new(); self.count()])
     }
@@ -56,9 +61,14 @@ impl Errands {
         self.0[shard].push(item as u32);
     }
 
-    /// Chooses the shard by the low half of the hash, since the high half places a state within it.
     #[inline]
     pub fn add_hashed(&mut self, hash: u64, item: usize) {
-        self.add(((u64::from(hash as u32) * self.0.len() as u64) >> 32) as usize, item);
+        self.add(shard_of(hash, self.0.len()), item);
     }
+}
+
+/// By the low half of the hash, since the high half places a state within its shard.
+#[inline]
+fn shard_of(hash: u64, count: usize) -> usize {
+    ((u64::from(hash as u32) * count as u64) >> 32) as usize
 }
