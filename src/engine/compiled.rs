@@ -112,7 +112,7 @@ impl<'a> CompiledModel<'a> {
             frame,
             registers: if native.is_some() { Vec::new() } else { routine.interpreter.registers() },
             steps: 0,
-            restricts: if purpose == Purpose::Proof { shape.restricts.len() as u64 } else { 0 },
+            restricts: if purpose.restricts() { shape.restricts.len() as u64 } else { 0 },
             stride,
             reciprocal: u64::MAX / (stride as u64 * 8) + 1,
             reference: ReferenceModel::new(engine, purpose, stop),

@@ -34,7 +34,7 @@ pub use tuning::{Evaluator, Optimisation};
 
 use std::sync::Arc;
 
-use crate::ir::{HintId, Objective, Script};
+use crate::ir::{Expr, ExprKind, HintId, Objective, Part, Script};
 use crate::model::{CircleGuard, Cost, Model, Problem, Purpose, Stop, Traits, UNBOUNDED};
 use crate::reference::{Cell, Game, State};
 use compiled::{CompiledModel, Routine};
@@ -130,10 +130,19 @@ impl Problem for Engine {
         &self.shape.traits
     }
 
+    fn defers_bounds(&self) -> bool {
+        let script = &*self.game.script;
+        let is_dear =
+            |part| matches!(part, Part::Expr(Expr { kind: ExprKind::Matching(_) | ExprKind::Abstract(..), .. }));
+        // Under `within`, a bound also decides which moves a search has.
+        script.within.is_none()
+            && script.select(self.hints()).bounds().any(|(_, claim)| Part::Expr(claim).any(script, is_dear))
+    }
+
     fn model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a> {
         let make = move |purpose| self.bare_model(purpose, stop);
-        if purpose == Purpose::Proof && !self.shape.restricts.is_empty() && self.shape.traits.may_circle_freely() {
-            return Box::new(CircleGuard::new(make));
+        if purpose.restricts() && !self.shape.restricts.is_empty() && self.shape.traits.may_circle_freely() {
+            return Box::new(CircleGuard::new(purpose, make));
         }
         make(purpose)
     }

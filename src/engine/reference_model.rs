@@ -43,7 +43,7 @@ impl<'a> ReferenceModel<'a> {
 
     /// The head of a state reached at `cost`. No more bounds are tried once one puts it over the budget.
     fn judge(&mut self, state: &State, cost: Cost, budget: Cost) -> Result<Head, Halt> {
-        let (game, script) = (&self.engine.game, &self.engine.game.script);
+        let (game, script, purpose) = (&self.engine.game, &self.engine.game.script, self.purpose);
         let mut head = Head::new(cost, unhinted_bound(script), Outcome::Open);
         let dead = Head { outcome: Outcome::Dead, ..head };
         match game.standing_at_sight(state, self.stop)? {
@@ -57,7 +57,7 @@ impl<'a> ReferenceModel<'a> {
                 return Ok(dead);
             }
         }
-        for (id, claim) in self.hints().bounds() {
+        for (id, claim) in self.hints().bounds().filter(|_| purpose != Purpose::Unbounded) {
             let bound = self.as_cost(self.number(claim, state, None)?);
             let too_far =
                 script.objective == Objective::FewestMoves && state.moves_left.is_some_and(|left| bound > left.into());
@@ -67,7 +67,7 @@ impl<'a> ReferenceModel<'a> {
                 return Ok(if too_far { dead } else { head });
             }
         }
-        if self.purpose == Purpose::Guided {
+        if purpose == Purpose::Guided {
             let guesses = self.hints().estimates().map(|(_, guess)| self.number(guess, state, None));
             head.estimate = self.as_cost(guesses.sum::<Result<i64, _>>()?).clamp(-MAX_INT, MAX_INT) as i32;
         }
@@ -118,12 +118,19 @@ impl Model for ReferenceModel<'_> {
         self.expanded += 1;
         let (game, is_plain) = (&self.engine.game, self.purpose == Purpose::Plain);
         let state = self.engine.decode(nodes.get(request.node).state());
+        if self.purpose == Purpose::Bounding {
+            let head = self.judge(&state, 0, request.budget)?;
+            if head.bound <= request.budget {
+                nodes.push(head, &[]);
+            }
+            return Ok(Expansion::NONE);
+        }
         let mut moves = game.moves(&state, self.stop)?;
         let mut expansion = Expansion { generated: moves.len() as u64, ..Expansion::NONE };
         if moves.is_empty() && game.script.ends_when_stuck && state.ended.is_none() {
             expansion.finish = Some(self.as_cost(game.bonus(&state, self.stop)?));
         }
-        expansion.restricted = self.purpose == Purpose::Proof && self.restrict(&state, &mut moves)?;
+        expansion.restricted = self.purpose.restricts() && self.restrict(&state, &mut moves)?;
         for made in moves {
             let mut head = self.judge(&made.state, self.as_cost(made.gain), request.budget)?;
             let words = self.engine.encode(&made.state);

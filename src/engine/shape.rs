@@ -78,7 +78,7 @@ pub(super) struct LevelShape {
     pub restricts: Vec<HintId>,
     pub traits: Traits,
     /// By purpose.
-    routines: [OnceLock<Result<Routine, CliffSite>>; 4],
+    routines: [OnceLock<Result<Routine, CliffSite>>; Purpose::COUNT],
 }
 
 impl FixedBoard {
@@ -230,6 +230,8 @@ impl LevelShape {
             Purpose::Plain => false,
             Purpose::Rollout => kind.guides_rollouts(),
             Purpose::Proof | Purpose::Guided => true,
+            Purpose::Unbounded => kind != HintKind::Bound,
+            Purpose::Bounding => kind == HintKind::Bound,
         })
     }
 

@@ -17,8 +17,8 @@ pub(crate) struct CircleGuard<'a, F> {
 }
 
 impl<'a, F: Fn(Purpose) -> Box<dyn Model + 'a>> CircleGuard<'a, F> {
-    pub fn new(make: F) -> Self {
-        Self { restricted: make(Purpose::Proof), unrestricted: None, make, cuts: Vec::new() }
+    pub fn new(purpose: Purpose, make: F) -> Self {
+        Self { restricted: make(purpose), unrestricted: None, make, cuts: Vec::new() }
     }
 }
 

@@ -33,6 +33,20 @@ pub(crate) enum Purpose {
     Guided,
     /// Applies `prune`, and serves only [`Model::offer`] and [`Model::take`].
     Rollout,
+    /// As for a proof, with no `bound` or `commute`. Like the next, only for a problem that [defers
+    /// bounds](Problem::defers_bounds).
+    Unbounded,
+    /// Expanding an open node makes no move. It applies `bound` to the node itself, and unless that is over the budget,
+    /// pushes a record in which only the bound means anything.
+    Bounding,
+}
+
+impl Purpose {
+    pub const COUNT: usize = Self::Bounding as usize + 1;
+
+    pub fn restricts(self) -> bool {
+        matches!(self, Self::Proof | Self::Unbounded)
+    }
 }
 
 /// What is known of a problem before it is searched.
@@ -88,6 +102,11 @@ pub(crate) trait Problem: Sync {
 
     /// A model for one thread. Long work inside a move heeds `stop`.
     fn model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a>;
+
+    /// Whether bounds cost so much that a search which keeps its states should ask only about the new ones.
+    fn defers_bounds(&self) -> bool {
+        false
+    }
 
     /// A model with at least the same moves, whose work no observer is told of.
     fn unobserved_model<'a>(&'a self, purpose: Purpose, stop: &'a Stop) -> Box<dyn Model + 'a> {

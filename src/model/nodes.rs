@@ -163,13 +163,14 @@ impl Nodes {
     }
 
     /// Keeps, in order, those nodes from `first` on that `keep` accepts. It may edit their records.
+    #[inline(always)]
     pub fn retain_from(&mut self, first: usize, mut keep: impl FnMut(&mut [u64]) -> bool) {
         let mut kept = first;
         for index in first..self.len {
-            if keep(self.record_mut(index)) {
-                self.words.copy_within(index * self.stride..(index + 1) * self.stride, kept * self.stride);
-                kept += 1;
-            }
+            let is_kept = keep(self.record_mut(index));
+            // Copying every record costs less than a branch that is hard to predict.
+            self.words.copy_within(index * self.stride..(index + 1) * self.stride, kept * self.stride);
+            kept += usize::from(is_kept);
         }
         self.len = kept;
     }

@@ -122,7 +122,7 @@ impl Auto<'_> {
         }
         let mut ida = Ida::resume(run, self.saved.take())?;
         let mut next_trial = yields_from.map(|_| run.pace.grain / TRIAL_SHARE);
-        ida.is_last_resort = yields_from.is_none();
+        (ida.is_last_resort, ida.looks_ahead) = (yields_from.is_none(), true);
         if yields_from.is_some() {
             ida.postpone_sweeps(run.pace.grain / TRIAL_SHARE);
         }

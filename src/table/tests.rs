@@ -52,6 +52,12 @@ fn facts_are_kept_or_weakened_but_never_strengthened() {
     for fact in [Fact::AtLeast(-5), Fact::Hopeless, Fact::Visited { pass: 127, spent: 9, by_image: true }] {
         store(&table, &[0], fact, 1);
         assert_eq!(probe(&table, &[0]), Some(fact));
+        let bound = match fact {
+            Fact::AtLeast(least) => least as i32,
+            Fact::Hopeless => i32::MAX,
+            Fact::Visited { .. } => i32::MIN,
+        };
+        assert_eq!([0, 1].map(|key| table.bound(&[key], super::hash(&[key]))), [bound, i32::MIN]);
     }
     store(&table, &[0], Fact::AtLeast(1 << 40), 1);
     assert_eq!(probe(&table, &[0]), Some(Fact::AtLeast(i64::from(i32::MAX) - 1)));
@@ -93,6 +99,7 @@ fn threads_never_read_a_torn_entry() {
                 assert_eq!(fact, Fact::AtLeast(read));
                 found += 1;
             }
+            assert!([read as i32, i32::MIN].contains(&table.bound(&key(read), super::hash(&key(read)))));
         }
         assert!(found > 0);
     };

@@ -3,6 +3,7 @@
 //! An entry is a word of marks and then the key. The marks double as a sequence lock, so threads share the table and a
 //! reader never takes one state's fact for another's.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
@@ -161,6 +162,18 @@ impl TranspositionTable {
             }
         }
         None
+    }
+
+    /// The bound of a [`Fact::AtLeast`] about `key`, or else `i32::MIN`, found with no branch. It is `i32::MAX` if the
+    /// state is hopeless.
+    #[inline(always)]
+    pub fn bound(&self, key: &[u64], hash: u64) -> i32 {
+        self.bucket(hash, key.len()).into_iter().fold(i32::MIN, |other, entry| {
+            let marks = entry[0].load(Acquire);
+            let is_bound = holds(entry, key) & (marks & KIND == AT_LEAST);
+            fence(Acquire);
+            select_unpredictable(is_bound & (entry[0].load(Relaxed) == marks), (marks >> 32) as i32, other)
+        })
     }
 
     /// `effort` is the work that the fact took. `shared` must be set whenever another thread may be storing.

@@ -1,11 +1,11 @@
 //! Judging the state that a move has made: lost, won, pruned, over the budget, or to be searched.
 
-use super::Lowerer;
-use super::control::Slot;
+use super::control::{Label, Slot};
 use super::rules::{Origin, Tail};
+use super::{Exits, Lowerer};
 use crate::engine::program::{ValueId, frame};
 use crate::ir::{Expr, HintId, MAX_INT, Objective};
-use crate::model::{Outcome, Purpose};
+use crate::model::{Head, Outcome, Purpose};
 
 /// Temporaries that hold a child's head while it is judged.
 #[derive(Clone, Copy)]
@@ -71,15 +71,32 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    fn open_head(&mut self, cost: ValueId) -> HeadSlots {
+        let (code, unhinted) = (self.code, crate::engine::unhinted_bound(self.script));
+        let mut slot = |start: ValueId| self.counter(start, i64::MIN, i64::MAX);
+        HeadSlots {
+            cost: slot(cost),
+            bound: slot(code.value(unhinted)),
+            outcome: slot(code.value(Outcome::Open as u64)),
+        }
+    }
+
+    /// All the work of [`Purpose::Bounding`].
+    pub(super) fn report_bound(&mut self, origin: &Origin, over_budget: Label) {
+        self.exits = Exits { refused: Some(over_budget), ..Exits::default() };
+        let head = self.open_head(self.code.value(0));
+        self.apply_hints(origin, head, |_, _| true);
+        let bound = self.take(head.bound).word();
+        self.reject_over_budget(origin, bound, None);
+        let address = self.next_record();
+        self.code.store(address, Head::BOUND, bound);
+        self.keep_record(address);
+    }
+
     /// Decides whether the game is over, and applies the hints that need not wait for the tail.
     pub(super) fn judge_early(&mut self, origin: &Origin, cost: ValueId, tail: &Tail<'a>) -> HeadSlots {
         let (code, script) = (self.code, self.script);
-        let mut slot = |start: ValueId| self.counter(start, i64::MIN, i64::MAX);
-        let head = HeadSlots {
-            cost: slot(cost),
-            bound: slot(code.value(crate::engine::unhinted_bound(script))),
-            outcome: slot(code.value(0)),
-        };
+        let head = self.open_head(cost);
         let (won, dead, judged) = (self.label(), self.label(), self.label());
         let ended = self.env[&Slot::Ended].word();
         self.jump_if(code.equal(ended, 1), won);

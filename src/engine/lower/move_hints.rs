@@ -132,7 +132,7 @@ impl<'a> Lowerer<'a> {
     /// The rank of the first `restrict` hint that picks the move. Refuses it if an earlier hint has picked another.
     pub(super) fn restriction(&mut self, origin: &Origin, rule: RuleId, choices: &[Symbol]) -> ValueId {
         let (code, restricts) = (self.code, &self.shape.restricts);
-        if self.purpose != Purpose::Proof || restricts.is_empty() {
+        if !self.purpose.restricts() || restricts.is_empty() {
             return code.value(0);
         }
         let (rank, ranked) = (self.counter(code.value(0), 0, restricts.len() as i64), self.label());

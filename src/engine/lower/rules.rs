@@ -58,6 +58,11 @@ impl<'a> Lowerer<'a> {
         });
         let origin =
             Origin { record, state, budget: request(frame::BUDGET), moves_left, parent: request(frame::PARENT) };
+        if self.purpose == Purpose::Bounding {
+            self.report_bound(&origin, done);
+            self.bind(done);
+            return code.exit(RunEnd::Done);
+        }
         for (index, rule) in self.script.rules.iter().enumerate() {
             let (refused, _site) = (self.label(), code.at(rule.span));
             self.exits = Exits { refused: Some(refused), ..Exits::default() };
@@ -78,7 +83,7 @@ impl<'a> Lowerer<'a> {
 
     /// Resets those words of the report that this program can change.
     fn clear_report(&self) {
-        let (code, shape, hinted) = (self.code, self.shape, self.purpose == Purpose::Proof);
+        let (code, shape, hinted) = (self.code, self.shape, self.purpose.restricts());
         let words = [
             (frame::GENERATED, 0, true),
             (frame::REJECTED, UNREACHABLE, true),
@@ -257,8 +262,8 @@ impl<'a> Lowerer<'a> {
         }
         let (tag, order) = match self.purpose {
             Purpose::Guided => (self.tag(rule, &choices), self.order(origin, rule, &choices)),
-            Purpose::Proof => (code.value(0), self.order(origin, rule, &choices)),
-            Purpose::Plain | Purpose::Rollout => (code.value(0), code.value(0)),
+            Purpose::Proof | Purpose::Unbounded => (code.value(0), self.order(origin, rule, &choices)),
+            Purpose::Plain | Purpose::Rollout | Purpose::Bounding => (code.value(0), code.value(0)),
         };
         let marks = code.or(code.or(outcome, code.shift_left(restriction, RESTRICTION_SHIFT)), tag);
         let guides = code.or(code.shift_left(order, 32), self.estimate(outcome));

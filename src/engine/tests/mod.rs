@@ -42,6 +42,8 @@ struct Compared {
     native: usize,
     /// Moves skipped because they commute.
     skipped: usize,
+    /// Bounds that were found apart from their move.
+    deferred: usize,
 }
 
 fn compile(text: &str) -> Arc<Script> {
@@ -134,6 +136,24 @@ fn observe(engine: &Engine, purpose: Purpose, [parent, state]: [&State; 2], budg
     })
 }
 
+/// Each open child's bound, asked for by itself, is the one that a proof gives it. `None` if the script fails there.
+fn assert_bounds_can_wait(engine: &Engine, state: &State, rng: &mut Rng) -> Option<usize> {
+    let (stop, mut nodes) = (Stop::default(), Nodes::new(engine.traits()));
+    nodes.push(Head::new(0, 0, Outcome::Open), &engine.encode(state));
+    let request = Request { node: 0, parent: None, budget: UNREACHABLE, commute: false };
+    engine.model(Purpose::Proof, &stop).expand(&mut nodes, request).ok()?;
+    let open: Vec<_> = (1..nodes.len()).filter(|&node| nodes.get(node).outcome() == Outcome::Open).collect();
+    let mut bounder = engine.model(Purpose::Bounding, &stop);
+    for &node in &open {
+        let (bound, end) = (nodes.get(node).bound(), nodes.len());
+        let budget = bound + rng.i64(-1..=1);
+        bounder.expand(&mut nodes, Request { node, budget, ..request }).unwrap();
+        let found: Vec<_> = (end..nodes.len()).map(|node| nodes.get(node).bound()).collect();
+        assert_eq!(found, Vec::from_iter((bound <= budget).then_some(bound)));
+    }
+    Some(open.len())
+}
+
 /// Compares the engines along a random game.
 fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usize, compared: &mut Compared) {
     let hints = hints(&game.script, |kind| !matches!(kind, HintKind::Commute | HintKind::Symmetry));
@@ -143,15 +163,18 @@ fn assert_agree(game: &Arc<Game>, tunings: &[Tuning], rng: &mut Rng, moves: usiz
     let commutes = self::hints(&game.script, |kind| kind == HintKind::Commute);
     let commuting = tunings.iter().filter(|_| !commutes.is_empty());
     let commuting: Vec<_> = commuting.map(|tuning| Compiler::default().load(game.clone(), &commutes, tuning)).collect();
+    let defers_bounds = reference.defers_bounds();
     let (mut parent, mut state) = (game.start.clone(), game.start.clone());
     for _ in 0..moves {
+        for engine in engines.iter().chain([&reference]).filter(|_| defers_bounds) {
+            compared.deferred += assert_bounds_can_wait(engine, &state, rng).unwrap_or(0);
+        }
         for engine in commuting.iter().filter(|engine| engine.shape.routine(Purpose::Proof).is_ok()) {
             compared.skipped += commuting::assert_skips_as_claimed(engine, &state, rng).unwrap_or(0);
         }
         let mut budget = UNREACHABLE;
-        for purpose in
-            [Purpose::Plain, Purpose::Guided, Purpose::Proof].into_iter().take(if hints.is_empty() { 1 } else { 3 })
-        {
+        let purposes = [Purpose::Plain, Purpose::Guided, Purpose::Proof, Purpose::Unbounded];
+        for purpose in purposes.into_iter().take(if hints.is_empty() { 1 } else { 3 + usize::from(defers_bounds) }) {
             let wanted = observe(&reference, purpose, [&parent, &state], budget);
             for (engine, tuning) in engines.iter().zip(tunings) {
                 let (declined, _) = (DECLINED.get(), INTERPRETED.take());
@@ -207,6 +230,7 @@ fn bundled_scripts_agree_with_each_optimisation_off() {
         games.for_each(|game| assert_agree(&game, &every_tuning(), &mut rng, 8, &mut compared));
         assert!(compared.children > 0, "{} has no move", script.title);
         assert_eq!(compared.declined, 0, "{} needed the reference evaluator", script.title);
+        assert!(compared.deferred > 0 || script.title != "Sokoban");
         let commutes = !hints(&script, |kind| kind == HintKind::Commute).is_empty();
         assert_eq!((compared.native > 0, compared.skipped > 0), (HAS_NATIVE_CODE, commutes), "{}", script.title);
     }
@@ -295,7 +319,7 @@ fn random_scripts_agree() {
         assert_agree(&game, &tunings, &mut rng, if rows * columns > 64 { 1 } else { 3 }, &mut compared);
     }
     println!("{compared:?}");
-    let Compared { children, expansions, declined, native, skipped } = compared;
+    let Compared { children, expansions, declined, native, skipped, .. } = compared;
     assert!(children as u64 > 3 * scripts && skipped as u64 > scripts / 10 && declined < expansions / 10);
     assert!(native > expansions / 3 || !HAS_NATIVE_CODE);
 }

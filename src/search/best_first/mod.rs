@@ -8,6 +8,7 @@ mod store;
 mod worker;
 
 use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::expander::Expander;
 use super::ida::PassProfile;
@@ -18,6 +19,9 @@ use crate::model::{Cost, NodeView, Purpose, UNREACHABLE};
 use frontier::Frontier;
 use store::{Store, Way};
 use worker::Worker;
+
+/// A greedy search ranks a state one worse for this many moves, so that on a plateau it does not dive for ever.
+const GREEDY_STRIDE: u32 = 256;
 
 /// What states are ranked by.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,8 +55,9 @@ impl Priority {
         }
     }
 
-    fn of(self, spent: Cost, rest: Cost) -> Cost {
-        spent + self.weight().times(rest)
+    fn of(self, way: Way, rest: Cost) -> Cost {
+        let past = if self.is_greedy() { (way.depth.saturating_sub(1) / GREEDY_STRIDE).into() } else { way.spent };
+        past + self.weight().times(rest)
     }
 }
 
@@ -70,7 +75,7 @@ impl<'a> BestFirst<'a> {
         if !ranking.is_greedy() {
             expander.begin_pass(UNREACHABLE);
         }
-        let priority = ranking.of(0, search.still_to_pay(expander.start()?));
+        let priority = ranking.of(Way::default(), search.still_to_pay(expander.start()?));
         satchel.add(run, &mut expander, 0, Way::default(), priority);
         search.store.receive(&mut satchel)?;
         satchel.drain().try_for_each(|start| lock(&search.frontier).open.push(start))?;
@@ -113,6 +118,7 @@ impl<'a> BestFirst<'a> {
         run.enter(self.ranking.algorithm().name());
         let until = lock(&self.frontier).work.saturating_add(quota);
         let most_threads = if self.ranking.is_greedy() { 1 } else { run.threads() };
+        let may_defer = !run.traits.maximising && run.problem.defers_bounds();
         while !self.is_over() {
             let mut frontier = lock(&self.frontier);
             if frontier.work >= until {
@@ -121,11 +127,20 @@ impl<'a> BestFirst<'a> {
             let is_large = frontier.work >= grain;
             let threads =
                 if is_large { most_threads.min(1 + frontier.open.len() / run.pace.batch as usize) } else { 1 };
+            // Deferring stores the children that a bound would drop, which pays only if many others are repeats.
+            let defers = is_large && may_defer && 3 * self.store.repeats.load(Relaxed) as u64 > frontier.work;
             // With threads left idle, it soon looks again.
-            let end = if threads < most_threads { until.min(frontier.work + grain) } else { until };
+            let length = if threads < most_threads {
+                grain
+            } else if may_defer {
+                frontier.work.max(grain)
+            } else {
+                u64::MAX
+            };
+            let end = until.min(frontier.work.saturating_add(length));
             frontier.begin_turn(threads, end);
             drop(frontier);
-            in_parallel(0..threads, |number| Worker::new(self, number).work())?;
+            in_parallel(0..threads, |number| Worker::new(self, number, defers).work())?;
             if lock(&self.frontier).runs_in_circles {
                 // Only a cycle that gains score does that. A depth-first walk can show it.
                 *self = Self::empty(run, self.ranking, 1);

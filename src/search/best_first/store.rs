@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::queue::Queued;
-use crate::model::Cost;
+use crate::model::{Cost, Traits};
 use crate::search::expander::Expander;
 use crate::search::reached::Reached;
 use crate::search::run::{GaveUp, SearchRun};
@@ -53,6 +53,8 @@ pub(super) struct Store<'a> {
     /// What every move adds to the cost so far, where that spares keeping it.
     step: Option<Cost>,
     pub len: AtomicUsize,
+    /// Arrivals that were no better than an earlier one.
+    pub repeats: AtomicUsize,
 }
 
 impl Satchel {
@@ -74,6 +76,23 @@ impl Satchel {
         (self.words.capacity() + self.fetched.capacity()) * 8 + self.arrivals.capacity() * (size_of::<PendingWay>() + 8)
     }
 
+    /// Gives each accepted arrival, by its state and its way, a new priority, or else drops it.
+    pub fn rank_accepted(
+        &mut self,
+        traits: &Traits,
+        mut priority: impl FnMut(&[u64], Way) -> Result<Option<Cost>, GaveUp>,
+    ) -> Result<(), GaveUp> {
+        let records = self.words.chunks_exact(traits.state_words << u32::from(traits.symmetric));
+        for (arrival, record) in self.arrivals.iter_mut().zip(records).filter(|(arrival, _)| arrival.accepted.is_some())
+        {
+            match priority(&record[..traits.state_words], arrival.way)? {
+                Some(priority) => arrival.priority = priority,
+                None => arrival.accepted = None,
+            }
+        }
+        Ok(())
+    }
+
     /// Empties it, and gives the arrivals that the store accepted, in the order in which they were added.
     pub fn drain(&mut self) -> impl Iterator<Item = Queued> {
         self.words.clear();
@@ -86,7 +105,14 @@ impl Satchel {
 impl<'a> Store<'a> {
     pub fn new(run: &'a SearchRun<'a>, step: Option<Cost>, shards: usize) -> Self {
         let shards = Shards::new(shards, || Reached::new(run, 1 + usize::from(step.is_none())));
-        Self { run, shard_bits: shards.count().ilog2(), shards, step, len: AtomicUsize::new(0) }
+        Self {
+            run,
+            shard_bits: shards.count().ilog2(),
+            shards,
+            step,
+            len: AtomicUsize::new(0),
+            repeats: AtomicUsize::new(0),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -160,6 +186,7 @@ impl<'a> Store<'a> {
             Ok::<_, GaveUp>(())
         })?;
         self.len.fetch_add(new, Relaxed);
+        self.repeats.fetch_add(arrivals.iter().filter(|arrival| arrival.accepted.is_none()).count(), Relaxed);
         Ok(())
     }
 }

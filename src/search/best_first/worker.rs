@@ -11,27 +11,27 @@ use crate::search::expander::Expander;
 use crate::search::path::Retracer;
 use crate::search::run::GaveUp;
 
-/// A greedy search ranks a state one worse for this many moves, so that on a plateau it does not dive for ever.
-const GREEDY_STRIDE: u32 = 256;
-
 pub(super) struct Worker<'s, 'a> {
     search: &'s BestFirst<'a>,
     number: usize,
     expander: Expander<'a>,
     /// For a greedy search's estimates, which a proof's model leaves out.
     guide: Option<Expander<'a>>,
+    /// Present if `expander` leaves out the bounds, which are then found only for the children that the store accepts.
+    bounder: Option<Expander<'a>>,
     satchel: Satchel,
     /// For each open child of the state in hand: its number, and what is taken to be left to pay.
     children: Vec<(usize, Cost)>,
 }
 
 impl<'s, 'a> Worker<'s, 'a> {
-    pub fn new(search: &'s BestFirst<'a>, number: usize) -> Self {
+    pub fn new(search: &'s BestFirst<'a>, number: usize, defers_bounds: bool) -> Self {
         let run = search.run;
         let is_guided = search.ranking.is_greedy() && run.traits.estimated;
         let guide = is_guided.then(|| Expander::unobserved(run, Purpose::Guided));
-        let (expander, satchel) = (Expander::new(run, Purpose::Proof), search.store.satchel());
-        Self { search, number, expander, guide, satchel, children: Vec::new() }
+        let bounder = (defers_bounds && !is_guided).then(|| Expander::new(run, Purpose::Bounding));
+        let expander = Expander::new(run, if bounder.is_some() { Purpose::Unbounded } else { Purpose::Proof });
+        Self { search, number, expander, guide, bounder, satchel: search.store.satchel(), children: Vec::new() }
     }
 
     /// Goes on until the turn is over.
@@ -72,7 +72,17 @@ impl<'s, 'a> Worker<'s, 'a> {
             self.satchel.fetched = fetched;
             lease.cover(self.satchel.bytes())?;
             store.receive(&mut self.satchel)?;
+            self.bound_accepted()?;
         }
+    }
+
+    /// Should this be stopped, the arrivals that are left keep a priority that is too low, and so still true.
+    fn bound_accepted(&mut self) -> Result<(), GaveUp> {
+        let (search, Some(bounder)) = (self.search, &mut self.bounder) else { return Ok(()) };
+        self.satchel.rank_accepted(search.run.traits, |state, way| {
+            bounder.expand_uncounted(state, search.run.ceiling() - way.spent)?;
+            Ok(bounder.children().next().map(|node| search.ranking.of(way, search.still_to_pay(node))))
+        })
     }
 
     /// Queues what the last batch led to, and takes the next. `told` is what the frontier knows of this thread's meter.
@@ -115,13 +125,13 @@ impl<'s, 'a> Worker<'s, 'a> {
             return Ok(false);
         }
         if ranking.is_greedy() {
-            self.rank_greedily(state, depth)?;
+            self.rank_greedily(state)?;
         }
         for &(number, rest) in &self.children {
             let spent = if ranking.is_greedy() { 0 } else { entry.spent + self.expander.child(number).cost() };
             if spent + rest <= run.ceiling() {
                 let way = Way { spent, depth: depth + 1, parent: entry.state };
-                self.satchel.add(run, &mut self.expander, number, way, ranking.of(spent, rest));
+                self.satchel.add(run, &mut self.expander, number, way, ranking.of(way, rest));
             }
         }
         Ok(true)
@@ -133,7 +143,7 @@ impl<'s, 'a> Worker<'s, 'a> {
     }
 
     /// Puts estimates in the place of bounds, and the most favoured move last, where the queue will take it first.
-    fn rank_greedily(&mut self, parent: &[u64], depth: u32) -> Result<(), GaveUp> {
+    fn rank_greedily(&mut self, parent: &[u64]) -> Result<(), GaveUp> {
         let expander = &self.expander;
         if let Some(guide) = &mut self.guide {
             guide.expand_uncounted(parent, UNREACHABLE)?;
@@ -143,7 +153,6 @@ impl<'s, 'a> Worker<'s, 'a> {
                 *rest = twin.map_or(*rest, |twin| twin.estimate().into());
             }
         }
-        self.children.iter_mut().for_each(|(_, rest)| *rest += Cost::from(depth / GREEDY_STRIDE));
         self.children.sort_unstable_by_key(|&(number, _)| (expander.child(number).order(), Reverse(number)));
         Ok(())
     }

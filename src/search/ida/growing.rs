@@ -9,6 +9,8 @@ use crate::table::TranspositionTable;
 const FIRST_ENTRIES: usize = 512;
 const FIRST_BYTES_AT_MOST: usize = 16 << 10;
 const GROWTH: usize = 4;
+/// Up to this size a table is quick to copy, and its counts tell `auto` how often states repeat, so it evicts little.
+const ROOMY_UP_TO: usize = 256 << 10;
 /// A table this large must be faulted in, which is worth putting off at the price of some evictions.
 const FRESH_PAGES_FROM: usize = 2 << 20;
 /// Past this a table falls out of the cache. Evicting the cheapest entries, one that is written over sixteen times cost
@@ -84,8 +86,9 @@ impl<'a> GrowingTable<'a> {
         match (self.get(), self.next_bytes()) {
             (Some(table), Some(bytes)) => {
                 let eighths = match bytes {
-                    ..FRESH_PAGES_FROM => 4,
-                    FRESH_PAGES_FROM..=CACHED_UP_TO => 8,
+                    ..=ROOMY_UP_TO => 4,
+                    _ if bytes < FRESH_PAGES_FROM => 8,
+                    _ if bytes <= CACHED_UP_TO => 16,
                     _ => 128,
                 };
                 (table.entries() as u64 * eighths / 8).saturating_sub(self.novel)

@@ -2,6 +2,7 @@
 
 mod dive;
 mod growing;
+mod lookahead;
 mod probing;
 mod saving;
 mod schedule;
@@ -70,6 +71,8 @@ pub(super) struct Ida<'a> {
     pub shape: PassProfile,
     /// No other prover may take over.
     pub is_last_resort: bool,
+    /// See [`lookahead`].
+    pub looks_ahead: bool,
 }
 
 impl<'a> Ida<'a> {
@@ -93,6 +96,7 @@ impl<'a> Ida<'a> {
             next_sweep: Some(LEAST_SWEEP),
             shape: PassProfile::default(),
             is_last_resort: true,
+            looks_ahead: false,
         })
     }
 
@@ -186,7 +190,9 @@ impl<'a> Ida<'a> {
         self.walkers.truncate(1);
         self.walkers[0].frontier = UNREACHABLE;
         self.walkers[0].stack.load([self.start.get(0).record].into_iter(), &[0], tracked);
-        let plan = Plan { threshold, proved, number: self.pass_number, tracked };
+        let is_guided = self.looks_ahead && is_tight && traits.bounded;
+        let step = self.schedule.last_step().filter(|_| is_guided).map_or(0, |(step, _)| step);
+        let plan = Plan { threshold, proved, number: self.pass_number, tracked, step };
         Current { plan, allowance, work: 0, expanded: 0, tally: TableTraffic::default() }
     }
 

@@ -14,6 +14,8 @@ const CACHED_BYTES: usize = 1 << 20;
 /// What a probe and a store cost, in units of work, in and out of the cache.
 const CACHED_PRICE: f64 = 2.0;
 const PRICE: f64 = 3.0;
+/// What a probed node costs on top of that where it could have been part of a dive.
+const FRAME_PRICE: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Class {
@@ -27,6 +29,8 @@ pub(super) struct Class {
 pub(super) struct Probing {
     /// Nodes with less slack do without the table.
     pub least_slack: Cost,
+    /// So many probes hit that children are best looked up together, as soon as they are made.
+    pub sifts: bool,
     classes: [Class; CLASSES + 1],
     /// The work at which every class gets another trial.
     retrial: u64,
@@ -38,11 +42,14 @@ impl Probing {
         &mut self.classes[(slack as usize).min(CLASSES)]
     }
 
-    pub fn review(&mut self, work: u64, table_bytes: usize, grain: u64) {
+    pub fn review(&mut self, work: u64, table_bytes: usize, dives: bool, grain: u64) {
         if work >= self.retrial {
             *self = Self { retrial: work * 2, ..Self::default() };
         }
+        let probed = || self.classes[self.least_slack as usize..].iter();
+        self.sifts = 3 * probed().map(|class| class.hits).sum::<u64>() > probed().map(|class| class.probes).sum();
         let price = if table_bytes <= CACHED_BYTES { CACHED_PRICE } else { PRICE };
+        let price = price + if dives { FRAME_PRICE } else { 0.0 };
         for slack in self.least_slack as usize..CLASSES {
             let Class { probes, hits, work: below } = self.classes[slack];
             if probes >= (1 + grain / 50).max(work / 1024) {

@@ -13,7 +13,10 @@
 //! so a state that a free move reaches is its own key. A maximising search needs no such care: with no cycles, a
 //! finished visit has left nothing to the path.
 
+use std::hint::select_unpredictable;
+
 use super::dive::{DEEPEST, Dive, Dived};
+use super::lookahead::{Leeway, Lookahead};
 use super::probing::Probing;
 use super::stack::{PathFrame, Stack};
 use super::tasks::Tasks;
@@ -33,6 +36,8 @@ pub(super) struct Plan {
     pub number: u8,
     /// Look for each state on the path.
     pub tracked: bool,
+    /// How far past the threshold to [look ahead](super::lookahead), or 0.
+    pub step: Cost,
 }
 
 /// The terms of one stretch of walking.
@@ -48,6 +53,13 @@ pub(super) struct Shift<'a> {
     pub table_room: u64,
     /// Split a task that has taken this much work.
     pub grain: u64,
+}
+
+impl Shift<'_> {
+    fn dives(&self) -> bool {
+        let traits = self.run.traits;
+        traits.unit_costs && !(traits.ordered || traits.commutes || traits.ends_when_stuck || self.plan.tracked)
+    }
 }
 
 /// Counts for the driver to collect.
@@ -67,6 +79,8 @@ pub(super) struct PassWalker {
     pub tally: TableTraffic,
     probing: Probing,
     dive: Dive,
+    lookahead: Lookahead,
+    leeway: Leeway,
     /// The meter's reading at the last checkpoint.
     checked: u64,
     threshold: Cost,
@@ -83,6 +97,8 @@ impl PassWalker {
             tally: TableTraffic::default(),
             probing: Probing::default(),
             dive: Dive::new(),
+            lookahead: Lookahead::default(),
+            leeway: Leeway::default(),
             checked: 0,
             threshold: 0,
             work: 0,
@@ -134,7 +150,7 @@ impl PassWalker {
         let Plan { proved, tracked, .. } = shift.plan;
         let ordered = traits.ordered || traits.commutes;
         let sorted = ordered || !traits.unit_costs;
-        let dives = !sorted && !tracked && !traits.ends_when_stuck;
+        let dives = shift.dives();
         loop {
             let depth = self.stack.frames.len() - 1;
             let top = &mut self.stack.frames[depth];
@@ -187,9 +203,9 @@ impl PassWalker {
             }
             let slack = budget - bound;
             let (probed, mut key_hash) = ((slack >= self.probing.least_slack).then_some(slack.min(255) as u8), 0);
-            if probed.is_none() && dives && depth > 0 && budget < DEEPEST as Cost {
+            if probed.is_none() && dives && depth > 0 && budget + self.leeway.margin < DEEPEST as Cost {
                 self.stack.nodes.truncate(end);
-                if !self.dive(shift, model, meter, index, budget)? {
+                if !self.dive(shift, model, meter, index)? {
                     return Ok(());
                 }
                 continue;
@@ -245,6 +261,13 @@ impl PassWalker {
                 self.frontier = self.frontier.min(spent + finish);
                 go_on = finish > budget || self.solved(shift, meter, [index], spent + finish)?;
             }
+            let looks_up = probed.is_some() && !traits.symmetric;
+            let sifts = looks_up && self.probing.sifts && !tracked;
+            if sifts {
+                let dropped = self.sift(shift, end, budget, words);
+                least = least.min(dropped);
+                self.frontier = self.frontier.min(spent + dropped);
+            }
             let commutes = traits.commutes && !expansion.restricted;
             let (next, end) = (end, self.stack.nodes.len());
             let mut frame = PathFrame {
@@ -263,7 +286,7 @@ impl PassWalker {
             if next == end {
                 self.leave(shift, &frame, cost, depth, words, meter);
             } else {
-                if probed.is_some() && !traits.symmetric {
+                if looks_up && !sifts {
                     self.prefetch(shift, next, budget, words);
                 }
                 if sorted && end - next > 1 {
@@ -282,27 +305,28 @@ impl PassWalker {
 
     /// Searches below a child of the top frame with no frames. Returns whether to go on.
     #[inline(always)]
-    fn dive(
-        &mut self,
-        shift: &Shift,
-        model: &mut dyn Model,
-        meter: &mut Meter,
-        node: usize,
-        budget: Cost,
-    ) -> Result<bool, GaveUp> {
+    fn dive(&mut self, shift: &Shift, model: &mut dyn Model, meter: &mut Meter, node: usize) -> Result<bool, GaveUp> {
         let depth = self.stack.frames.len() - 1;
-        let top = Request { node, parent: Some(self.stack.frames[depth].node), budget, commute: false };
-        match self.dive.search(&mut self.stack.nodes, model, meter, top, depth)? {
-            Dived::Failed(least) => {
-                self.frontier = self.frontier.min(depth as Cost + least);
-                // Undoing a move wastes two, on top of a total that is proved to be the threshold or more.
-                self.settle(depth, 1 + least.min(budget + 2));
-                Ok(true)
-            }
-            Dived::Solved(below) => {
-                let last: Vec<_> = [node].into_iter().chain(below.iter().map(|&node| node as usize)).collect();
-                let total = depth + below.len();
-                self.solved(shift, meter, last, total as Cost)
+        loop {
+            let budget = self.threshold - depth as Cost;
+            let top = Request { node, parent: Some(self.stack.frames[depth].node), budget, commute: false };
+            match self.dive.search(&mut self.stack.nodes, model, meter, top, depth, self.leeway)? {
+                Dived::Failed(least) => {
+                    self.frontier = self.frontier.min(depth as Cost + least);
+                    // Undoing a move wastes two, on top of a total that is proved to be the threshold or more.
+                    self.settle(depth, 1 + least.min(budget + 2));
+                    return Ok(true);
+                }
+                Dived::Solved(below) => {
+                    let last: Vec<_> = [node].into_iter().chain(below.iter().map(|&node| node as usize)).collect();
+                    let total = depth + below.len();
+                    if !self.solved(shift, meter, last, total as Cost)? {
+                        return Ok(false);
+                    }
+                    // It lay past the threshold, so the rest of the subtree has yet to be ruled out.
+                    self.leeway.margin = 0;
+                    self.stack.nodes.truncate(self.stack.frames[depth].end);
+                }
             }
         }
     }
@@ -337,6 +361,33 @@ impl PassWalker {
         self.tally.table.stores += u64::from(stored != Stored::Not);
         self.tally.table.evictions += u64::from(stored == Stored::OverAnother);
         self.tally.novel += u64::from(matches!(stored, Stored::InEmptyPlace | Stored::OverAnother));
+    }
+
+    /// Drops the children from `first` on that the table puts over budget, and gives their least cost plus bound.
+    /// It has no branch that depends on the table, so the look-ups overlap.
+    #[inline(always)]
+    fn sift(&mut self, shift: &Shift, first: usize, budget: Cost, words: usize) -> Cost {
+        let Some(table) = shift.table else { return UNREACHABLE };
+        let (mut least, before) = (UNREACHABLE, self.stack.nodes.len());
+        self.stack.nodes.retain_from(
+            first,
+            #[inline(always)]
+            |record| {
+                let (cost, state) = (record[Head::COST] as Cost, &record[Head::WORDS..][..words]);
+                let known = table.bound(state, hash(state));
+                let total = select_unpredictable(known == i32::MAX, UNREACHABLE, cost + Cost::from(known));
+                let is_hit = (known > i32::MIN) & (total > budget);
+                least = least.min(select_unpredictable(is_hit, total, UNREACHABLE));
+                let class = self.probing.class(budget - cost - record[Head::BOUND] as Cost);
+                class.probes += u64::from(is_hit);
+                class.hits += u64::from(is_hit);
+                !is_hit
+            },
+        );
+        let hits = (before - self.stack.nodes.len()) as u64;
+        self.tally.table.probes += hits;
+        self.tally.table.hits += hits;
+        least
     }
 
     #[inline(always)]
@@ -379,7 +430,9 @@ impl PassWalker {
         self.stack.make_room(run.pace.batch as usize)?;
         self.threshold = self.threshold.min(run.ceiling());
         let work = self.work + meter.work();
-        self.probing.review(work, shift.table.map_or(0, TranspositionTable::bytes), run.pace.grain);
+        self.probing.review(work, shift.table.map_or(0, TranspositionTable::bytes), shift.dives(), run.pace.grain);
+        self.lookahead.spent += std::mem::take(&mut self.dive.work_beyond);
+        self.leeway = self.lookahead.review(work, shift.plan.step.min(run.ceiling() - self.threshold), run.pace.grain);
         while let Some(tasks) = shift.tasks
             && let Some(frame) = self.stack.splittable()
             && (tasks.is_wanted() || work - frame.work_before > shift.grain)

@@ -1,5 +1,8 @@
 //! An explicit graph as a problem, with exact values computed the plainest way.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use crate::model::{
     CircleGuard, Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Problem, Purpose, Request, Stop, Traits,
     UNBOUNDED, UNREACHABLE,
@@ -32,6 +35,8 @@ pub struct ToyGraph {
     pub vertices: Vec<Vertex>,
     /// By vertex, if symmetric.
     pub representatives: Vec<usize>,
+    /// How often a search has asked for a bound by itself.
+    pub bounds_deferred: Arc<AtomicU64>,
 }
 
 impl ToyGraph {
@@ -54,7 +59,7 @@ impl ToyGraph {
         for &goal in goals {
             (vertices[goal].outcome, vertices[goal].bound) = (Outcome::Goal, 0);
         }
-        Self { traits, vertices, representatives: Vec::new() }
+        Self { traits, vertices, representatives: Vec::new(), bounds_deferred: Arc::default() }
     }
 
     /// The least cost from each vertex.
@@ -131,10 +136,14 @@ impl Problem for ToyGraph {
         &self.traits
     }
 
+    fn defers_bounds(&self) -> bool {
+        self.vertices.len().is_multiple_of(2)
+    }
+
     fn model<'a>(&'a self, purpose: Purpose, _: &'a Stop) -> Box<dyn Model + 'a> {
         let make = |purpose| -> Box<dyn Model + 'a> { Box::new(GraphModel { graph: self, purpose, commuted: 0 }) };
-        if purpose == Purpose::Proof && self.traits.may_circle_freely() {
-            Box::new(CircleGuard::new(make))
+        if purpose.restricts() && self.traits.may_circle_freely() {
+            Box::new(CircleGuard::new(purpose, make))
         } else {
             make(purpose)
         }
@@ -148,14 +157,16 @@ struct GraphModel<'a> {
 }
 
 impl GraphModel<'_> {
+    fn bound(&self, vertex: usize) -> Cost {
+        if self.purpose == Purpose::Unbounded { 0 } else { self.graph.vertices[vertex].bound }
+    }
+
     fn push(&self, nodes: &mut Nodes, from: usize, edge: &ToyEdge) {
-        let vertex = &self.graph.vertices[edge.to];
+        let (vertex, bound) = (&self.graph.vertices[edge.to], self.bound(edge.to));
         let order = if self.graph.traits.ordered || self.graph.traits.commutes { edge.label } else { 0 };
         let estimate = if vertex.outcome == Outcome::Goal { 0 } else { (edge.to * 7 % 5) as i32 };
-        nodes.push(
-            Head { tag: edge.label as u32, order, estimate, ..Head::new(edge.cost, vertex.bound, vertex.outcome) },
-            &[],
-        );
+        nodes
+            .push(Head { tag: edge.label as u32, order, estimate, ..Head::new(edge.cost, bound, vertex.outcome) }, &[]);
         let record = &mut nodes.record_mut(nodes.len() - 1)[Head::WORDS..];
         let words = self.graph.traits.state_words;
         record.fill(7);
@@ -175,9 +186,16 @@ impl Model for GraphModel<'_> {
             (vertex_of(node.state()), node.context()[0] as usize, node.context()[1] as i32);
         let parent = request.parent.map(|parent| vertex_of(nodes.get(parent).state()));
         let vertex = &graph.vertices[from];
-        let (hinted, proof) = (self.purpose != Purpose::Plain, self.purpose == Purpose::Proof);
+        let (hinted, proof) = (self.purpose != Purpose::Plain, self.purpose.restricts());
         assert!(!hinted || vertex.outcome == Outcome::Open);
         assert!(!request.commute || graph.vertices[came_from].edges.iter().all(|edge| edge.chosen));
+        if self.purpose == Purpose::Bounding {
+            graph.bounds_deferred.fetch_add(1, Relaxed);
+            if vertex.bound <= request.budget {
+                nodes.push(Head::new(0, vertex.bound, Outcome::Open), &[]);
+            }
+            return Ok(Expansion::NONE);
+        }
         let mut expansion = Expansion { finish: graph.finish(vertex), ..Expansion::NONE };
         for edge in &vertex.edges {
             let child = &graph.vertices[edge.to];
@@ -194,8 +212,9 @@ impl Model for GraphModel<'_> {
             if hinted && child.outcome == Outcome::Dead {
                 continue;
             }
-            if hinted && edge.cost + child.bound > request.budget {
-                expansion.rejected = expansion.rejected.min(edge.cost + child.bound);
+            let total = edge.cost + self.bound(edge.to);
+            if hinted && total > request.budget {
+                expansion.rejected = expansion.rejected.min(total);
             } else if hinted && parent == Some(edge.to) {
                 expansion.undo = expansion.undo.min(edge.cost);
             } else {

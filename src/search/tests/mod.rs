@@ -3,6 +3,7 @@ mod faults;
 mod graph;
 mod limits;
 mod long;
+mod lookahead;
 mod random;
 mod tiles;
 

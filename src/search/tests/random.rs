@@ -1,6 +1,7 @@
 //! Every algorithm, in every configuration, against exact values on random graphs.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::Ordering::Relaxed;
 
 use fastrand::Rng;
 
@@ -48,6 +49,7 @@ pub(super) fn random_graph(random: &mut Rng, maximising: bool, acyclic: bool) ->
     let traits = &mut graph.traits;
     (traits.unit_costs, traits.state_words) = (costs == (1..=1), random.usize(1..=6));
     traits.ends_when_stuck = maximising && random.u8(..3) > 0;
+    traits.acyclic = maximising && acyclic && random.bool();
     (traits.ordered, traits.commutes, traits.estimated) = (random.bool(), random.bool(), random.bool());
     let count = edges.len();
     for (number, (vertex, edges)) in graph.vertices.iter_mut().zip(edges).enumerate() {
@@ -135,7 +137,7 @@ pub(super) fn seeds(count: u64) -> std::ops::Range<u64> {
 
 #[test]
 fn every_algorithm_agrees_with_exact_values() {
-    let (mut commuted, mut hits, mut evictions, mut unsolvable) = (0, 0, 0, 0);
+    let (mut commuted, mut hits, mut evictions, mut unsolvable, mut deferred) = (0, 0, 0, 0, 0);
     for seed in seeds(3000) {
         let mut random = Rng::with_seed(seed);
         let (maximising, acyclic) = [(true, true), (false, true), (false, false), (false, false)][seed as usize % 4];
@@ -175,7 +177,9 @@ fn every_algorithm_agrees_with_exact_values() {
             hits += report.stats.table.hits;
             evictions += report.stats.table.evictions;
         }
+        deferred += graph.bounds_deferred.load(Relaxed);
     }
+    assert!(deferred > 1000, "only {deferred} bounds were deferred");
     assert!(commuted > 1000 && hits > 1000 && evictions > 1000 && unsolvable > 100, "the graphs are too easy");
 }
 

@@ -129,6 +129,16 @@ fn value(puzzle: &Puzzle, rows: &str, algorithm: Algorithm) -> (Status, Option<i
     (solution.status, solution.value, solution.hints)
 }
 
+/// Boards this large have so many repeats that children are looked up together.
+#[test]
+fn a_state_met_again_with_a_better_score_is_searched_again() {
+    let (puzzle, mut random) = (Puzzle::bundled("gem-prince").unwrap(), Rng::with_seed(1));
+    for _ in 0..60 {
+        let rows: String = (1..=72).map(|place| if place % 9 == 0 { '\n' } else { random.char('1'..='6') }).collect();
+        assert_eq!(value(&puzzle, &rows, Algorithm::Ida).1, value(&puzzle, &rows, Algorithm::Bfs).1, "\n{rows}");
+    }
+}
+
 #[test]
 fn a_symmetry_must_preserve_the_layers_that_no_move_changes() {
     let script = r#"
