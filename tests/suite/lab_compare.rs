@@ -36,7 +36,7 @@ fn counts(run: &Run) -> Vec<Value> {
 
 #[test]
 fn each_switch_is_thrown_in_turn_and_the_default_is_solve() {
-    let board = random_board(2, 4, 5, 3);
+    let board = random_board(2, 5, 5, 4);
     let runs = piped(&["compare", "former", "-", "--json"], &board).exits(0);
     let (rows, solved) = (counts(&runs), counts(&piped(&["solve", "former", "-", "--threads", "1", "--json"], &board)));
     solved[0].as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&rows[0][field], value, "{field}"));
@@ -103,7 +103,7 @@ fn a_disagreement_is_shouted_and_fails() {
     run.exits(1).says("DISAGREE on 2 levels").complains("level 2: `without-planted` has a solution of value 125");
     assert!(folder.read("report.html").contains("The configurations disagree"));
     // A run that a limit stopped contradicts nothing.
-    gridply(&["compare", "former", "--node-limit", "30"]).exits(3).says("No two configurations disagree");
+    gridply(&["compare", "former", "--node-limit", "10"]).exits(3).says("No two configurations disagree");
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_raised_limit_repeats_only_the_runs_that_it_stopped() {
     let folder = Folder::with(&[("study.toml", EXPERIMENT)]);
     let compare =
         |limit| folder.gridply(&["compare", "study.toml", "--results", "runs.jsonl", "--json", "--node-limit", limit]);
-    let (low, high) = (compare("150").exits(3).rows(), compare("1M").exits(0));
+    let (low, high) = (compare("20").exits(3).rows(), compare("1M").exits(0));
     let stopped = low.iter().filter(|run| run["stopped_by"] == "nodes").count();
     assert!((1..15).contains(&stopped), "{stopped}");
     let is_same = |before: &Value, after: &Value| {
@@ -155,7 +155,7 @@ fn a_raised_limit_repeats_only_the_runs_that_it_stopped() {
     };
     low.iter().zip(high.rows()).for_each(|(before, after)| assert_eq!(*before == after, is_same(before, &after)));
     assert_eq!(folder.gridply(&["merge", "runs.jsonl", "--json"]).exits(0).out, high.out);
-    compare("150").exits(2).complains("no lower limits");
+    compare("20").exits(2).complains("no lower limits");
     // Until the others have caught up with the first new run, the experiment is not whole.
     let some: String = folder.read("runs.jsonl").split_inclusive('\n').take(21).collect();
     piped(&["merge", "-"], &some.replace("\"planned\":20", "\"planned\":1")).complains("lacks").exits(3);

@@ -69,7 +69,7 @@ fn every_bundled_puzzle_gives_trees_that_follow_the_schema_and_read_back() {
 
 #[test]
 fn text_goes_pass_by_pass_and_cuts_are_visible() {
-    let text = ["tree", "former", "--level", "1", "--view", "search", "--format", "text"];
+    let text = ["tree", "former", "--level", "2", "--view", "search", "--format", "text"];
     gridply(&text).exits(0).says("pass 2, for at most 6").says("cut by column_runs").says("cut by apart");
     gridply(&[&text[..], &["--depth", "1"]].concat()).exits(0).says("searched, but not shown");
     gridply(&[&text[..], &["--algorithm", "astar"]].concat()).exits(2).complains("iterative deepening");
