@@ -1,7 +1,7 @@
 //! Sets of cells: a value for each word on a narrow board, and one wide value otherwise.
 
 use super::sparse::{Formula, Formulas};
-use crate::bits::{Geometry, Mask, low_bits};
+use crate::bits::{Geometry, Mask, Orientation, low_bits};
 use crate::engine::layout::Layout;
 use crate::engine::program::{Binary, Builder, Known, Op, ValueId};
 
@@ -216,6 +216,42 @@ impl Sets<'_> {
         code.max(bit, 0)
     }
 
+    /// The first or the last cell of a set, which must be narrow unless that is the one with the lowest bit.
+    pub fn end_in_reading_order(self, set: Set, is_last: bool) -> ValueId {
+        let Orientation { by_columns, from_bottom, from_right } = self.layout.geometry.orientation;
+        let end = |set, is_reversed| if is_reversed == is_last { self.lowest(set) } else { self.highest(set) };
+        let row = if by_columns {
+            self.outermost_across_lanes(set, from_bottom != is_last)
+        } else if from_bottom != from_right {
+            self.whole_lanes(self.single(end(set, from_bottom)))
+        } else {
+            return end(set, from_right);
+        };
+        end(self.and(set, row), from_right)
+    }
+
+    /// In every lane, the lowest or highest place that a narrow set has in any. Spare bits may be set too.
+    fn outermost_across_lanes(self, set: Set, is_highest: bool) -> Set {
+        let (code, geometry) = (self.code, self.layout.geometry);
+        let (length, stride, lanes) = (geometry.lane_length(), geometry.stride, 64 / geometry.stride);
+        let merged = set.limbs().iter().fold(code.value(0), |merged, &limb| code.or(merged, limb));
+        let leaps = (0..lanes.next_power_of_two().ilog2()).map(|power| stride << power);
+        let places = code.and(leaps.fold(merged, |all, by| code.or(all, code.shift_right(all, by))), low_bits(length));
+        // The far end stands in for an empty set.
+        let place = match is_highest {
+            true => code.subtract(63, code.leading_zeros(code.or(places, 1))),
+            false => code.trailing_zeros(code.or(places, 1u64 << (length - 1))),
+        };
+        let line = code.shift_left(self.lane_starts(), place);
+        set.limbs().iter().map(|_| line).collect()
+    }
+
+    /// The first bit of each lane in a word, on an upright board.
+    fn lane_starts(self) -> u64 {
+        let stride = self.layout.geometry.stride;
+        (0..64 / stride).fold(0, |bits, lane| bits | 1 << (lane * stride))
+    }
+
     /// The set without `lowest`, which must be its lowest cell.
     pub fn without_lowest(self, set: Set, lowest: ValueId) -> Set {
         match set.limbs() {
@@ -302,7 +338,7 @@ impl Sets<'_> {
     pub fn whole_lanes(self, set: Set) -> Set {
         let (code, length, stride) = (self.code, self.layout.geometry.lane_length(), self.layout.geometry.stride);
         let lanes = set.limbs().iter().zip(&self.layout.board).map(|(&limb, &all)| {
-            let bottom = all & (0..64 / stride).fold(0, |bits, lane| bits | 1 << (lane * stride));
+            let bottom = all & self.lane_starts();
             if length < stride {
                 // Any tile carries into the spare bit above its lane.
                 let carries = code.and(code.add(limb, all), bottom << length);

@@ -278,16 +278,17 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn first(&self, set: Set) -> ValueId {
-        match !self.layout.geometry.is_in_reading_order() {
+        let geometry = self.layout.geometry;
+        match geometry.is_wide() && !geometry.is_in_reading_order() {
             true => self.call_geometric(bits::FIRST, false, &[Symbol::Set(set)]).word(),
-            false => self.sets.lowest(set),
+            false => self.sets.end_in_reading_order(set, false),
         }
     }
 
     pub(super) fn last(&self, set: Set) -> ValueId {
-        match !self.layout.geometry.is_in_reading_order() || self.layout.geometry.is_wide() {
+        match self.layout.geometry.is_wide() {
             true => self.call_geometric(bits::LAST, false, &[Symbol::Set(set)]).word(),
-            false => self.sets.highest(set),
+            false => self.sets.end_in_reading_order(set, true),
         }
     }
 
