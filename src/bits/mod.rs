@@ -16,7 +16,7 @@ mod tests;
 mod x86;
 
 pub(crate) use assignment::Assignment;
-pub(crate) use cpu::Cpu;
+pub(crate) use cpu::{Cpu, prefetch};
 pub(crate) use geometry::{Geometry, Mask, Orientation, set_bits};
 pub(crate) use gravity::Gravity;
 pub(crate) use groups::Groups;

@@ -1,6 +1,7 @@
 //! A stack of nodes in one flat buffer, which compiled code writes to directly.
 
 use super::{Cost, Traits};
+use crate::bits::prefetch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
@@ -130,6 +131,13 @@ impl Nodes {
     pub fn get(&self, index: usize) -> NodeView<'_> {
         debug_assert!(index < self.len);
         NodeView { record: &self.words[index * self.stride..][..self.stride], state_words: self.state_words }
+    }
+
+    /// Starts to load a record, which may end on another cache line.
+    #[inline]
+    pub fn prefetch(&self, index: usize) {
+        prefetch(&self.words, index * self.stride);
+        prefetch(&self.words, (index + 1) * self.stride - 1);
     }
 
     #[inline]

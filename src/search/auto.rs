@@ -3,7 +3,7 @@
 
 use web_time::Instant;
 
-use super::best_first::{BestFirst, Priority};
+use super::best_first::{BestFirst, Priority, SmallSearch};
 use super::ida::{Ida, PassProfile};
 use super::improver::Improver;
 use super::run::{GaveUp, SearchRun};
@@ -31,6 +31,9 @@ const TRIAL_SHARE: u64 = 64;
 const EARLY_SIGN: u64 = 5000;
 /// One of this size is believed.
 const SURE_SIGN: u64 = 200;
+/// Branch and bound gets one part in this many of a grain, and a little more, to find a score for A* to beat.
+const FIRST_GAMES_SHARE: u64 = 256;
+const LEAST_FIRST_GAMES: u64 = 16;
 
 pub(super) fn search<'a>(run: &'a SearchRun<'a>, saved: Option<Resumed>) -> Result<(), GaveUp> {
     let mut auto = Auto {
@@ -47,6 +50,10 @@ pub(super) fn search<'a>(run: &'a SearchRun<'a>, saved: Option<Resumed>) -> Resu
         credit: 0.0,
         markup: 1.0,
     };
+    if SmallSearch::suits(run) {
+        Ida::resume(run, None)?.advance(run.pace.grain / FIRST_GAMES_SHARE + LEAST_FIRST_GAMES)?;
+        SmallSearch::search(run)?;
+    }
     if !run.traits.maximising
         && !auto.resumes(|outline| matches!(outline, SavedProver::Deepening(ida) if ida.is_last_resort))
     {

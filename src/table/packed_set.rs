@@ -1,8 +1,8 @@
 //! A set that holds each state at its real bits and nothing beside it, for whole spaces.
 
-use super::words::{Words, prefetch};
+use super::words::Words;
 use super::{Budget, Full, hash, home};
-use crate::bits::low_bits;
+use crate::bits::{low_bits, prefetch};
 
 const FIRST_SLOTS: usize = 8;
 

@@ -1,7 +1,8 @@
 //! A list of rows of words that grows by chunks, so that it never holds a large block twice.
 
-use super::words::{Words, prefetch};
+use super::words::Words;
 use super::{Budget, Full};
+use crate::bits::prefetch;
 
 const LARGEST_CHUNK_BYTES: usize = 8 << 20;
 const FIRST_ROWS: usize = 16;

@@ -1,7 +1,8 @@
 //! A set of states that numbers them in the order of their arrival.
 
-use super::words::{Words, prefetch};
+use super::words::Words;
 use super::{Budget, Full, Rows, hash, home, same};
+use crate::bits::prefetch;
 
 const FIRST_SLOTS: usize = 32;
 /// Slots are placed by 32 bits of the hash.

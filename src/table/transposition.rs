@@ -10,8 +10,9 @@ use std::sync::atomic::{AtomicU64, fence};
 
 use serde::{Deserialize, Serialize};
 
-use super::words::{SharedWords, Words, prefetch};
+use super::words::{SharedWords, Words};
 use super::{Budget, Full, hash};
+use crate::bits::prefetch;
 
 /// Pass numbers are below this.
 pub(crate) const PASS_NUMBERS: u8 = 1 << 7;

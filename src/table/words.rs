@@ -133,16 +133,3 @@ impl Deref for SharedWords {
         unsafe { std::slice::from_raw_parts(start.as_ptr(), self.0.len) }
     }
 }
-
-/// Starts to load `items[index]`, which need not exist.
-#[inline(always)]
-pub(super) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, whatever the address, and every x86-64 has SSE.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}

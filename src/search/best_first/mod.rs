@@ -4,6 +4,7 @@
 mod frontier;
 mod queue;
 mod saving;
+mod small;
 mod store;
 mod worker;
 
@@ -17,6 +18,7 @@ use super::{Algorithm, Weight, exhaustive};
 use crate::model::threads::lock;
 use crate::model::{Cost, NodeView, Purpose, UNREACHABLE};
 use frontier::Frontier;
+pub(super) use small::SmallSearch;
 use store::{Store, Way};
 use worker::Worker;
 

@@ -184,6 +184,31 @@ fn every_algorithm_agrees_with_exact_values() {
 }
 
 #[test]
+fn the_small_search_for_a_score_agrees_with_exact_values_or_hands_back() {
+    let (mut proved, mut improved, mut handed_back) = (0, 0, 0);
+    for seed in seeds(12_000) {
+        let mut random = Rng::with_seed(seed);
+        let mut graph = random_graph(&mut random, true, true);
+        let (value, traits) = (graph.values()[0], &mut graph.traits);
+        (traits.acyclic, traits.ordered, traits.commutes, traits.symmetric) = (true, false, false, false);
+        let node_limit = random.bool().then(|| random.u64(..200));
+        let report = solve_finely(&graph, &Settings { node_limit, threads: 1, ..Settings::default() }).unwrap();
+        let cost = report.best.as_ref().map_or(UNREACHABLE, |best| best.cost);
+        report.best.iter().for_each(|best| graph.assert_solves(best));
+        assert!(report.bound <= value && value <= cost, "seed {seed}: {report:?} against {value}");
+        assert!(node_limit.is_some() || report.bound == cost, "seed {seed}: {report:?}");
+        if report.stats.phases.iter().any(|phase| phase.name == "astar") {
+            let is_its_proof = report.algorithm == Algorithm::AStar && report.bound == cost;
+            proved += u32::from(is_its_proof);
+            improved +=
+                u32::from(is_its_proof && report.stats.solutions.last().unwrap().1 > report.stats.passes[0].expanded);
+            handed_back += u32::from(report.stats.passes.len() > 1);
+        }
+    }
+    assert!(proved > 500 && improved > 200 && handed_back > 100, "{proved}, {improved}, {handed_back}");
+}
+
+#[test]
 fn a_search_stopped_at_any_point_is_honest() {
     for seed in seeds(1500) {
         let mut random = Rng::with_seed(!seed);
