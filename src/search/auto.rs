@@ -196,7 +196,8 @@ impl Auto<'_> {
             }
             let work = run.work() - before.0 + 1;
             let charge = (work + BEAM_SURCHARGE * (expanded() - before.1)) as f64;
-            self.credit -= charge;
+            // The other threads wait while one seeks or shortens.
+            self.credit -= charge * if is_aside { run.threads() as f64 } else { 1.0 };
             if is_aside {
                 self.arrears -= charge.max(price) / if self.exceeds_bound(3.0) { ASIDE_WEIGHT } else { 1.0 };
             } else {

@@ -72,6 +72,12 @@ impl Puzzle {
         Self::build(self.file.clone(), text.into(), Vec::new())
     }
 
+    /// This puzzle as an earlier release had it, if it is a bundled one and `text` was its script.
+    pub(crate) fn as_released(&self, text: &str) -> Option<Result<Self, Error>> {
+        bundled::succeeds(&self.text, text)
+            .then(|| Self::build(self.file.clone(), text.into(), self.added_hints.clone()))
+    }
+
     fn build(file: Arc<str>, text: Arc<str>, added_hints: Vec<String>) -> Result<Self, Error> {
         let script = Arc::new(ir::compile(&file, &text, &added_hints)?);
         let format = Arc::new(script.format.clone());

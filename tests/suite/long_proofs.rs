@@ -107,6 +107,22 @@ fn a_checkpoint_keeps_the_solution_that_it_was_to_beat() {
 }
 
 #[test]
+fn a_checkpoint_goes_on_where_the_bundled_script_has_changed_since() {
+    let earlier = include_str!("../compatibility/v2/scripts/sokoban.puzzle");
+    let edited = format!("{earlier}\n# Mine.\n");
+    let folder = Folder::with(&[("level.txt", ROOM), ("earlier.puzzle", earlier), ("edited.puzzle", &edited)]);
+    let solve = |script, saved, limit| {
+        folder.gridply(&["solve", script, "level.txt", "--json", "--checkpoint", saved, "--node-limit", limit])
+    };
+    let begun = solve("earlier.puzzle", "saved", "2000").exits(3).row();
+    let later = solve("sokoban", "saved", "1000").exits(3).row();
+    assert_eq!((expanded(&later), &later["hints"]), (3000, &begun["hints"]));
+    solve("edited.puzzle", "saved", "1000").exits(2).complains("of another script");
+    solve("edited.puzzle", "other", "1000").exits(3);
+    solve("sokoban", "other", "1000").exits(2).complains("of another script");
+}
+
+#[test]
 fn a_damaged_or_foreign_checkpoint_is_refused_and_left_alone() {
     let folder = Folder::with(&[("level.txt", &puzzles()[0].1), ("other.txt", "12\n"), ("notes.txt", "my notes\n")]);
     let solve = |more: &[&str]| folder.gridply(&[&["solve"], more, &["--checkpoint", "saved"]].concat());

@@ -98,7 +98,7 @@ impl Lowerer<'_> {
                 Word(self.slide(from, direction, through))
             }
             (Builtin::Distance, [Set(from), Set(to), Set(through), List(directions)]) => {
-                Word(self.distance(*from, *to, *through, directions))
+                Word(self.distance(std::ptr::from_ref(call).addr(), [*from, *to, *through], directions))
             }
             (Builtin::Runs(tile), [Word(length), List(directions)]) => Set(self.runs(tile, *length, directions)),
             (Builtin::Clusters(tile), [Word(least), List(directions)]) => Set(self.clusters(tile, *least, directions)),

@@ -9,8 +9,8 @@ use crate::engine::program::{Known, ValueId};
 use crate::ir::{Builtin, Expr, FAR, LocalId, Type};
 use crate::reference;
 
-/// Some code, by its address, and the value or the range of each of its inputs.
-pub(super) type MemoKey = (usize, Vec<Result<reference::Value, (i64, i64)>>);
+/// Some code, by its address; the words of an entry; and the value or the range of each of its inputs.
+pub(super) type MemoKey = (usize, usize, Vec<Result<reference::Value, (i64, i64)>>);
 
 /// Only the pages that are used take memory. This is enough for every pair of cells on a board of 512, a few times.
 const MOST_WORDS: usize = 1 << 20;
@@ -62,7 +62,7 @@ impl<'a> Lowerer<'a> {
                 (None, _) => return None,
             });
         }
-        let key = (identity, key);
+        let key = (identity, words, key);
         let has_room = size <= MOST_WORDS - self.memo_words;
         if has_room && !self.memos.contains_key(&key) {
             self.memo_words += size;

@@ -8,6 +8,7 @@ mod builtins;
 mod cell_loops;
 mod control;
 mod expressions;
+mod floods;
 mod folds;
 mod generators;
 mod grids;
@@ -144,7 +145,7 @@ struct Lowerer<'a> {
     sizes: Vec<(Set, i64, i64)>,
     arrays: Vec<lists::FrameList>,
     steps: HashMap<DirectionId, Rc<steps::DirectionShifts>>,
-    floods: HashMap<spatial::FloodKey, (BlockId, Set)>,
+    floods: HashMap<floods::FloodKey, (BlockId, Set)>,
     tabulated: HashMap<tables::TableKey, Option<tables::Table>>,
     /// Where each lies in the frame.
     memos: HashMap<memo::MemoKey, usize>,

@@ -1,4 +1,4 @@
-//! Built-ins that follow the board's geometry: floods, lines, groups and placements.
+//! Built-ins that follow the board's geometry: lines, groups and placements.
 
 use std::collections::BTreeMap;
 
@@ -8,10 +8,7 @@ use super::symbol::{List, Symbol};
 use crate::bits::{self, Geometry, Groups, Kernel};
 use crate::engine::Optimisation;
 use crate::engine::program::{Known, ValueId};
-use crate::ir::{DirectionId, FAR, TileId, Type};
-
-/// Where from, through what, and in which directions.
-pub(super) type FloodKey = (Set, Set, Vec<(ValueId, ValueId)>);
+use crate::ir::{DirectionId, TileId, Type};
 
 /// Groups that a kernel has left in the frame.
 pub(super) struct Found {
@@ -21,30 +18,6 @@ pub(super) struct Found {
 }
 
 impl Lowerer<'_> {
-    /// `from`, and all that repeated `step`s reach within `through`.
-    fn spread(&mut self, from: Set, through: Set, directions: &[(ValueId, ValueId)]) -> Set {
-        let (sets, key) = (self.sets, (from, through, directions.to_vec()));
-        if let Some(&(_, flooded)) = self.floods.get(&key).filter(|(block, _)| self.code.is_below(*block)) {
-            return flooded;
-        }
-        let slot = self.temporary(Symbol::Set(from), &Type::Set);
-        self.repeat(&[slot], |this, done| {
-            let reached = this.env[&slot].set();
-            let grown = sets.or(reached, sets.and(this.neighbours(reached, directions), through));
-            this.jump_if(sets.none(sets.xor(grown, reached)), done);
-            this.env.insert(slot, Symbol::Set(grown));
-        });
-        let flooded = self.take(slot).set();
-        if self.tuning.allows(Optimisation::Sharing) {
-            self.floods.insert(key, (self.code.current(), flooded));
-        }
-        flooded
-    }
-
-    pub(super) fn flood(&mut self, from: Set, through: Set, directions: &List) -> Set {
-        self.spread(from, through, &self.listed(directions))
-    }
-
     pub(super) fn ray(&mut self, from: Set, direction: ValueId, through: Set) -> Set {
         let first = self.sets.and(self.next(from, direction), through);
         self.spread_by_doubling(first, direction, through)
@@ -84,22 +57,6 @@ impl Lowerer<'_> {
             this.set_word(slot, ahead);
         });
         self.take(slot).word()
-    }
-
-    pub(super) fn distance(&mut self, from: Set, to: Set, through: Set, directions: &List) -> ValueId {
-        let (code, sets, directions) = (self.code, self.sets, self.listed(directions));
-        let (slot, steps) = (self.temporary(Symbol::Set(from), &Type::Set), self.counter(code.value(0), 0, FAR));
-        self.repeat(&[slot, steps], |this, done| {
-            let (reached, so_far) = (this.env[&slot].set(), this.env[&steps].word());
-            this.jump_if(sets.any(sets.and(reached, to)), done);
-            let grown = sets.or(reached, sets.and(this.neighbours(reached, &directions), through));
-            this.set_word(steps, code.value(FAR));
-            this.jump_if(sets.none(sets.xor(grown, reached)), done);
-            this.env.insert(slot, Symbol::Set(grown));
-            this.set_word(steps, code.add(so_far, 1));
-        });
-        self.take(slot);
-        self.take(steps).word()
     }
 
     /// Spreads a set along rows or columns, by doubling.

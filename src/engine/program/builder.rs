@@ -281,6 +281,12 @@ impl Builder {
         self.draft.borrow().dominates(block)
     }
 
+    /// Whether there is an open loop that changes none of these.
+    pub fn are_invariant(&self, values: &[ValueId]) -> bool {
+        let draft = self.draft.borrow();
+        draft.hoisted(values) != draft.current()
+    }
+
     pub fn enter(&self, block: BlockId) {
         self.draft.borrow_mut().enter(block);
     }

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Error, ErrorKind};
 use crate::search::{BulkReader, BulkWriter};
@@ -70,6 +70,17 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<(T, BulkRe
         })
     };
     Ok(Some((header, Box::new(bulk))))
+}
+
+/// The script that a checkpoint holds. Whatever is wrong with the file is left for [`read`] to say.
+pub(super) fn script_in(path: &Path) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Header {
+        script: String,
+    }
+    let mut input = BufReader::new(path.is_file().then(|| File::open(path))?.ok()?);
+    input.by_ref().take(64).skip_until(b'\n').ok()?;
+    Some(Header::deserialize(&mut serde_json::Deserializer::from_reader(input)).ok()?.script)
 }
 
 fn is_whole(input: &mut BufReader<File>, length: u64) -> io::Result<bool> {

@@ -50,6 +50,10 @@ impl Puzzle {
     /// As [`solve`](Self::solve), but with a checkpoint, in parts, or against a known solution.
     pub fn prove(&self, level: &Level, options: &Options, proof: &LongProof) -> Result<Solution, Error> {
         proof.check(options)?;
+        let saved_script = proof.checkpoint.as_deref().and_then(file::script_in);
+        if let Some(earlier) = saved_script.and_then(|text| self.as_released(&text)) {
+            return earlier?.prove(level, options, proof);
+        }
         let mut part = proof.part.map(|part| PartRecord::new(part, &self.script, level, options)).transpose()?;
         let mut solution = self.solve_by(level, options, |session| Campaign::run(&session, level, proof, &mut part))?;
         part.into_iter().for_each(|part| part.mark(&mut solution));
