@@ -111,6 +111,24 @@ fn an_abstraction_that_simplifies_nothing_gives_the_optimum() {
 }
 
 #[test]
+fn sokobans_table_is_true_and_is_waited_for_only_where_it_applies() {
+    let (puzzle, mut rng) = (Puzzle::bundled("sokoban").unwrap(), Rng::with_seed(1));
+    let level = read(&puzzle, "#######\n#.   .#\n#.$$$.#\n# $@$ #\n#. $ .#\n#######\n");
+    let (plain, session) = (Session::open(&puzzle, &level, &options()).unwrap(), equipped(&puzzle, &level, &options()));
+    let hint = &puzzle.script.hints[plain.engine.waiting_hints()[0].index()];
+    let mut line = plain.solve().unwrap().states;
+    line.pop();
+    let claims: Vec<_> = (line.iter().zip((1..=line.len() as i64).rev()))
+        .map(|(state, left)| (session.game.claim(hint.expr().unwrap(), state, &[], &session.stop).unwrap(), left))
+        .collect();
+    assert!(claims.iter().all(|(claim, left)| matches!(claim, Some(Value::Int(claim)) if claim <= left)), "{claims:?}");
+    assert!(claims.iter().any(|(claim, left)| *left > 8 && *claim == Some(Value::Int(*left))), "{claims:?}");
+    assert_evaluators_agree(&puzzle, &level, &mut rng);
+    let two_boxes = Session::open(&puzzle, puzzle.levels().next().unwrap(), &options()).unwrap();
+    assert_eq!(two_boxes.engine.waiting_hints(), []);
+}
+
+#[test]
 fn each_way_to_simplify_means_the_same_to_both_evaluators() {
     let (plain, mut rng) = (Puzzle::compile("tiles", TILES).unwrap(), Rng::with_seed(2));
     let level = read(&plain, HARD);
