@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::ir::{
     Builtin, ColourId, ConstantId, DirectionId, Effects, Expr, ExprKind, Footprints, Generator, Hint, LayerId, LocalId,
-    Part, Script, StatementKind, TileId, Type, VariableId,
+    Part, Script, Statement, StatementKind, TileId, Type, VariableId,
 };
 
 /// What the moves of a script can do, whatever the level.
@@ -201,6 +201,15 @@ impl<'a> Analysis<'a> {
 
     pub fn reads_state(self, part: Part<'a>) -> bool {
         part.any(self.script, |part| self.is_state(part))
+    }
+
+    /// Whether it works on the state with a matching or a `while` loop.
+    pub fn is_slow(self, part: Part<'a>) -> bool {
+        part.any(self.script, |part| match part {
+            Part::Expr(Expr { kind: ExprKind::Matching(_), .. })
+            | Part::Statement(Statement { kind: StatementKind::While(..), .. }) => self.reads_state(part),
+            _ => false,
+        })
     }
 
     /// Whether `part` reads the state only by applying `builtin` to the local `item`.

@@ -212,6 +212,7 @@ impl LevelShape {
             unit_costs: script.objective == Objective::FewestMoves,
             ends_when_stuck: script.ends_when_stuck,
             bounded: chosen.bounds().next().is_some(),
+            slow_bounds: chosen.bounds().any(|(_, claim)| analysis.is_slow(Part::Expr(claim))),
             ordered: chosen.any(HintKind::ranks_moves),
             commutes: chosen.any(HintKind::skips_detours),
             symmetric: !symmetries.is_empty(),

@@ -68,6 +68,8 @@ pub(crate) struct Traits {
     pub ends_when_stuck: bool,
     /// Some `bound` hint is on.
     pub bounded: bool,
+    /// One of them takes far longer than storing a state does.
+    pub slow_bounds: bool,
     /// [`NodeView::order`] varies.
     pub ordered: bool,
     /// Some `commute` hint is on: see [`Request::commute`].

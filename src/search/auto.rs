@@ -31,9 +31,9 @@ const TRIAL_SHARE: u64 = 64;
 const EARLY_SIGN: u64 = 5000;
 /// One of this size is believed.
 const SURE_SIGN: u64 = 200;
-/// Branch and bound gets one part in this many of a grain, and a little more, to find a score for A* to beat.
-const FIRST_GAMES_SHARE: u64 = 256;
-const LEAST_FIRST_GAMES: u64 = 16;
+/// Where A* is chosen at once, deepening first gets one part in this many of a grain, and a little more.
+const BRIEF_SHARE: u64 = 256;
+const LEAST_BRIEF_WORK: u64 = 16;
 
 pub(super) fn search<'a>(run: &'a SearchRun<'a>, saved: Option<Resumed>) -> Result<(), GaveUp> {
     let mut auto = Auto {
@@ -51,7 +51,7 @@ pub(super) fn search<'a>(run: &'a SearchRun<'a>, saved: Option<Resumed>) -> Resu
         markup: 1.0,
     };
     if SmallSearch::suits(run) {
-        Ida::resume(run, None)?.advance(run.pace.grain / FIRST_GAMES_SHARE + LEAST_FIRST_GAMES)?;
+        deepen_briefly(run)?;
         SmallSearch::search(run)?;
     }
     if !run.traits.maximising
@@ -63,6 +63,11 @@ pub(super) fn search<'a>(run: &'a SearchRun<'a>, saved: Option<Resumed>) -> Resu
         }
     }
     auto.deepen(None)
+}
+
+/// One pass, or its beginning. That settles the easiest levels, and finds a score for A* to beat.
+fn deepen_briefly<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
+    Ida::resume(run, None)?.advance(run.pace.grain / BRIEF_SHARE + LEAST_BRIEF_WORK)
 }
 
 struct Auto<'a> {
@@ -95,13 +100,18 @@ impl Auto<'_> {
     fn deepen_until_best_first_pays(&mut self) -> Result<(), GaveUp> {
         let run = self.run;
         let (early, sure) = (run.pace.grain / EARLY_SIGN, run.pace.grain / SURE_SIGN);
+        // Beside a slow bound, keeping every state costs next to nothing, and A* expands the fewest.
+        let is_slow = run.traits.slow_bounds && !run.traits.commutes && self.saved.is_none();
         // Under a weight, deepening would go over the same states again and again.
-        let is_chosen =
-            run.weight() != Weight::ONE || self.resumes(|outline| matches!(outline, SavedProver::BestFirst { .. }));
+        let is_chosen = is_slow
+            || run.weight() != Weight::ONE
+            || self.resumes(|outline| matches!(outline, SavedProver::BestFirst { .. }));
         // Only deepening skips commuting moves, so it is not left on an early sign.
         let mut is_sure = run.traits.commutes || is_chosen;
         if !is_chosen {
             self.deepen(Some(if is_sure { sure } else { early }))?;
+        } else if is_slow && run.settings.keeper.is_none() {
+            deepen_briefly(run)?;
         }
         if run.is_done() {
             return Ok(());
@@ -109,7 +119,7 @@ impl Auto<'_> {
         run.in_turns(&mut BestFirst::resume(run, Priority::a_star(run), self.saved.take())?, |search| {
             let most = if is_sure { u64::MAX } else { run.pace.grain / 16 + 1 };
             let work = self.prove(Algorithm::AStar, |quota| search.advance(quota.min(most)))?;
-            self.improve(work, false)?;
+            self.improve(work, search.forecast().is_some_and(|forecast| self.is_hopeless(forecast)))?;
             let shape = search.shape();
             if !is_sure && shape.expanded >= sure && !self.favours_best_first(shape) {
                 // Should deepening be stopped, that is what must stay saved.
@@ -242,8 +252,8 @@ impl Auto<'_> {
     /// Iterative deepening wastes its time where passes mostly repeat each other, or where many paths meet.
     fn favours_best_first(&self, shape: PassProfile) -> bool {
         let Some(growth) = shape.growth else { return false };
-        let meeting = shape.repeat_rate > 0.5 || shape.hit_rate > 0.5 && !self.run.traits.commutes;
-        growth < if meeting { 4.0 } else { 2.5 }
+        let do_paths_meet = shape.hit_rate > 0.4 && !self.run.traits.commutes;
+        do_paths_meet || growth < if shape.repeat_rate > 0.5 { 4.0 } else { 2.5 }
     }
 
     /// `forecast` is the natural logarithm of the proof's work. Early ones rest on poor solutions, so must be worse.

@@ -155,8 +155,11 @@ fn flood_windows<const LINKS: usize>(
 
 #[inline(always)]
 fn flooded(seeds: Vector, windows: &[LinkVectors]) -> Vector {
-    // Most groups are whole after three steps, so the loop is well predicted.
+    // Most groups are whole after one step more than these, so the loop is well predicted.
     let mut groups = grown(grown(seeds, windows), windows);
+    if windows.len() > 2 {
+        groups = grown(groups, windows);
+    }
     loop {
         let before = grown(groups, windows);
         groups = grown(before, windows);
@@ -167,11 +170,14 @@ fn flooded(seeds: Vector, windows: &[LinkVectors]) -> Vector {
 }
 
 #[inline(always)]
-fn grown(mut groups: Vector, windows: &[LinkVectors]) -> Vector {
+fn grown(groups: Vector, windows: &[LinkVectors]) -> Vector {
+    let mut grown = groups;
     for &LinkVectors { lower_ends, offset, .. } in windows {
-        groups = groups | (groups & lower_ends) << offset | groups >> offset & lower_ends;
+        // Taking the links in turn saves steps, but four that wait for each other take longer than those.
+        let from = if windows.len() > 2 { groups } else { grown };
+        grown = grown | ((from & lower_ends) << offset | from >> offset & lower_ends);
     }
-    groups
+    grown
 }
 
 /// Grows a group over all four words. Gives its size, or 0 if its lowest cell, in `word`, is no longer the same.

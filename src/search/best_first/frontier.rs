@@ -2,7 +2,7 @@
 
 use super::queue::{Queue, Queued};
 use crate::model::{Cost, UNBOUNDED, UNREACHABLE};
-use crate::search::ida::PassProfile;
+use crate::search::ida::{PassProfile, Schedule};
 use crate::search::run::Pace;
 use crate::table::Budget;
 
@@ -27,6 +27,8 @@ pub(super) struct Frontier {
     level: Cost,
     /// The work at its last two rises, the later one last.
     rises: [u64; 2],
+    /// Its rises, as passes that each took twice the work of the last, or more.
+    pub passes: Schedule,
 }
 
 impl Frontier {
@@ -41,6 +43,7 @@ impl Frontier {
             is_whole: true,
             level: UNBOUNDED,
             rises: [0; 2],
+            passes: Schedule::default(),
         }
     }
 
@@ -58,6 +61,9 @@ impl Frontier {
         self.in_hand[thread] = UNREACHABLE;
         let least = self.in_hand.iter().copied().chain(self.open.least_priority()).min()?;
         (least > self.level).then(|| {
+            if self.level > UNBOUNDED && self.work >= 2 * self.passes.last_work() {
+                self.passes.record(self.level, self.work);
+            }
             (self.level, self.rises) = (least, [self.rises[1], self.work]);
             least
         })

@@ -109,6 +109,12 @@ impl<'a> BestFirst<'a> {
         lock(&self.frontier).shape(self.store.len())
     }
 
+    /// A guess at the natural logarithm of the work needed to prove the best solution so far. There is none under a
+    /// weight, where priorities are not bounds.
+    pub fn forecast(&self) -> Option<f64> {
+        lock(&self.frontier).passes.forecast(self.run).filter(|_| self.ranking.weight() == Weight::ONE)
+    }
+
     pub fn search(mut self) -> Result<(), GaveUp> {
         let run = self.run;
         run.in_turns(&mut self, |search| search.advance(run.longest_turn()).map(|()| true))

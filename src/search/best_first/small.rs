@@ -19,8 +19,8 @@ const BUCKETS: u64 = 1024;
 const BATCH: usize = 64;
 /// With four slots a state, under one in a hundred is expanded again for having been written over.
 const SLOTS_PER_STATE: usize = 4;
-/// Some hundredths of a second's worth, which is all that a larger search loses here.
-const MOST_BYTES: usize = 32 << 20;
+/// About a hundredth of a second's worth, which is all that a larger search loses here.
+const MOST_BYTES: usize = 8 << 20;
 /// It seldom improves the solution before it ends, so it takes only one part in this many of any limit.
 const LIMIT_SHARE: u32 = 8;
 const START: u32 = 0;
@@ -172,7 +172,12 @@ impl<'a> SmallSearch<'a> {
     #[inline(always)]
     fn add_slots(&mut self, words: usize) {
         let count = 4 * self.slots.len();
-        for node in std::mem::replace(&mut self.slots, vec![START; count]) {
+        let (mut old, mut used) = (std::mem::replace(&mut self.slots, vec![START; count]), 0);
+        for place in 0..old.len() {
+            old[used] = old[place];
+            used += usize::from(old[place] != START);
+        }
+        for &node in &old[..used] {
             self.slots[hash(state(&self.nodes, node, words)) as usize & (count - 1)] = node;
         }
     }

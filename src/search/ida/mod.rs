@@ -17,7 +17,7 @@ use crate::model::{Cost, Model, Nodes, Purpose, StopReason, UNBOUNDED, UNREACHAB
 use crate::table::PASS_NUMBERS;
 use growing::GrowingTable;
 pub(crate) use saving::SavedDeepening;
-use schedule::Schedule;
+pub(super) use schedule::Schedule;
 use sweep::{SweepResult, sweep};
 use tasks::Tasks;
 use walker::{PassWalker, Plan, Shift, TableTraffic};
@@ -35,7 +35,7 @@ const LEAST_SWEEP: u64 = 64;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PassProfile {
     pub expanded: u64,
-    /// Its work over that of the pass before.
+    /// Its work over that of the pass before, had the threshold taken its least step.
     pub growth: Option<f64>,
     /// The share of its probes that hit.
     pub hit_rate: f64,
@@ -107,6 +107,12 @@ impl<'a> Ida<'a> {
 
     /// Searches until the run is done, a pass ends, or about `quota` work is done.
     pub fn advance(&mut self, quota: u64) -> Result<(), GaveUp> {
+        if self.current.is_none() && self.run.best_cost().is_none() {
+            self.sweep_if_due()?;
+        }
+        if self.run.is_done() {
+            return Ok(());
+        }
         let mut current = self.current.take().unwrap_or_else(|| self.begin_pass());
         let until = self.work.saturating_add(quota);
         let mut result = Ok(());
@@ -115,7 +121,8 @@ impl<'a> Ida<'a> {
                 return Ok(());
             }
             if self.tasks.is_empty() && !self.walkers.iter().any(PassWalker::is_busy) {
-                return self.end_pass(&current);
+                self.end_pass(&current);
+                return Ok(());
             }
             if self.work >= until {
                 break;
@@ -152,13 +159,7 @@ impl<'a> Ida<'a> {
         let untouched = frames.windows(2).take_while(|pair| pair[1].next <= pair[0].end + 1);
         let waiting: f64 = untouched.map(|pair| ((pair[1].end - pair[0].end) as f64).ln()).sum();
         let this_pass = waiting + (self.current.as_ref().map_or(1, |current| current.work + 1) as f64).ln();
-        // The best solution so far may be poor, so the optimum is taken to lie halfway to it. A solution that wanders
-        // says nothing at all, so when minimising the optimum is also taken to be near the bound.
-        let (bound, maximising) = (self.run.bound(), self.run.traits.maximising);
-        let halfway = bound.midpoint(self.run.ceiling());
-        self.schedule
-            .forecast(if maximising { halfway } else { halfway.min(bound + bound / 4 + 1) })
-            .map_or(this_pass, |last_pass| last_pass.max(this_pass))
+        self.schedule.forecast(self.run).map_or(this_pass, |last_pass| last_pass.max(this_pass))
     }
 
     fn begin_pass(&mut self) -> Current {
@@ -250,23 +251,26 @@ impl<'a> Ida<'a> {
         normalised(self.walkers.iter().map(|walker| walker.frontier).fold(UNREACHABLE, i64::min))
     }
 
-    fn end_pass(&mut self, current: &Current) -> Result<(), GaveUp> {
+    fn end_pass(&mut self, current: &Current) {
         self.ruled_out_below = self.frontier();
         self.run.prove(self.run.weight().bound_from(self.ruled_out_below));
         self.schedule.record(current.plan.threshold, current.work);
         let TableTraffic { table, novel } = current.tally;
+        let least_step = (self.ruled_out_below - current.plan.threshold) as f64;
         self.shape = PassProfile {
             expanded: current.expanded,
-            growth: self.schedule.last_step().map(|(_, growth)| growth.exp()),
+            growth: self
+                .schedule
+                .last_step()
+                .map(|(step, growth)| (growth * (least_step / step as f64).min(1.0)).exp()),
             hit_rate: table.hits as f64 / table.probes.max(1) as f64,
             repeat_rate: (table.stores - novel) as f64 / table.stores.max(1) as f64,
         };
-        if self.run.is_settled() || self.run.best_cost().is_some() { Ok(()) } else { self.sweep_if_due() }
     }
 
     fn sweep_if_due(&mut self) -> Result<(), GaveUp> {
-        let stalled =
-            self.shape.growth.is_some_and(|growth| growth < 1.2 || growth < 4.0 && self.shape.repeat_rate > 0.6);
+        let growth = self.schedule.last_step().map(|(_, growth)| growth.exp());
+        let stalled = growth.is_some_and(|growth| growth < 1.2 || growth < 4.0 && self.shape.repeat_rate > 0.6);
         let quota = match () {
             () if stalled => self.work / 2,
             () if self.table.is_overrun() => self.work / BLIND_SWEEP_SHARE,

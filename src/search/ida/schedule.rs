@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Cost, Traits};
+use crate::search::run::SearchRun;
 
 /// The growth from pass to pass to aim for. Overshooting by whole moves is dear, so unit costs aim lower.
 const UNIT_GROWTH: f64 = 2.0;
@@ -10,7 +11,7 @@ const GROWTH: f64 = 4.0;
 
 /// Part of the checkpoint format.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Schedule {
+pub(in crate::search) struct Schedule {
     /// The threshold and the work of the last two finished passes, the later one last.
     passes: [Option<(Cost, u64)>; 2],
 }
@@ -36,9 +37,17 @@ impl Schedule {
         if near { ceiling } else { (last + step).clamp(proved, ceiling) }
     }
 
-    /// The natural logarithm of the work that a pass at `threshold` can be expected to take.
-    pub fn forecast(&self, threshold: Cost) -> Option<f64> {
+    /// The natural logarithm of the work that the last pass of the proof can be expected to take.
+    pub fn forecast(&self, run: &SearchRun) -> Option<f64> {
         let ((last, work), (step, growth)) = (self.passes[1]?, self.last_step()?);
-        Some((work as f64).ln() + growth * (threshold - last) as f64 / step as f64)
+        // The best solution so far may be poor, so the optimum is taken to lie halfway to it. A solution that wanders
+        // says nothing at all, so when minimising the optimum is also taken to be near the bound.
+        let (bound, halfway) = (run.bound(), run.bound().midpoint(run.ceiling()));
+        let optimum = if run.traits.maximising { halfway } else { halfway.min(bound + bound / 4 + 1) };
+        Some((work as f64).ln() + growth * (optimum - last) as f64 / step as f64)
+    }
+
+    pub fn last_work(&self) -> u64 {
+        self.passes[1].map_or(0, |(_, work)| work)
     }
 }

@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::graph::ToyGraph;
 use super::tiles::ToyTiles;
 use crate::model::{Interrupt, Stop, StopReason, UNREACHABLE};
+use crate::search::best_first::{BestFirst, Priority};
+use crate::search::run::SearchRun;
 use crate::search::{Algorithm, SearchProgress, SearchReport, Settings, count, solve};
 
 /// One of the two hardest boards of 3x3, at 31 moves.
@@ -64,6 +66,29 @@ fn auto_deepens_where_passes_grow_and_turns_to_a_star_where_they_do_not() {
     let report = run(&ToyTiles::new(4, &[3, 2, 1, 0, 7, 6, 5, 4], false), Settings::default());
     assert_eq!((report.algorithm, report.stopped_by), (Algorithm::AStar, None));
     assert!(report.stats.expanded < 30_000, "{} expansions for 20,160 states", report.stats.expanded);
+}
+
+#[test]
+fn auto_leaves_slow_bounds_to_a_star_unless_moves_commute() {
+    for (commutes, prover) in [(false, "astar"), (true, "ida")] {
+        let mut board = vast();
+        (board.traits.slow_bounds, board.traits.commutes) = (true, commutes);
+        let report = run(&board, Settings { node_limit: Some(100_000), ..Settings::default() });
+        let busiest = report.stats.phases.iter().max_by_key(|phase| phase.expanded).unwrap();
+        assert!(busiest.name == prover && busiest.expanded > 90_000, "{:?}", report.stats.phases);
+    }
+}
+
+#[test]
+fn a_star_can_tell_how_far_off_its_proof_is() {
+    let (board, settings, stop) = (vast(), Settings::default(), Stop::default());
+    let run = SearchRun::new(&board, &settings, &stop);
+    let mut search = BestFirst::new(&run, Priority::a_star(&run)).unwrap();
+    assert_eq!(search.forecast(), None);
+    search.advance(100_000).unwrap();
+    // The bound has about 17 moves to rise, and every two take several times the work.
+    let still_to_grow = search.forecast().unwrap() - (run.work() as f64).ln();
+    assert!((8.0..24.0).contains(&still_to_grow), "{still_to_grow}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::model::{Cost, Expansion, Halt, Head, Model, Nodes, Outcome, Problem, 
 
 /// Four bits a cell. The goal has tile `n` in cell `n`, 0 being the gap.
 pub struct ToyTiles {
-    traits: Traits,
+    pub traits: Traits,
     width: usize,
     cells: usize,
     start: u64,
