@@ -62,8 +62,7 @@ fn count_layers<'a>(
     images: Images,
     by_depth: &mut Vec<u64>,
 ) -> Result<(), GaveUp> {
-    let traits = run.traits;
-    let squeezer = Squeezer::new((0..traits.state_words).map(|word| *traits.used_bits.get(word).unwrap_or(&u64::MAX)));
+    let squeezer = run.squeezer();
     let set = || Shards::new(run.shards().max(LEAST_SHARDS), || PackedSet::new(&squeezer.widths, &run.budget));
     let met = Met { images, squeezer: &squeezer, states: set(), classes: set(), next: Mutex::default() };
     let mut counter = LayerCounter::new(run, &met);

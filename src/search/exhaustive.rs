@@ -10,7 +10,7 @@ use super::expander::Expander;
 use super::run::{GaveUp, LIMITLESS, SearchRun, in_parallel, normalised};
 use super::{Algorithm, path};
 use crate::model::{Cost, Outcome, Purpose, UNREACHABLE};
-use crate::table::{Rows, Shards, StateSet, hash, same};
+use crate::table::{Rows, Shards, Squeezer, StateSet, hash, same};
 
 /// The data beside a representative: its value, and [`VALUED`] over the number of its images on the threads' paths.
 const VALUE: usize = 0;
@@ -41,26 +41,29 @@ struct Valuation<'s, 'a> {
     /// Moves being followed or yet to be: the class, the cost, and the state.
     moves: Rows,
     path: Vec<OpenState>,
-    key: Vec<u64>,
+    squeezer: &'s Squeezer,
+    /// Room for a representative, and for its squeezed form.
+    keys: [Vec<u64>; 2],
 }
 
 pub(super) fn search<'a>(run: &'a SearchRun<'a>) -> Result<(), GaveUp> {
     run.enter(Algorithm::Bfs.name());
-    let classes = Shards::new(run.shards(), || StateSet::with_data(run.traits.state_words, 2, &run.budget));
-    let mut first = Valuation::new(run, &classes);
+    let squeezer = run.word_squeezer();
+    let classes = Shards::new(run.shards(), || StateSet::with_data(squeezer.widths.len(), 2, &run.budget));
+    let mut first = Valuation::new(run, &classes, &squeezer);
     first.expander.begin_pass(UNREACHABLE);
     first.walk(|work| run.threads() == 1 || work < run.pace.grain)?;
     if run.is_settled() {
         return Ok(());
     }
-    in_parallel(0..run.threads(), |_| Valuation::new(run, &classes).walk(|_| !run.is_settled()))
+    in_parallel(0..run.threads(), |_| Valuation::new(run, &classes, &squeezer).walk(|_| !run.is_settled()))
 }
 
 impl<'s, 'a> Valuation<'s, 'a> {
-    fn new(run: &'a SearchRun<'a>, classes: &'s Shards<StateSet>) -> Self {
+    fn new(run: &'a SearchRun<'a>, classes: &'s Shards<StateSet>, squeezer: &'s Squeezer) -> Self {
         let (expander, moves) =
             (Expander::new(run, Purpose::Proof), Rows::new(2 + run.traits.state_words, &run.budget));
-        Self { run, expander, classes, moves, path: Vec::new(), key: Vec::new() }
+        Self { run, expander, classes, moves, path: Vec::new(), squeezer, keys: Default::default() }
     }
 
     /// Values the start, for as long as `goes_on` says so of the work done.
@@ -83,8 +86,9 @@ impl<'s, 'a> Valuation<'s, 'a> {
 
     /// The class of a child, and its data.
     fn classify(&mut self, number: usize) -> Result<(ClassId, [u64; 2]), GaveUp> {
-        self.key.clear();
-        let key = self.expander.push_representative(number, &mut self.key);
+        self.keys.iter_mut().for_each(Vec::clear);
+        let [whole, squeezed] = &mut self.keys;
+        let key = self.squeezer.push(self.expander.push_representative(number, whole), squeezed);
         let key_hash = hash(key);
         let shard = self.classes.choose(key_hash);
         let mut classes = self.classes.lock(shard);

@@ -18,8 +18,8 @@ pub(super) struct Reached<'a> {
 }
 
 impl<'a> Reached<'a> {
-    pub fn new(run: &'a SearchRun<'a>, data_words: usize) -> Self {
-        let set = |data_words| StateSet::with_data(run.traits.state_words, data_words, &run.budget);
+    pub fn new(run: &'a SearchRun<'a>, state_words: usize, data_words: usize) -> Self {
+        let set = |data_words| StateSet::with_data(state_words, data_words, &run.budget);
         Self { run, states: set(data_words), classes: set(1) }
     }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::model::threads::{fan_out, lock};
 use crate::model::{Cost, Halt, Model, Problem, Purpose, Stop, StopReason, Traits, UNBOUNDED, UNREACHABLE, add_counts};
-use crate::table::{Budget, Full, StateSet};
+use crate::table::{Budget, Full, Squeezer, StateSet};
 
 /// A threshold that admits every solution, yet stays well below a sum that includes [`UNREACHABLE`].
 pub(super) const LIMITLESS: Cost = UNREACHABLE / 4;
@@ -149,6 +149,16 @@ impl<'a> SearchRun<'a> {
     pub fn shards(&self) -> usize {
         let wanted = if self.threads() == 1 { 1 } else { 4 * self.threads() };
         wanted.min(32).min(2 + (self.budget.limit() >> 22)).next_power_of_two()
+    }
+
+    pub fn squeezer(&self) -> Squeezer {
+        Squeezer::new((0..self.traits.state_words).map(|word| *self.traits.used_bits.get(word).unwrap_or(&u64::MAX)))
+    }
+
+    /// For a store of whole words, where squeezing is worth its time only if it saves one.
+    pub fn word_squeezer(&self) -> Squeezer {
+        let (squeezer, words) = (self.squeezer(), self.traits.state_words);
+        if squeezer.widths.len() < words { squeezer } else { Squeezer::idle(words) }
     }
 
     pub fn must_stop(&self) -> bool {

@@ -22,7 +22,14 @@ const LONGEST_TURN_GRAINS: u64 = 20;
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SavedProver {
     Deepening(SavedDeepening),
-    BestFirst { shards: usize, work: u64, expanded: u64 },
+    BestFirst {
+        shards: usize,
+        work: u64,
+        expanded: u64,
+        /// The states of its bulk have only the bits that can be set.
+        #[serde(default)]
+        is_squeezed: bool,
+    },
 }
 
 /// What a prover needs to go on, apart from its bulk: the words that only the same layout of states can read.

@@ -96,7 +96,7 @@ impl<'a> Splitter<'a> {
             run,
             name,
             expander: Expander::new(run, Purpose::Proof),
-            reached: Reached::new(run, 1),
+            reached: Reached::new(run, run.traits.state_words, 1),
             met,
             kept: Vec::new(),
         }

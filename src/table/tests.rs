@@ -140,5 +140,8 @@ fn squeezing_gives_each_bit_that_can_be_set_a_place_of_its_own() {
             let place = crate::bits::set_bits(squeezer.push(&state, &mut vec![7])).next().unwrap();
             assert!(place % 64 < squeezer.widths[place / 64] && places.insert(place), "{masks:x?}");
         }
+        let (state, mut restored) = (Vec::from_iter(masks.iter().map(|mask| mask & random.u64(..))), [7; 4]);
+        squeezer.restore(squeezer.push(&state, &mut vec![7]), &mut restored);
+        assert_eq!(state, restored);
     }
 }

@@ -17,6 +17,7 @@ use super::run::{GaveUp, SearchRun, in_parallel};
 use super::{Algorithm, Weight, exhaustive};
 use crate::model::threads::lock;
 use crate::model::{Cost, NodeView, Purpose, UNREACHABLE};
+use crate::table::Squeezer;
 use frontier::Frontier;
 pub(super) use small::SmallSearch;
 use store::{Store, Way};
@@ -72,21 +73,26 @@ pub(super) struct BestFirst<'a> {
 
 impl<'a> BestFirst<'a> {
     pub fn new(run: &'a SearchRun<'a>, ranking: Priority) -> Result<Self, GaveUp> {
-        let search = Self::empty(run, ranking, run.shards());
+        let search = Self::empty(run, ranking, run.shards(), run.word_squeezer());
         let (mut expander, mut satchel) = (Expander::new(run, Purpose::Proof), search.store.satchel());
         if !ranking.is_greedy() {
             expander.begin_pass(UNREACHABLE);
         }
         let priority = ranking.of(Way::default(), search.still_to_pay(expander.start()?));
-        satchel.add(run, &mut expander, 0, Way::default(), priority);
+        satchel.add(&search.store, &mut expander, 0, Way::default(), priority);
         search.store.receive(&mut satchel)?;
         satchel.drain().try_for_each(|start| lock(&search.frontier).open.push(start))?;
         Ok(search)
     }
 
-    fn empty(run: &'a SearchRun<'a>, ranking: Priority, shards: usize) -> Self {
+    fn empty(run: &'a SearchRun<'a>, ranking: Priority, shards: usize, squeezer: Squeezer) -> Self {
         let step = if ranking.is_greedy() { Some(0) } else { run.traits.unit_costs.then_some(1) };
-        Self { run, ranking, store: Store::new(run, step, shards), frontier: Mutex::new(Frontier::new(&run.budget)) }
+        Self {
+            run,
+            ranking,
+            store: Store::new(run, step, shards, squeezer),
+            frontier: Mutex::new(Frontier::new(&run.budget)),
+        }
     }
 
     fn still_to_pay(&self, node: NodeView) -> Cost {
@@ -151,7 +157,7 @@ impl<'a> BestFirst<'a> {
             in_parallel(0..threads, |number| Worker::new(self, number, defers).work())?;
             if lock(&self.frontier).runs_in_circles {
                 // Only a cycle that gains score does that. A depth-first walk can show it.
-                *self = Self::empty(run, self.ranking, 1);
+                *self = Self::empty(run, self.ranking, 1, run.word_squeezer());
                 lock(&self.frontier).is_whole = false;
                 return exhaustive::search(run);
             }

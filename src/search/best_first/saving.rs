@@ -9,6 +9,7 @@ use crate::model::Cost;
 use crate::model::threads::lock;
 use crate::search::run::{GaveUp, SearchRun};
 use crate::search::snapshot::{BulkWriter, Prover, Resumed, SavedProver, Snapshot};
+use crate::table::Squeezer;
 
 impl<'a> BestFirst<'a> {
     /// Begins anew, unless a best-first search was `saved` and its states can be read.
@@ -16,10 +17,12 @@ impl<'a> BestFirst<'a> {
         let Some(Resumed { snapshot, bulk }) = saved else { return Self::new(run, ranking) };
         // A search that is stopped already may lack its tables, and must not save a new beginning over the whole.
         run.stop.check()?;
-        let (SavedProver::BestFirst { shards, work, expanded }, Some(mut bulk)) = (snapshot.outline, bulk) else {
+        let (SavedProver::BestFirst { shards, work, expanded, is_squeezed }, Some(mut bulk)) = (snapshot.outline, bulk)
+        else {
             return Self::new(run, ranking);
         };
-        let search = Self::empty(run, ranking, shards);
+        let squeezer = if is_squeezed { run.squeezer() } else { Squeezer::idle(run.traits.state_words) };
+        let search = Self::empty(run, ranking, shards, squeezer);
         let (mut row, mut reads) = ([0; 3], 0_u32);
         let mut read = |words: &mut [u64]| {
             reads = reads.wrapping_add(1);
@@ -59,7 +62,8 @@ impl<'a> BestFirst<'a> {
 impl Prover for BestFirst<'_> {
     fn snapshot(&self) -> Option<Snapshot> {
         let (frontier, shards) = (lock(&self.frontier), self.store.shards.count());
-        let outline = SavedProver::BestFirst { shards, work: frontier.work, expanded: frontier.expanded };
+        let is_squeezed = !self.store.squeezer.is_idle();
+        let outline = SavedProver::BestFirst { shards, work: frontier.work, expanded: frontier.expanded, is_squeezed };
         frontier.is_whole.then_some(Snapshot { outline, entries: Vec::new() })
     }
 

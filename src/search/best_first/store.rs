@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::queue::Queued;
-use crate::model::{Cost, Traits};
+use crate::model::Cost;
 use crate::search::expander::Expander;
 use crate::search::reached::Reached;
 use crate::search::run::{GaveUp, SearchRun};
-use crate::table::{Errands, Full, Shards, hash};
+use crate::table::{Errands, Full, Shards, Squeezer, hash};
 
 /// The data beside a state: its depth over its parent's id, and the least cost of reaching it where that is kept.
 const LINK: usize = 0;
@@ -38,8 +38,10 @@ struct PendingWay {
 /// What one thread brings to the store, and takes from it.
 pub(super) struct Satchel {
     arrivals: Vec<PendingWay>,
-    /// The state of each arrival and then, under a symmetry, its key.
+    /// The state of each arrival and then, under a symmetry, its key, both squeezed.
     words: Vec<u64>,
+    /// Room for a state that is not.
+    whole: Vec<u64>,
     errands: Errands,
     /// For each entry fetched, its state, and its depth unless a better way to it has been found since it was queued.
     pub fetched: Vec<u64>,
@@ -49,6 +51,7 @@ pub(super) struct Satchel {
 pub(super) struct Store<'a> {
     run: &'a SearchRun<'a>,
     pub shards: Shards<Reached<'a>>,
+    pub squeezer: Squeezer,
     shard_bits: u32,
     /// What every move adds to the cost so far, where that spares keeping it.
     step: Option<Cost>,
@@ -59,14 +62,13 @@ pub(super) struct Store<'a> {
 
 impl Satchel {
     #[inline]
-    pub fn add(&mut self, run: &SearchRun, expander: &mut Expander, number: usize, way: Way, priority: Cost) {
-        let (first, cost) = (self.words.len(), expander.child(number).cost());
-        self.words.extend(expander.child(number).state().iter().copied());
-        let key = if run.traits.symmetric {
-            expander.push_representative(number, &mut self.words)
-        } else {
-            &self.words[first..]
-        };
+    pub fn add(&mut self, store: &Store, expander: &mut Expander, number: usize, way: Way, priority: Cost) {
+        let cost = expander.child(number).cost();
+        let mut key = store.squeezer.push(expander.child(number).state(), &mut self.words);
+        if store.run.traits.symmetric {
+            self.whole.clear();
+            key = store.squeezer.push(expander.push_representative(number, &mut self.whole), &mut self.words);
+        }
         let key_hash = hash(key);
         self.errands.add_hashed(key_hash, self.arrivals.len());
         self.arrivals.push(PendingWay { way, cost, priority, key_hash, accepted: None });
@@ -79,13 +81,16 @@ impl Satchel {
     /// Gives each accepted arrival, by its state and its way, a new priority, or else drops it.
     pub fn rank_accepted(
         &mut self,
-        traits: &Traits,
+        store: &Store,
         mut priority: impl FnMut(&[u64], Way) -> Result<Option<Cost>, GaveUp>,
     ) -> Result<(), GaveUp> {
-        let records = self.words.chunks_exact(traits.state_words << u32::from(traits.symmetric));
+        let (traits, length) = (store.run.traits, store.squeezer.widths.len());
+        let records = self.words.chunks_exact(length << u32::from(traits.symmetric));
+        self.whole.resize(traits.state_words, 0);
         for (arrival, record) in self.arrivals.iter_mut().zip(records).filter(|(arrival, _)| arrival.accepted.is_some())
         {
-            match priority(&record[..traits.state_words], arrival.way)? {
+            store.squeezer.restore(&record[..length], &mut self.whole);
+            match priority(&self.whole, arrival.way)? {
                 Some(priority) => arrival.priority = priority,
                 None => arrival.accepted = None,
             }
@@ -103,12 +108,13 @@ impl Satchel {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(run: &'a SearchRun<'a>, step: Option<Cost>, shards: usize) -> Self {
-        let shards = Shards::new(shards, || Reached::new(run, 1 + usize::from(step.is_none())));
+    pub fn new(run: &'a SearchRun<'a>, step: Option<Cost>, shards: usize, squeezer: Squeezer) -> Self {
+        let shards = Shards::new(shards, || Reached::new(run, squeezer.widths.len(), 1 + usize::from(step.is_none())));
         Self {
             run,
             shard_bits: shards.count().ilog2(),
             shards,
+            squeezer,
             step,
             len: AtomicUsize::new(0),
             repeats: AtomicUsize::new(0),
@@ -121,7 +127,14 @@ impl<'a> Store<'a> {
 
     pub fn satchel(&self) -> Satchel {
         let errands = self.shards.errands();
-        Satchel { arrivals: Vec::new(), words: Vec::new(), errands, fetched: Vec::new(), depths: Vec::new() }
+        Satchel {
+            arrivals: Vec::new(),
+            words: Vec::new(),
+            whole: Vec::new(),
+            errands,
+            fetched: Vec::new(),
+            depths: Vec::new(),
+        }
     }
 
     #[inline]
@@ -138,8 +151,9 @@ impl<'a> Store<'a> {
     /// A state, and the best way to it so far.
     pub fn get(&self, id: StoredId) -> (Vec<u64>, Way) {
         let (shard, index) = self.locate(id);
-        let states = &self.shards.lock(shard).states;
-        (states.get(index).to_vec(), self.way(states.data(index)))
+        let (states, mut state) = (&self.shards.lock(shard).states, vec![0; self.run.traits.state_words]);
+        self.squeezer.restore(states.get(index), &mut state);
+        (state, self.way(states.data(index)))
     }
 
     pub fn fetch(&self, entries: &[Queued], satchel: &mut Satchel) -> Result<(), GaveUp> {
@@ -153,7 +167,7 @@ impl<'a> Store<'a> {
             for (item, index) in places {
                 let way = self.way(states.data(index));
                 depths[item] = (way.spent == entries[item].spent).then_some(way.depth);
-                fetched[item * words..][..words].copy_from_slice(states.get(index));
+                self.squeezer.restore(states.get(index), &mut fetched[item * words..][..words]);
             }
             Ok(())
         })
@@ -162,7 +176,7 @@ impl<'a> Store<'a> {
     /// Accepts each arrival that is new or cheaper than before.
     pub fn receive(&self, satchel: &mut Satchel) -> Result<(), GaveUp> {
         let (traits, Satchel { arrivals, words, errands, .. }) = (self.run.traits, satchel);
-        let (length, mut new) = (traits.state_words, 0);
+        let (length, mut new) = (self.squeezer.widths.len(), 0);
         let pitch = length << u32::from(traits.symmetric);
         self.shards.visit(errands, |shard, reached, items| {
             let hashes = items.iter().map(|&item| arrivals[item as usize].key_hash);

@@ -79,7 +79,7 @@ impl<'s, 'a> Worker<'s, 'a> {
     /// Should this be stopped, the arrivals that are left keep a priority that is too low, and so still true.
     fn bound_accepted(&mut self) -> Result<(), GaveUp> {
         let (search, Some(bounder)) = (self.search, &mut self.bounder) else { return Ok(()) };
-        self.satchel.rank_accepted(search.run.traits, |state, way| {
+        self.satchel.rank_accepted(&search.store, |state, way| {
             bounder.expand_uncounted(state, search.run.ceiling() - way.spent)?;
             Ok(bounder.children().next().map(|node| search.ranking.of(way, search.still_to_pay(node))))
         })
@@ -131,7 +131,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             let spent = if ranking.is_greedy() { 0 } else { entry.spent + self.expander.child(number).cost() };
             if spent + rest <= run.ceiling() {
                 let way = Way { spent, depth: depth + 1, parent: entry.state };
-                self.satchel.add(run, &mut self.expander, number, way, ranking.of(way, rest));
+                self.satchel.add(&search.store, &mut self.expander, number, way, ranking.of(way, rest));
             }
         }
         Ok(true)

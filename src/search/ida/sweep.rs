@@ -24,7 +24,7 @@ pub(super) fn sweep<'a>(run: &'a SearchRun<'a>, quota: u64) -> Result<SweepResul
 
 fn breadth_first<'a>(run: &'a SearchRun<'a>, quota: u64) -> Result<SweepResult, GaveUp> {
     let mut expander = Expander::new(run, Purpose::Guided);
-    let (mut reached, mut key) = (Reached::new(run, 0), Vec::new());
+    let (mut reached, mut key) = (Reached::new(run, run.traits.state_words, 0), Vec::new());
     expander.start()?;
     let (mut next, mut depth, mut layer_end) = (0, 0, 1);
     loop {

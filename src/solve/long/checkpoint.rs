@@ -10,7 +10,7 @@ use super::file::{self, refusal};
 use crate::diagnostic::Error;
 use crate::engine::Engine;
 use crate::level::Level;
-use crate::model::{Cost, Halt, UNBOUNDED};
+use crate::model::{Cost, Halt, Problem, UNBOUNDED};
 use crate::reference::State;
 use crate::search::{BULK_REVISION, BulkReader, BulkWriter, Resumed, SavedProver, Snapshot};
 use crate::solve::stages::StageMark;
@@ -62,8 +62,12 @@ pub(super) struct Checkpoint<'a> {
 }
 
 /// Hashes count too, since they choose a state's shard.
-fn layout(engine: &Engine) -> String {
-    digest(&format!("{BULK_REVISION} {} {}", hash(&engine.encode(engine.start())), engine.layout_text()))
+fn layout(engine: &Engine, outline: &SavedProver) -> String {
+    let squeezing = match outline {
+        SavedProver::BestFirst { is_squeezed: true, .. } => format!(" {:?}", engine.traits().used_bits),
+        _ => String::new(),
+    };
+    digest(&format!("{BULK_REVISION} {} {}{squeezing}", hash(&engine.encode(engine.start())), engine.layout_text()))
 }
 
 impl<'a> Checkpoint<'a> {
@@ -121,7 +125,7 @@ impl<'a> Checkpoint<'a> {
             |(numbers, entry): &(Vec<i64>, _)| Some((engine.encode(&engine.game().state_of(numbers)?), *entry));
         let snapshot =
             Snapshot { outline: work.outline.clone(), entries: work.entries.iter().filter_map(encoded).collect() };
-        Some(Resumed { snapshot, bulk: Some(bulk).filter(|_| work.layout == layout(engine)) })
+        Some(Resumed { snapshot, bulk: Some(bulk).filter(|_| work.layout == layout(engine, &work.outline)) })
     }
 
     pub fn has_work(&self) -> bool {
@@ -144,7 +148,7 @@ impl<'a> Checkpoint<'a> {
         self.contents.solution = solution.map(|solution| solution.states.iter().map(State::numbers).collect());
         self.contents.work = work.map(|(engine, Snapshot { outline, entries })| {
             let entries = entries.iter().map(|(words, entry)| (engine.decode(words).numbers(), *entry)).collect();
-            SavedWork { outline, entries, layout: layout(engine) }
+            SavedWork { layout: layout(engine, &outline), outline, entries }
         });
         file::write(self.path, &self.contents, bulk)?;
         let interval = self.opened.elapsed().clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
