@@ -52,7 +52,7 @@ pub(super) fn random_graph(random: &mut Rng, maximising: bool, acyclic: bool) ->
     traits.acyclic = maximising && acyclic && random.bool();
     (traits.ordered, traits.commutes, traits.estimated) = (random.bool(), random.bool(), random.bool());
     // Every word but the last is 7.
-    traits.used_bits = if edges.len() % 2 == 0 { vec![0xfff0_0fff; traits.state_words] } else { Vec::new() };
+    traits.used_bits = if edges.len().is_multiple_of(2) { vec![0xfff0_0fff; traits.state_words] } else { Vec::new() };
     let count = edges.len();
     for (number, (vertex, edges)) in graph.vertices.iter_mut().zip(edges).enumerate() {
         (vertex.edges, vertex.finish) = (edges, random.i64(-20..=20));
