@@ -4,17 +4,20 @@ mod budget;
 mod packed_set;
 mod rows;
 mod shards;
+mod shared_set;
 mod squeezer;
 mod state_set;
 mod transposition;
 mod words;
 
 use std::hash::{BuildHasher, Hasher};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) use budget::{Budget, Full, Lease};
 pub(crate) use packed_set::PackedSet;
 pub(crate) use rows::Rows;
 pub(crate) use shards::{Errands, Shards};
+pub(crate) use shared_set::{Plot, SharedSet};
 pub(crate) use squeezer::Squeezer;
 pub(crate) use state_set::StateSet;
 pub(crate) use transposition::{Fact, PASS_NUMBERS, Stored, TableEntry, TranspositionTable};
@@ -47,6 +50,17 @@ fn home(hash: u64, slots: usize) -> usize {
 #[inline(always)]
 pub(crate) fn same(left: &[u64], right: &[u64]) -> bool {
     left.iter().zip(right).fold(0, |difference, (left, right)| difference | left ^ right) == 0
+}
+
+/// As [`same`], for words that threads share.
+#[inline(always)]
+fn holds(words: &[AtomicU64], key: &[u64]) -> bool {
+    let differs = |(word, value): (&AtomicU64, &u64)| word.load(Relaxed) ^ value;
+    if key.len() <= 4 {
+        words.iter().zip(key).map(differs).fold(0, |all, one| all | one) == 0
+    } else {
+        words.iter().zip(key).all(|pair| differs(pair) == 0)
+    }
 }
 
 #[cfg(test)]

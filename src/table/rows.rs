@@ -1,5 +1,7 @@
 //! A list of rows of words that grows by chunks, so that it never holds a large block twice.
 
+use std::sync::atomic::AtomicU64;
+
 use super::words::Words;
 use super::{Budget, Full};
 use crate::bits::prefetch;
@@ -41,7 +43,7 @@ impl Rows {
     #[inline]
     fn place(&self, index: usize) -> (usize, usize) {
         debug_assert!(index < self.len);
-        (index >> self.shift, (index & ((1 << self.shift) - 1)) * self.width)
+        place(index, self.shift, self.width)
     }
 
     #[inline]
@@ -85,6 +87,17 @@ impl Rows {
         self.len = self.len.min(len);
     }
 
+    /// Lengthens the list by as many rows as its memory holds, and by at least one.
+    pub(super) fn fill_up(&mut self) -> Result<(), Full> {
+        self.push()?;
+        self.len = self.capacity;
+        Ok(())
+    }
+
+    pub(super) fn share(&mut self) -> SharedRows<'_> {
+        SharedRows { chunks: self.chunks.iter_mut().map(Words::share).collect(), shift: self.shift, width: self.width }
+    }
+
     #[cold]
     fn grow(&mut self) -> Result<(), Full> {
         let chunk_rows = 1 << self.shift;
@@ -100,4 +113,25 @@ impl Rows {
         self.chunks.push(chunk);
         Ok(())
     }
+}
+
+/// Rows that are lent to several threads.
+pub(super) struct SharedRows<'a> {
+    chunks: Vec<&'a [AtomicU64]>,
+    shift: u32,
+    width: usize,
+}
+
+impl SharedRows<'_> {
+    #[inline]
+    pub fn get(&self, index: usize) -> &[AtomicU64] {
+        let (chunk, offset) = place(index, self.shift, self.width);
+        &self.chunks[chunk][offset..offset + self.width]
+    }
+}
+
+/// The chunk of a row, and its first word there.
+#[inline]
+fn place(index: usize, shift: u32, width: usize) -> (usize, usize) {
+    (index >> shift, (index & ((1 << shift) - 1)) * width)
 }

@@ -26,11 +26,6 @@ impl<T> Shards<T> {
         lock(&self.0[shard].0)
     }
 
-    #[inline]
-    pub fn choose(&self, hash: u64) -> usize {
-        shard_of(hash, self.count())
-    }
-
     pub fn errands(&self) -> Errands {
         Errands(vec![Vec::new(); self.count()])
     }
@@ -61,14 +56,9 @@ impl Errands {
         self.0[shard].push(item as u32);
     }
 
+    /// By the low half of the hash, since the high half places a state within its shard.
     #[inline]
     pub fn add_hashed(&mut self, hash: u64, item: usize) {
-        self.add(shard_of(hash, self.0.len()), item);
+        self.add(((u64::from(hash as u32) * self.0.len() as u64) >> 32) as usize, item);
     }
-}
-
-/// By the low half of the hash, since the high half places a state within its shard.
-#[inline]
-fn shard_of(hash: u64, count: usize) -> usize {
-    ((u64::from(hash as u32) * count as u64) >> 32) as usize
 }

@@ -1,13 +1,13 @@
 //! A set of states that numbers them in the order of their arrival.
 
 use super::words::Words;
-use super::{Budget, Full, Rows, hash, home, same};
+use super::{Budget, Full, Rows, SharedSet, hash, home, same};
 use crate::bits::prefetch;
 
 const FIRST_SLOTS: usize = 32;
 /// Slots are placed by 32 bits of the hash.
 const MOST_SLOTS: usize = u32::MAX as usize;
-const TAG: u64 = !0 << 32;
+pub(super) const TAG: u64 = !0 << 32;
 
 /// Takes the words of each state, any words of data beside it, and 11 to 22 bytes of index.
 #[derive(Debug)]
@@ -97,6 +97,21 @@ impl StateSet {
         let index = u32::try_from(self.len()).map_err(|_| Full)?;
         self.rows.push()?[..self.state_words].copy_from_slice(state);
         Ok(index)
+    }
+
+    /// Makes room for more states, and lends the set to threads until they have used that up. Indices stay as they
+    /// are, but some will be of no state.
+    pub fn share<T>(&mut self, give_up: &dyn Fn() -> bool, work: impl FnOnce(&SharedSet) -> T) -> Result<T, Full> {
+        let len = self.len();
+        if len >= self.room {
+            self.grow(give_up)?;
+        }
+        self.rows.fill_up()?;
+        let free = len..self.room.min(self.len());
+        let shared = SharedSet::new(self.slots.share(), self.rows.share(), self.state_words, free);
+        let (result, len) = (work(&shared), shared.into_len());
+        self.rows.truncate(len);
+        Ok(result)
     }
 
     /// All that [`read`](Self::read) needs to give each state its index again.

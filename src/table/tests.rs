@@ -1,6 +1,8 @@
 use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Budget, Fact, Full, StateSet, Stored, TranspositionTable, hash};
+use super::{Budget, Fact, Full, Plot, StateSet, Stored, TranspositionTable, hash};
+use crate::model::threads::fan_out;
 
 #[test]
 fn a_set_numbers_states_as_a_map_would() {
@@ -33,6 +35,33 @@ fn a_full_set_keeps_its_states_and_its_budget() {
         assert_eq!(set.bytes(), limit - budget.available());
         drop(set);
         assert_eq!(budget.available(), limit);
+    }
+}
+
+#[test]
+fn threads_that_share_a_set_give_each_state_one_index() {
+    const STATES: u64 = 20_000;
+    for limit in [20_000, 4 << 20] {
+        let mut set = StateSet::with_data(2, 1, &Budget::new(limit));
+        let mut threads = [1, 3, 64].map(|size| (Plot::new(size), Vec::new()));
+        let mut is_full = false;
+        while !is_full && threads.iter().any(|(_, indices)| indices.len() < STATES as usize) {
+            let turn = set.share(&|| false, |shared| {
+                fan_out(&mut threads, |(plot, indices)| {
+                    let states = (indices.len() as u64..STATES).map(|number| [number, !number]);
+                    let inserted = states.map_while(|state| shared.insert(&state, hash(&state), plot));
+                    indices.extend(inserted.inspect(|&index| _ = shared.data(index)[0].fetch_add(1, Relaxed)));
+                })
+            });
+            is_full = turn.is_err();
+        }
+        assert_eq!(is_full, limit == 20_000);
+        for number in 0..STATES {
+            let given: Vec<_> = threads.iter().filter_map(|(_, indices)| indices.get(number as usize)).collect();
+            let index = set.find(&[number, !number]);
+            assert!(given.iter().all(|&&given| Some(given) == index), "state {number}");
+            assert_eq!(index.map_or(0, |index| set.data(index)[0]), given.len() as u64);
+        }
     }
 }
 

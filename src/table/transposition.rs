@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, fence};
 use serde::{Deserialize, Serialize};
 
 use super::words::{SharedWords, Words};
-use super::{Budget, Full, hash};
+use super::{Budget, Full, hash, holds};
 use crate::bits::prefetch;
 
 /// Pass numbers are below this.
@@ -157,7 +157,7 @@ impl TranspositionTable {
     pub fn probe(&self, key: &[u64], hash: u64) -> Option<Fact> {
         for entry in self.bucket(hash, key.len()) {
             let marks = entry[0].load(Acquire);
-            if holds(entry, key) && marks & KIND >= AT_LEAST {
+            if holds(&entry[1..], key) && marks & KIND >= AT_LEAST {
                 fence(Acquire);
                 return (entry[0].load(Relaxed) == marks).then(|| Fact::decode(marks));
             }
@@ -171,7 +171,7 @@ impl TranspositionTable {
     pub fn bound(&self, key: &[u64], hash: u64) -> i32 {
         self.bucket(hash, key.len()).into_iter().fold(i32::MIN, |other, entry| {
             let marks = entry[0].load(Acquire);
-            let is_bound = holds(entry, key) & (marks & KIND == AT_LEAST);
+            let is_bound = holds(&entry[1..], key) & (marks & KIND == AT_LEAST);
             fence(Acquire);
             select_unpredictable(is_bound & (entry[0].load(Relaxed) == marks), (marks >> 32) as i32, other)
         })
@@ -189,7 +189,7 @@ impl TranspositionTable {
     fn write(&self, key: &[u64], hash: u64, mut marks: u64, shared: bool) -> Stored {
         let bucket = self.bucket(hash, key.len());
         let old = [bucket[0][0].load(Acquire), bucket[1][0].load(Acquire)];
-        let is_held = |place: usize| holds(bucket[place], key) && old[place] & KIND != EMPTY;
+        let is_held = |place: usize| holds(&bucket[place][1..], key) && old[place] & KIND != EMPTY;
         let holder = if is_held(0) { Some(0) } else { is_held(1).then_some(1) };
         let place = holder.unwrap_or_else(|| {
             if self.by_effort || old[0] & KIND == EMPTY || old[1] & KIND == EMPTY {
@@ -262,15 +262,5 @@ impl TranspositionTable {
                 self.write(key, hash(key), marks & !VERSION, shared);
             }
         }
-    }
-}
-
-#[inline(always)]
-fn holds(entry: &[AtomicU64], key: &[u64]) -> bool {
-    let differs = |(word, value): (&AtomicU64, &u64)| word.load(Relaxed) ^ value;
-    if key.len() <= 4 {
-        entry[1..].iter().zip(key).map(differs).fold(0, |all, one| all | one) == 0
-    } else {
-        entry[1..].iter().zip(key).all(|pair| differs(pair) == 0)
     }
 }

@@ -36,7 +36,7 @@ pub(crate) struct Words {
 
 // SAFETY: `start` points into `backing`, which this value owns and reaches in no other way, as a `Box<[u64]>` would.
 unsafe impl Send for Words {}
-// SAFETY: as above; a shared reference only reads, except through `SharedWords`, which uses atomics alone.
+// SAFETY: as above; a shared reference only reads, except through `as_atomics`.
 unsafe impl Sync for Words {}
 
 impl Words {
@@ -60,6 +60,21 @@ impl Words {
             (block.as_mut_ptr().wrapping_add(skip), Backing::Heap(block))
         };
         Ok(Self { start: NonNull::new(start).ok_or(Full)?, len, backing, _lease: lease })
+    }
+
+    /// Lends the words to several threads.
+    pub fn share(&mut self) -> &[AtomicU64] {
+        // SAFETY: `self` stays borrowed exclusively for as long as the result lives.
+        unsafe { self.as_atomics() }
+    }
+
+    /// # Safety
+    /// While the result lives, the words must be reached in no other way.
+    #[inline]
+    unsafe fn as_atomics(&self) -> &[AtomicU64] {
+        let start = if self.len == 0 { NonNull::dangling() } else { self.start.cast() };
+        // SAFETY: the block is writable and aligned to a cache line, and `AtomicU64` has the size of `u64`.
+        unsafe { std::slice::from_raw_parts(start.as_ptr(), self.len) }
     }
 }
 
@@ -127,9 +142,7 @@ impl Deref for SharedWords {
 
     #[inline]
     fn deref(&self) -> &[AtomicU64] {
-        let start = if self.0.len == 0 { NonNull::dangling() } else { self.0.start.cast() };
-        // SAFETY: the block is writable and aligned to a cache line, `AtomicU64` has the size of `u64`, and this
-        // type gives no other access to it.
-        unsafe { std::slice::from_raw_parts(start.as_ptr(), self.0.len) }
+        // SAFETY: this type gives no other access to the block.
+        unsafe { self.0.as_atomics() }
     }
 }
