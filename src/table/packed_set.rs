@@ -82,7 +82,7 @@ impl<'a> PackedSet<'a> {
     fn grow(&mut self, give_up: &dyn Fn() -> bool) -> Result<(), Full> {
         let capacity = (self.capacity + self.capacity / 3).max(FIRST_SLOTS);
         let bits = u64::from(u32::try_from(capacity).map_err(|_| Full)?) * self.bits;
-        let slots = Words::zeroed(usize::try_from(bits / 64 + 2).map_err(|_| Full)?, &self.budget)?;
+        let slots = Words::for_probing(usize::try_from(bits / 64 + 2).map_err(|_| Full)?, &self.budget)?;
         let mut larger = Self { slots, capacity, has_zero: self.has_zero, ..Self::new(self.widths, &self.budget) };
         let mut state = vec![0; self.widths.len()];
         for slot in 0..self.capacity {

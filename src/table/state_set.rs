@@ -194,7 +194,7 @@ impl StateSet {
             self.room = crowded;
             return if self.len() < crowded { Ok(()) } else { Err(Full) };
         }
-        let mut slots = Words::zeroed(len, &self.budget)?;
+        let mut slots = Words::for_probing(len, &self.budget)?;
         for (number, part) in self.slots.chunks(1 << 18).enumerate() {
             if number > 0 && give_up() {
                 return Err(Full);

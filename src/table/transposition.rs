@@ -115,7 +115,12 @@ impl TranspositionTable {
         if buckets == 0 {
             return Err(Full);
         }
-        Ok(Self { words: Words::zeroed(buckets * 2 * (key_words + 1), budget)?.into(), key_words, buckets, by_effort })
+        Ok(Self {
+            words: Words::for_probing(buckets * 2 * (key_words + 1), budget)?.into(),
+            key_words,
+            buckets,
+            by_effort,
+        })
     }
 
     pub fn entry_bytes(key_words: usize) -> usize {

@@ -1,6 +1,7 @@
 //! Zeroed, cache-aligned blocks of words, charged to a budget. All of the module's `unsafe` is here.
 
 use std::cell::RefCell;
+use std::hint::black_box;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
@@ -10,6 +11,7 @@ use memmap2::MmapMut;
 use super::{Budget, Full, Lease};
 
 const HUGE_PAGE: usize = 2 << 20;
+const PAGE_WORDS: usize = 512;
 const LINE_WORDS: usize = 8;
 /// Blocks below this come from the allocator with no page faults.
 const SPARE_FROM_WORDS: usize = 4096;
@@ -60,6 +62,16 @@ impl Words {
             (block.as_mut_ptr().wrapping_add(skip), Backing::Heap(block))
         };
         Ok(Self { start: NonNull::new(start).ok_or(Full)?, len, backing, _lease: lease })
+    }
+
+    /// As [`zeroed`](Self::zeroed), for a hash table. A fresh page that is read before it is written faults twice, and
+    /// the second time interrupts every other thread: a fifth of a small count on two. Huge pages are too few to matter.
+    pub fn for_probing(len: usize, budget: &Budget) -> Result<Self, Full> {
+        let mut words = Self::zeroed(len, budget)?;
+        if matches!(words.backing, Backing::Heap(_)) {
+            words.iter_mut().step_by(PAGE_WORDS).for_each(|word| *word = black_box(0));
+        }
+        Ok(words)
     }
 
     /// Lends the words to several threads.
