@@ -47,7 +47,11 @@ impl Game {
 
     /// The cells of the board that pass a test, which is also tried on cells outside it.
     pub(super) fn select(&self, test: impl Fn(Cell) -> bool) -> CellSet {
-        self.set_of((0..self.area()).filter(|&cell| test(cell))) & &self.board
+        // With no branch, which the colours of a board would have mispredicted.
+        let word = |first: Cell| {
+            (first..self.area().min(first + WORD)).rev().fold(0, |word, cell| word << 1 | usize::from(test(cell)))
+        };
+        from_words((0..self.area()).step_by(WORD).map(word).collect(), self.area()) & &self.board
     }
 
     /// For each cell, its colour if that is one of the tile's.

@@ -12,7 +12,7 @@ use crate::engine::cliff::Cliff;
 use crate::engine::program::{Known, ValueId};
 use crate::ir::{ColourId, DirectionId, ExprKind, LayerId, Statement, StatementKind, TileId, Type};
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     /// Moves the tiles in `movers` one step, into cells that are free by then.
     fn carry(&mut self, tiles: &Tiles, movers: Set, direction: ValueId) {
         let (code, sets) = (self.code, self.sets);
@@ -86,6 +86,23 @@ impl Lowerer<'_> {
                 && rest.iter().all(removes)
         });
         body.split_at(usize::from(opens && self.tuning.allows(Optimisation::Gravity)))
+    }
+
+    /// The first fall of a cascade, before anything is removed. Looking for a tile in the air is cheaper than the kernel.
+    pub(super) fn unlikely_fall(&mut self, fall: &'a Statement) {
+        let is_needed = match &fall.kind {
+            StatementKind::Fall { tile, direction }
+                if let Some(direction) = orthogonal(direction)
+                    && self.has_gravity(*tile, direction) =>
+            {
+                let _site = self.code.at(fall.span);
+                let tiles = self.tiles(self.script.tiles[tile.index()].layer);
+                let over_holes = self.back(self.vacant(&tiles), self.code.value(direction.index()));
+                self.sets.any(self.sets.and(self.occupied(&tiles), over_holes))
+            }
+            _ => self.code.value(true),
+        };
+        self.when(is_needed, |this| this.statements([fall]));
     }
 
     pub(super) fn gravity(&mut self, layer: LayerId, pack: bool) {

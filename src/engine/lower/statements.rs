@@ -64,12 +64,13 @@ impl<'a> Lowerer<'a> {
                 })
             }
             StatementKind::Settle(body) => {
+                let (fall, rest) = self.split_opening_fall(body);
+                fall.iter().for_each(|fall| self.unlikely_fall(fall));
                 self.repeat_warily(&self.written(Part::Block(body)), MAX_ROUNDS, |this, done| {
-                    let (fall, rest) = this.split_opening_fall(body);
-                    this.statements(fall);
                     let before = this.env.clone();
                     this.loop_body(rest, done);
                     this.jump_if(this.same_state(&before), done);
+                    this.statements(fall);
                 })
             }
             StatementKind::Break => self.jump(self.exits.broken.expect("the checker keeps `break` within loops")),

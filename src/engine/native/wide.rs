@@ -133,21 +133,22 @@ fn combine(cursor: &mut FuncCursor, op: Binary, a: ir::Value, b: ir::Value) -> i
     }
 }
 
-/// The words of a set at `first` and the next, with zeros beyond its ends.
-fn pair_at(cursor: &mut FuncCursor, set: &[ir::Value], first: isize) -> ir::Value {
+/// The 16 bytes of a set from the byte `first`, with zeros beyond its ends.
+fn bytes_at(cursor: &mut FuncCursor, set: &[ir::Value], first: isize) -> ir::Value {
     let mut vector = |place: isize| {
         usize::try_from(place)
             .ok()
             .and_then(|place| set.get(place).copied())
             .unwrap_or_else(|| constant(cursor, [0; 2]))
     };
-    if first % 2 == 0 {
-        return vector(first / 2);
+    let (place, skipped) = (first.div_euclid(16), first.rem_euclid(16) as u8);
+    if skipped == 0 {
+        return vector(place);
     }
-    let halves = [vector(first.div_euclid(2)), vector(first.div_euclid(2) + 1)];
+    let halves = [vector(place), vector(place + 1)];
     let order = MemFlagsData::new().with_endianness(Endianness::Little);
     let [low, high] = halves.map(|half| cursor.ins().bitcast(I8X16, order, half));
-    let middle = cursor.func.dfg.immediates.push((8..24).collect::<Vec<u8>>().into());
+    let middle = cursor.func.dfg.immediates.push((skipped..skipped + 16).collect::<Vec<u8>>().into());
     let bytes = cursor.ins().shuffle(low, high, middle);
     cursor.ins().bitcast(VECTOR, order, bytes)
 }
@@ -155,16 +156,20 @@ fn pair_at(cursor: &mut FuncCursor, set: &[ir::Value], first: isize) -> ir::Valu
 /// One vector of a set that is moved up by `by` bits and masked. Where lanes do not straddle words, the mask often
 /// wants bits from only one word.
 fn shifted(cursor: &mut FuncCursor, set: &[ir::Value], by: isize, place: usize, mask: [u64; 2]) -> ir::Value {
-    let (first, bits) = (2 * place as isize - by.div_euclid(64), by.rem_euclid(64));
+    let (first, bits) = (16 * place as isize - 8 * by.div_euclid(64), by.rem_euclid(64));
     let (wanted, carried) = (mask[0] | mask[1], low_bits(bits as usize));
     let mut parts = Vec::new();
-    if wanted & !carried != 0 {
-        let (words, up) = (pair_at(cursor, set, first), cursor.ins().iconst(I64, bits as i64));
-        parts.push(if bits == 0 { words } else { cursor.ins().ishl(words, up) });
-    }
-    if wanted & carried != 0 {
-        let (words, down) = (pair_at(cursor, set, first - 1), cursor.ins().iconst(I64, 64 - bits as i64));
-        parts.push(cursor.ins().ushr(words, down));
+    if by % 8 == 0 && wanted != 0 {
+        parts.push(bytes_at(cursor, set, first - bits / 8));
+    } else {
+        if wanted & !carried != 0 {
+            let (words, up) = (bytes_at(cursor, set, first), cursor.ins().iconst(I64, bits as i64));
+            parts.push(cursor.ins().ishl(words, up));
+        }
+        if wanted & carried != 0 {
+            let (words, down) = (bytes_at(cursor, set, first - 8), cursor.ins().iconst(I64, 64 - bits as i64));
+            parts.push(cursor.ins().ushr(words, down));
+        }
     }
     let mask = constant(cursor, mask);
     parts.into_iter().reduce(|a, b| cursor.ins().bor(a, b)).map_or(mask, |moved| cursor.ins().band(moved, mask))
