@@ -168,17 +168,6 @@ impl Engine {
     }
 }
 
-/// Whether `part` asks an abstraction, other than on a way that a constant of this level rules out.
-fn may_ask(game: &Game, part: Part) -> bool {
-    match part {
-        Part::Expr(Expr { kind: ExprKind::Abstract(..), .. }) => true,
-        Part::Expr(Expr { kind: ExprKind::If(parts), .. }) if let ExprKind::Constant(id) = parts[0].kind => {
-            may_ask(game, Part::Expr(&parts[if game.constants[id.index()] == Value::Bool(true) { 1 } else { 2 }]))
-        }
-        _ => part.children(&game.script).into_iter().any(|child| may_ask(game, child)),
-    }
-}
-
 impl LevelShape {
     fn new(
         game: Game,
@@ -189,10 +178,13 @@ impl LevelShape {
         tuning: &Tuning,
     ) -> Self {
         let script = &*game.script;
-        let claim = |id: &HintId| script.hints[id.index()].expr().filter(|_| !script.abstractions.is_empty());
-        let waits = |id: &HintId| {
-            !tables.hints.contains(id) && claim(id).is_some_and(|claim| may_ask(&game, Part::Expr(claim)))
+        let fixed_truth = |condition: &Expr| match condition.kind {
+            ExprKind::Constant(id) => Some(game.constants[id.index()] == Value::Bool(true)),
+            _ => None,
         };
+        let asks =
+            |claim| !script.abstractions.is_empty() && !Part::Expr(claim).questions(script, &fixed_truth).is_empty();
+        let waits = |id: &HintId| !tables.hints.contains(id) && script.hints[id.index()].expr().is_some_and(asks);
         let (waiting, mut hints): (Vec<_>, Vec<_>) = script.select(&asked).combined().into_iter().partition(waits);
         if !symmetry::any_applies(&game, &board.contents, &hints) {
             hints = script.select(&hints).keeping(|kind| !kind.merges_states());

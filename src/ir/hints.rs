@@ -1,6 +1,6 @@
 //! The kinds of hint: what each holds, where it may be used, and which kinds combine.
 
-use super::{Expr, ExprKind, HintId, LocalId, Objective, Part, RuleId, Script, Shortcut, TileId};
+use super::{Expr, HintId, LocalId, Objective, RuleId, Script, Shortcut, TileId};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -189,20 +189,6 @@ impl Hint {
             HintBody::Shortcut(own) => own.variant.shortcut == shortcut,
             _ => self.pattern().is_none_or(|pattern| pattern.shortcut == shortcut),
         }
-    }
-
-    /// The calls of abstractions that it makes.
-    pub fn questions<'a>(&'a self, script: &'a Script) -> Vec<&'a Expr> {
-        let mut calls = Vec::new();
-        if let Some(claim) = self.expr().filter(|_| !script.abstractions.is_empty()) {
-            Part::Expr(claim).walk(script, &mut |part| {
-                if let Part::Expr(call @ Expr { kind: ExprKind::Abstract(..), .. }) = part {
-                    calls.push(call);
-                }
-                true
-            });
-        }
-        calls
     }
 }
 
