@@ -4,7 +4,7 @@
 use super::analysis::Analysis;
 use super::layout::Layout;
 use super::locality::Locality;
-use crate::ir::{Aggregate, ColourId, Expr, ExprKind, Fold, Generator, Hints, LayerId, MAX_INT, Part};
+use crate::ir::{Aggregate, Builtin, ColourId, Expr, ExprKind, Fold, Generator, Hints, LayerId, MAX_INT, Part};
 use crate::reference::{Allowance, Cell, Game, Value};
 
 /// More terms than this take longer to work out than most searches last.
@@ -32,6 +32,16 @@ pub(super) struct SumPart {
     pub shift: u32,
     pub least: i64,
     pub most: i64,
+}
+
+/// The cells that have terms, and a variable's cell that is left out of them. Its term is taken off afterwards.
+pub(super) fn split_exception(set: &Expr) -> (&Expr, Option<&Expr>) {
+    if let Some((Builtin::Difference, [all, one])) = set.applied()
+        && let Some((Builtin::Single, [cell @ Expr { kind: ExprKind::Variable(_), .. }])) = one.applied()
+    {
+        return (all, Some(cell));
+    }
+    (set, None)
 }
 
 impl CellSum {
@@ -103,7 +113,9 @@ impl CellSum {
         let mut parts = sum.filter.iter().chain([&sum.body]).map(Part::Expr);
         let has_cells = matches!(sum.fold, Fold::Sum | Fold::Any | Fold::All)
             && match &sum.generator {
-                Generator::Cells(set) => analysis.free_locals(Part::Expr(set)).is_empty() && locality.is_by_cell(set),
+                Generator::Cells(set) => {
+                    analysis.free_locals(Part::Expr(set)).is_empty() && locality.is_by_cell(split_exception(set).0)
+                }
                 Generator::Colours(tile) => locality.reads_layer(analysis.script.tiles[tile.index()].layer),
                 _ => false,
             };
@@ -134,7 +146,7 @@ impl CellSum {
             let fill = |cell: Cell| if is_open(cell) && game.board[cell] { colour } else { palette.still[cell] };
             state.layers[layer.index()] = (0..geometry.cells()).map(fill).collect();
             let summed = match &sum.generator {
-                Generator::Cells(set) => match evaluate(set, &state, Value::Cell(None))? {
+                Generator::Cells(set) => match evaluate(split_exception(set).0, &state, Value::Cell(None))? {
                     Value::Set(summed) => summed,
                     _ => return None,
                 },

@@ -15,6 +15,8 @@ pub(crate) enum Cliff {
     StepwisePack,
     NoMemo,
     CellByCell,
+    GroupByFlood,
+    FallByShifts,
 }
 
 /// What a cliff costs.
@@ -92,6 +94,14 @@ impl Cliff {
                 "this goes through its cells one at a time",
                 "work on whole sets, with `&`, `next`, `flood` and `size`; or make it a `sum` whose terms depend \
                  only on a cell and its tile, which is kept up to date move by move",
+            ),
+            Self::GroupByFlood => (
+                "this finds a group anew from each of its cells",
+                "choose among the groups themselves: `g in groups(TILE, DIRECTIONS)`",
+            ),
+            Self::FallByShifts => (
+                "this loop moves tiles one step in each round",
+                "if they go on until something stops them, write `fall TILE DIRECTION`",
             ),
         }
     }

@@ -31,6 +31,8 @@ pub(crate) struct Compiler {
 
 struct ScriptShapes {
     script: Arc<Script>,
+    /// Boards with outside cells have another canonical form.
+    is_rectangle: bool,
     canonical: Arc<Script>,
     usage: Arc<Usage>,
     shapes: HashMap<ShapeKey, Arc<OnceLock<Arc<LevelShape>>>>,
@@ -111,10 +113,18 @@ impl Compiler {
         tables: Arc<TableSet>,
     ) -> Engine {
         let (script, mut scripts) = (&game.script, lock(&self.scripts));
-        let place = scripts.iter().position(|known| Arc::ptr_eq(&known.script, script)).unwrap_or_else(|| {
-            let canonical = Arc::new(script.canonical());
+        let is_rectangle = game.board.all();
+        let is_this = |known: &ScriptShapes| Arc::ptr_eq(&known.script, script) && known.is_rectangle == is_rectangle;
+        let place = scripts.iter().position(is_this).unwrap_or_else(|| {
+            let canonical = Arc::new(script.canonical(is_rectangle));
             let usage = Arc::new(Usage::of(&canonical));
-            scripts.push(ScriptShapes { script: script.clone(), canonical, usage, shapes: HashMap::new() });
+            scripts.push(ScriptShapes {
+                script: script.clone(),
+                is_rectangle,
+                canonical,
+                usage,
+                shapes: HashMap::new(),
+            });
             scripts.len() - 1
         });
         let ScriptShapes { canonical, usage, shapes, .. } = &mut scripts[place];
@@ -162,7 +172,7 @@ impl Engine {
     /// An engine for an abstraction of this level, whose layers and variables lie where this one's do.
     pub(super) fn simpler(&self, game: Game) -> Self {
         let (game, LevelShape { usage, board, tuning, .. }) = (Arc::new(game), &*self.shape);
-        let canonical = game.with_script(Arc::new(game.script.canonical()));
+        let canonical = game.with_script(Arc::new(game.script.canonical(game.board.all())));
         let shape = LevelShape::new(canonical, usage.clone(), board.clone(), Vec::new(), Arc::default(), tuning);
         Self::new(game, Arc::new(shape))
     }

@@ -23,6 +23,10 @@ pub(super) fn direction(id: DirectionId, span: Span) -> Expr {
     Expr { kind: ExprKind::Direction(id), ty: Type::Direction, span }
 }
 
+pub(super) fn local(id: LocalId, ty: Type, span: Span) -> Expr {
+    Expr { kind: ExprKind::Local(id), ty, span }
+}
+
 pub(super) fn list(items: Vec<Expr>, item: Type, span: Span) -> Expr {
     Expr { kind: ExprKind::List(items), ty: list_of(item), span }
 }

@@ -84,6 +84,19 @@ fn the_profile_finds_a_slow_function_and_the_hint_that_calls_it() {
 }
 
 #[test]
+fn a_group_or_a_fall_that_is_spelled_out_is_told_its_built_in() {
+    let cases = [
+        ("c in cells(gem)", "remove flood(c, at(c), around)", "groups(TILE, DIRECTIONS)"),
+        ("c in cells(gem)", "remove c; settle { shift gem & back(empty, down), down }", "fall TILE DIRECTION"),
+    ];
+    for (choice, body, advice) in cases {
+        let script = format!("tile gem = \"1\"..\"4\"\nmove take({choice}) {{ {body} }}\nmaximize score\n");
+        let row = profile(&script, &random_board(1, 8, 8, 4), &["--node-limit", "2000"]);
+        assert!(row["lines"][0]["diagnostics"][0]["help"].to_string().contains(advice), "{row}");
+    }
+}
+
+#[test]
 fn profiling_changes_no_count() {
     for name in ["gem-prince", "sokoban", "peg-solitaire"] {
         let stats = |command| {

@@ -6,30 +6,44 @@ use super::layers::Tiles;
 use super::sets::Set;
 use super::symbol::Symbol;
 use crate::engine::Optimisation;
-use crate::engine::cell_sum::CellSum;
+use crate::engine::cell_sum::{CellSum, split_exception};
 use crate::engine::program::{Known, ValueId};
-use crate::ir::{Aggregate, Fold};
+use crate::ir::{Aggregate, Fold, Generator};
 
 impl<'a> Lowerer<'a> {
     /// The fold's value, if the state keeps it or its terms can come from a table.
     pub(super) fn cell_sum(&mut self, fold: &'a Aggregate) -> Option<ValueId> {
-        let (code, layout, layer) = (self.code, self.layout, CellSum::layer_of(self.analysis, fold)?);
-        let tiles = self.tiles(layer);
-        let mut kept = layout.sums.iter().enumerate();
-        let Some((index, sum, part)) = kept.find_map(|(index, (sum, _))| Some((index, sum, sum.part(fold)?))) else {
-            (fold.fold == Fold::Sum && self.tuning.allows(Optimisation::Tables)).then_some(())?;
-            let sum = CellSum::new(self.game, layout, layer, fold, &mut self.allowance)?;
-            return Some(self.add_up(&sum, &tiles));
-        };
-        let whole = tiles.sum(index).unwrap_or_else(|| self.add_up(sum, &tiles));
-        let (spread, above) =
-            (part.most - part.least, code.shift_right(code.subtract(whole, sum.least), part.shift as usize));
-        let total = code.add(code.assume(code.and(above, Known::range(0, spread).ones), 0, spread), part.least);
+        let (code, tiles) = (self.code, self.tiles(CellSum::layer_of(self.analysis, fold)?));
+        let mut total = self.total(fold, &tiles)?;
+        if let Generator::Cells(set) = &fold.generator
+            && let (_, Some(exception)) = split_exception(set)
+        {
+            let (own, cell) = (self.terms_of(fold, &tiles)?, self.word(exception));
+            total = self.checked(code.subtract(total, self.term_in(&own, &tiles, cell)));
+        }
         Some(match fold.fold {
             Fold::Any => code.is_nonzero(total),
             Fold::All => code.equal(total, 0),
             _ => total,
         })
+    }
+
+    /// That of all its terms.
+    fn total(&mut self, fold: &'a Aggregate, tiles: &Tiles) -> Option<ValueId> {
+        let (code, mut kept) = (self.code, self.layout.sums.iter().enumerate());
+        let Some((index, sum, part)) = kept.find_map(|(index, (sum, _))| Some((index, sum, sum.part(fold)?))) else {
+            (fold.fold == Fold::Sum && self.tuning.allows(Optimisation::Tables)).then_some(())?;
+            let sum = self.terms_of(fold, tiles)?;
+            return Some(self.add_up(&sum, tiles));
+        };
+        let whole = tiles.sum(index).unwrap_or_else(|| self.add_up(sum, tiles));
+        let (spread, above) =
+            (part.most - part.least, code.shift_right(code.subtract(whole, sum.least), part.shift as usize));
+        Some(code.add(code.assume(code.and(above, Known::range(0, spread).ones), 0, spread), part.least))
+    }
+
+    fn terms_of(&mut self, fold: &Aggregate, tiles: &Tiles) -> Option<CellSum> {
+        CellSum::new(self.game, self.layout, tiles.layer, fold, &mut self.allowance)
     }
 
     pub(super) fn add_up(&mut self, cell_sum: &CellSum, tiles: &Tiles) -> ValueId {

@@ -96,5 +96,6 @@ pub(super) fn marked(program: &Program, script: &Script) -> Program {
     }
     copy.frame_words += 1;
     copy.provenance.cliffs.extend(super::loops::cell_by_cell(program, script));
+    copy.provenance.cliffs.extend(super::idioms::slow_idioms(script).into_iter().map(|site| (site, program.order[0])));
     copy
 }

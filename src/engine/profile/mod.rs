@@ -1,5 +1,6 @@
 //! Profiling by samples: one thread searches and stores a mark at each line that it comes to, and another reads it.
 
+mod idioms;
 mod loops;
 mod marks;
 

@@ -17,7 +17,8 @@ fn random_scripts_keep_their_moves_and_their_errors_in_canonical_form() {
         let text = random_script::generate(&mut rng);
         let script = compile(&text);
         let written = read(&script, &format!("{}plan:\n1.\n2b\n", random_board(&mut rng, 3, 4, "1123b..#+")));
-        let (canonical, mut state) = (written.with_script(Arc::new(script.canonical())), written.start.clone());
+        let (canonical, mut state) =
+            (written.with_script(Arc::new(script.canonical(written.board.all()))), written.start.clone());
         for _ in 0..2 {
             let moves = |game: &Game| {
                 let moves = game.moves(&state, &stop).ok()?.into_iter();

@@ -9,7 +9,8 @@ use crate::diagnostic::Span;
 use crate::engine::program::{End, Op};
 use crate::engine::{Compiler, Tuning, lower};
 use crate::ir::{Builtin, Expr, ExprKind, Generator, Hint, LayerId, Part, Script, StatementKind, Type};
-use crate::model::Purpose;
+use crate::model::{Purpose, Stop};
+use crate::reference::Value;
 
 /// How often each kind of operation stands in a program.
 type Census = BTreeMap<String, usize>;
@@ -236,6 +237,14 @@ fn sliding_tiles_keep_their_stack_and_their_sum() {
                 ("manhattan(c, home(at(c)))", "steps(c)"),
                 ("function away", "function steps(c: cell) = manhattan(c, home(at(c)))\nfunction away"),
             ],
+            &[(
+                SUM,
+                "= sum(y in 1..rows, x in 1..columns where cell(y, x) in piece: manhattan(cell(y, x), home(at(cell(y, x)))))",
+            )],
+            &[(
+                SUM,
+                "{ var n = 0; for x in 1..columns { for y in 1..rows { let c = cell(y, x); if c in piece { n += manhattan(c, home(at(c))) } } }; return n }",
+            )],
             &[("goal away() == 0", "goal all(c in piece: c == home(at(c)))")],
             &[(
                 SUM,
@@ -279,6 +288,40 @@ fn small_groups_are_left_out_however_they_are_refused() {
             &[("move take", "var spare: list of int 0..1 up to 65 = []\nmove take")],
         ],
     );
+}
+
+#[test]
+fn a_loop_that_toggles_its_cells_paints_sets() {
+    const TOGGLE: &str = "let was_lit = cross(c) & lit\n    put lit at cross(c)\n    remove was_lit";
+    assert_as_quick(
+        "tests/compatibility/v1/scripts/lights-out.puzzle",
+        &[
+            &[(TOGGLE, "for x in cross(c) { if x in lit { remove x } else { put lit at x } }")],
+            &[(TOGGLE, "for x in cross(c) { put (if at(x) == lit then empty else lit) at x }")],
+        ],
+    );
+}
+
+#[test]
+fn a_sum_that_leaves_out_a_variable_is_kept_in_the_state() {
+    let text = source("tests/compatibility/v1/scripts/sliding-tiles.puzzle");
+    for cells in ["board - gap", "board where c != gap"] {
+        let [got, wanted] = [&text.replace("cells(piece)", cells), &text].map(|text| census(text, Purpose::Proof));
+        assert_eq!(got.get("loop"), wanted.get("loop"), "{cells}");
+    }
+}
+
+#[test]
+fn only_cells_that_can_go_some_way_are_chosen() {
+    let script = compile(
+        "tile peg = \"o\"
+        move hop(c in peg, d in orthogonal) { let over = next(c, d); require over in peg; remove over }
+        level\n|oo.o",
+    );
+    let (game, canonical) = (load(&script, &script.levels[0].level), script.canonical(true));
+    let StatementKind::Choose(_, Generator::Cells(cells)) = &canonical.rules[0].body[0].kind else { panic!() };
+    let Ok(Value::Set(cells)) = game.evaluate(cells, &game.start, &[], &Stop::default()) else { panic!() };
+    assert_eq!(cells.iter_ones().collect::<Vec<_>>(), [0, 1]);
 }
 
 #[test]

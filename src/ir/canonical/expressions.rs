@@ -166,6 +166,10 @@ impl Rewriter {
             (Builtin::RowsOf, [set]) => self.line_of(under(Single, set)?, Builtin::Row, Builtin::RowCells),
             (Builtin::ColumnsOf, [set]) => self.line_of(under(Single, set)?, Builtin::Column, Builtin::ColumnCells),
             (First, [set]) => under(Single, set)?.clone(),
+            (Builtin::Cell, [row, column]) => match (under(Builtin::Row, row)?, under(Builtin::Column, column)?) {
+                (cell, Expr { kind: ExprKind::Local(same), .. }) if cell.is_local(*same) => cell.clone(),
+                _ => return None,
+            },
             (Next, [set, direction]) => build::single(self.apply(Step, [under(Single, set)?, direction], Type::Cell)),
             _ => return None,
         })

@@ -1,7 +1,7 @@
-//! A loop that only adds up, looks for an item or paints its cells is a fold, or one statement about the set.
+//! A loop that only adds up or looks for an item is a fold.
 
 use super::Rewriter;
-use super::expressions::{conjuncts, is_literal, under};
+use super::expressions::{conjuncts, is_literal};
 use super::folds::conjunction;
 use crate::diagnostic::Span;
 use crate::ir::{Builtin, Expr, Fold, Generator, LocalId, Part, Statement, StatementKind, Type, build};
@@ -21,25 +21,18 @@ impl Rewriter {
         let fold = |fold, filter: Option<&Expr>, term: &Expr| {
             self.settled(build::fold(fold, item, generator.clone(), filter.cloned(), term.clone(), span))
         };
-        let whole = match (body, generator) {
-            ([Statement { kind: StatementKind::Require(condition, _), .. }], _) => {
+        let whole = match body {
+            [Statement { kind: StatementKind::Require(condition, _), .. }] => {
                 Some(StatementKind::Require(fold(Fold::All, filter, condition), None))
             }
-            ([Statement { kind: StatementKind::Return(result), .. }], _) if result.iter().all(is_literal) => {
+            [Statement { kind: StatementKind::Return(result), .. }] if result.iter().all(is_literal) => {
                 filter.map(|filter| StatementKind::If(fold(Fold::Any, None, filter), body.to_vec(), Vec::new()))
             }
-            ([Statement { kind: StatementKind::Assign(total, value), .. }], _) => {
+            [Statement { kind: StatementKind::Assign(total, value), .. }] => {
                 self.added_to(*total, value, filter).map(|(join, old, term)| {
                     let terms = fold(if join == Builtin::Add { Fold::Sum } else { Fold::Union }, filter, term);
                     StatementKind::Assign(*total, self.apply(join, [old, &terms], value.ty.clone()))
                 })
-            }
-            ([Statement { kind: StatementKind::Put { layer, colour, cells }, .. }], Generator::Cells(all))
-                if filter.is_none()
-                    && under(Builtin::Single, cells).is_some_and(|cell| cell.is_local(item))
-                    && build::is_plain(colour) =>
-            {
-                Some(StatementKind::Put { layer: *layer, colour: colour.clone(), cells: all.clone() })
             }
             _ => None,
         };

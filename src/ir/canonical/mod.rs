@@ -4,16 +4,19 @@
 //! written one does. It has no notation and no messages, and its errors may point elsewhere: the reference evaluator
 //! words those from the script as it was written.
 
+mod choices;
+mod coordinates;
 mod expressions;
 mod folds;
 mod loops;
 mod names;
 mod order;
+mod painting;
 mod statements;
 
 use std::mem::take;
 
-use super::{Effects, Footprints, HintBody, Part, Script, Statement};
+use super::{Effects, Footprints, HintBody, Local, LocalId, Part, PartMut, Script, Statement, Type};
 use crate::syntax::MAX_NESTING;
 use statements::Context;
 
@@ -26,6 +29,7 @@ const MOST_PASSES: usize = 8;
 struct Rewriter {
     script: Script,
     footprints: Footprints,
+    is_rectangle: bool,
     /// The pass at hand has made way for more.
     is_unsettled: bool,
     /// Of all the code so far.
@@ -33,10 +37,11 @@ struct Rewriter {
 }
 
 impl Script {
-    /// Every id keeps its meaning, but there may be more locals.
-    pub fn canonical(&self) -> Self {
+    /// Every id keeps its meaning, but there may be more locals. `is_rectangle` promises that no cell is outside.
+    pub fn canonical(&self, is_rectangle: bool) -> Self {
         let script = Self { levels: Vec::new(), ..self.clone() };
-        let mut rewriter = Rewriter { script, footprints: Footprints::default(), is_unsettled: false, depth: 0 };
+        let mut rewriter =
+            Rewriter { script, footprints: Footprints::default(), is_rectangle, is_unsettled: false, depth: 0 };
         for (index, function) in self.functions.iter().enumerate() {
             let body = take(&mut rewriter.script.functions[index].body);
             let body = rewriter.body(body, if function.result.is_some() { Context::Inner } else { Context::Procedure });
@@ -60,6 +65,7 @@ impl Script {
         });
         for expr in claims.chain(questions.iter_mut().flatten()) {
             if rewriter.effects(Part::Expr(expr)).size <= MOST_PARTS {
+                rewriter.join_coordinates(PartMut::Expr(expr));
                 rewriter.expr(expr);
             }
         }
@@ -77,11 +83,17 @@ impl Rewriter {
         self.footprints.effects(&self.script, part)
     }
 
+    fn new_local(&mut self, ty: Type) -> LocalId {
+        self.script.locals.push(Local { name: String::new(), ty });
+        LocalId(self.script.locals.len() as u32 - 1)
+    }
+
     fn body(&mut self, mut body: Vec<Statement>, context: Context) -> Vec<Statement> {
         for _ in 0..MOST_PASSES {
             if self.effects(Part::Block(&body)).size > MOST_PARTS {
                 break;
             }
+            self.join_coordinates(PartMut::Block(&mut body));
             body = self.block(body, context);
             if !take(&mut self.is_unsettled) {
                 break;

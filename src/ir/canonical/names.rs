@@ -94,7 +94,8 @@ fn is_shared(value: &Expr) -> bool {
             | Single
             | Holding(_)
             | At(_)
-            | Step,
+            | Step
+            | Builtin::Cell,
             arguments,
         ) => arguments.iter().all(is_shared),
         ExprKind::Tile(_) | ExprKind::Variable(_) => true,

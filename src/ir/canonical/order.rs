@@ -2,8 +2,7 @@
 //! then packs. So a move is refused as early as it can be, and the engine finds what it fuses side by side.
 
 use super::Rewriter;
-use super::expressions::conjuncts;
-use crate::ir::{DirectionId, Effects, Expr, ExprKind, Generator, Part, Statement, StatementKind};
+use crate::ir::{DirectionId, Effects, Expr, ExprKind, Part, Statement, StatementKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Precedence {
@@ -49,23 +48,5 @@ impl Rewriter {
             sorted.insert(place, (statement, effects));
         }
         sorted.into_iter().map(|(statement, _)| statement).collect()
-    }
-
-    /// Takes into each choice of a cell those of the conditions right after it that a set can say.
-    pub(super) fn narrow_choices(&self, rule: &mut Vec<Statement>) {
-        for place in (0..rule.len()).rev() {
-            let ([.., choice], rest) = rule.split_at_mut(place + 1) else { unreachable!("the place is in the rule") };
-            let StatementKind::Choose(item, Generator::Cells(cells)) = &mut choice.kind else { continue };
-            let conditions = rest.iter().map_while(|statement| match &statement.kind {
-                StatementKind::Require(condition, _) => Some(conjuncts(condition)),
-                _ => None,
-            });
-            let conditions: Vec<_> = conditions.collect();
-            let (count, mut conditions) = (conditions.len(), conditions.concat());
-            if self.narrow(*item, cells, &mut conditions) {
-                let require = |rest: Expr| Statement { span: rest.span, kind: StatementKind::Require(rest, None) };
-                rule.splice(place + 1..=place + count, conditions.into_iter().map(require));
-            }
-        }
     }
 }

@@ -7,7 +7,9 @@ use super::expressions::{conjuncts, truth};
 use super::order::falls_within_lines;
 use super::{MOST_STATEMENTS, Rewriter};
 use crate::diagnostic::Span;
-use crate::ir::{Builtin, Expr, ExprKind, FunctionId, LocalId, Part, PartMut, Statement, StatementKind, build};
+use crate::ir::{
+    Builtin, Expr, ExprKind, FunctionId, Generator, LocalId, Part, PartMut, Statement, StatementKind, build,
+};
 
 /// The most parts of a procedure that is written out where it is called.
 const MOST_WRITTEN_OUT: usize = 256;
@@ -100,6 +102,12 @@ impl Rewriter {
                 if !no.is_empty() && (yes.is_empty() || condition.applies(Builtin::Not)) =>
             {
                 StatementKind::If(self.not(&condition), no, yes)
+            }
+            StatementKind::For(item, Generator::Cells(cells), body)
+                if let Some(whole) = self.painted(item, &cells, &body) =>
+            {
+                self.is_unsettled = true;
+                return block.extend(whole);
             }
             StatementKind::For(item, generator, body)
                 if let Some(kind) = self.simpler_loop(item, &generator, &body, span) =>

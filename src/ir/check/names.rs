@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn local(&self, id: LocalId, span: Span) -> Expr {
-        Expr { kind: ExprKind::Local(id), ty: self.script.locals[id.index()].ty.clone(), span }
+        build::local(id, self.script.locals[id.index()].ty.clone(), span)
     }
 
     pub(super) fn value_of(&self, name: &str, span: Span) -> Checked<Expr> {
