@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::{compile, random_board, random_script, read};
+use super::{Compared, assert_agree, compile, main_tunings, random_board, random_script, read};
+use crate::engine::{Compiler, Tuning};
+use crate::ir::StatementKind;
 use crate::model::Stop;
 use crate::reference::Game;
 
@@ -35,4 +37,34 @@ fn random_scripts_keep_their_moves_and_their_errors_in_canonical_form() {
         }
     }
     assert!(moves_compared > 2 * scripts && errors > scripts / 50, "{moves_compared} moves, {errors} errors");
+}
+
+#[test]
+fn loops_that_only_look_like_work_on_sets_keep_their_meaning() {
+    let bodies = [
+        "for x in board { if next(x, left) in gem { remove x } }",
+        "for x in board { if x in next(gem, right) { put gem at x } }",
+        "remove first(gem); score count(y in 1..rows, x in 1..columns where at(cell(y, x)) == empty)",
+    ];
+    for body in bodies {
+        let script = compile(&format!("tile gem = \"o\"\noutside = \"_\"\nmove play {{ {body} }}\nmaximize score"));
+        let mut compared = Compared::default();
+        let game = read(&script, "rows:\nooo..\no_...\n");
+        assert_agree(&game, &main_tunings()[1..2], &mut Rng::with_seed(1), 1, &mut compared);
+        assert!(compared.children > 0 && compared.declined == 0, "{body}");
+    }
+}
+
+#[test]
+fn a_board_with_holes_does_not_share_the_form_of_a_rectangle() {
+    let script = compile(
+        "tile gem = \"o\"\noutside = \"_\"
+        move play { for y in 1..rows { for x in 1..columns { remove cell(y, x) } } }",
+    );
+    let compiler = Compiler::default();
+    let loops = ["oo\noo", "oo\no_", "ooo"].map(|rows| {
+        let engine = compiler.load(read(&script, &format!("rows:\n{rows}\n")), &[], &Tuning::default());
+        matches!(engine.shape.game.script.rules[0].body[0].kind, StatementKind::For(..))
+    });
+    assert_eq!(loops, [false, true, false]);
 }
