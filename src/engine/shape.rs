@@ -1,6 +1,6 @@
 //! Everything that the engine derives from a level, shared between levels that differ only in their start.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::abstraction::{Shelf, TableSet};
@@ -12,7 +12,7 @@ use super::palette::Contents;
 use super::symmetry::{self, Symmetries};
 use super::{Engine, Tuning, lower};
 use crate::ir::{
-    ColourId, DirectionId, Expr, ExprKind, Footprints, HintId, HintKind, LayerId, Objective, Part, Script,
+    ColourId, ConstantId, DirectionId, Footprints, HintId, HintKind, LayerId, Objective, Part, Premises, Script,
 };
 use crate::model::threads::lock;
 use crate::model::{Purpose, Traits};
@@ -20,19 +20,20 @@ use crate::reference::{Cell, CellSet, Game, Value};
 
 /// A pack of levels that all differ must not fill the memory, so only shapes of this many cells in all are kept.
 const MOST_CELLS: usize = 1 << 13;
+/// And only those of this many canonical forms.
+const MOST_FORMS: usize = 16;
 
 /// Makes engines, and keeps their code and their tables for the next level of the same shape.
 #[derive(Default)]
 pub(crate) struct Compiler {
-    /// For the script, and for each of its shortcuts.
+    /// For each canonical form of the script and of its shortcuts.
     scripts: Mutex<Vec<ScriptShapes>>,
     pub(super) shelf: Shelf,
 }
 
 struct ScriptShapes {
     script: Arc<Script>,
-    /// Boards with outside cells have another canonical form.
-    is_rectangle: bool,
+    premises: Premises,
     canonical: Arc<Script>,
     usage: Arc<Usage>,
     shapes: HashMap<ShapeKey, Arc<OnceLock<Arc<LevelShape>>>>,
@@ -100,6 +101,18 @@ impl FixedBoard {
     }
 }
 
+pub(super) fn premises(game: &Game) -> Premises {
+    let (mut truths, mut directions) = (BTreeMap::new(), BTreeMap::new());
+    for (id, value) in (0..).map(ConstantId).zip(&game.constants) {
+        match *value {
+            Value::Bool(holds) => drop(truths.insert(id, holds)),
+            Value::Direction(way) => drop(directions.insert(id, way)),
+            _ => {}
+        }
+    }
+    Premises { is_rectangle: game.board.all(), truths, directions }
+}
+
 impl Compiler {
     pub fn load(&self, game: Arc<Game>, hints: &[HintId], tuning: &Tuning) -> Engine {
         self.load_with_tables(game, hints, tuning, Arc::default())
@@ -113,18 +126,15 @@ impl Compiler {
         tables: Arc<TableSet>,
     ) -> Engine {
         let (script, mut scripts) = (&game.script, lock(&self.scripts));
-        let is_rectangle = game.board.all();
-        let is_this = |known: &ScriptShapes| Arc::ptr_eq(&known.script, script) && known.is_rectangle == is_rectangle;
+        let premises = premises(&game);
+        if scripts.len() > MOST_FORMS {
+            scripts.clear();
+        }
+        let is_this = |known: &ScriptShapes| Arc::ptr_eq(&known.script, script) && known.premises == premises;
         let place = scripts.iter().position(is_this).unwrap_or_else(|| {
-            let canonical = Arc::new(script.canonical(is_rectangle));
+            let canonical = Arc::new(script.canonical(premises.clone()));
             let usage = Arc::new(Usage::of(&canonical));
-            scripts.push(ScriptShapes {
-                script: script.clone(),
-                is_rectangle,
-                canonical,
-                usage,
-                shapes: HashMap::new(),
-            });
+            scripts.push(ScriptShapes { script: script.clone(), premises, canonical, usage, shapes: HashMap::new() });
             scripts.len() - 1
         });
         let ScriptShapes { canonical, usage, shapes, .. } = &mut scripts[place];
@@ -172,7 +182,7 @@ impl Engine {
     /// An engine for an abstraction of this level, whose layers and variables lie where this one's do.
     pub(super) fn simpler(&self, game: Game) -> Self {
         let (game, LevelShape { usage, board, tuning, .. }) = (Arc::new(game), &*self.shape);
-        let canonical = game.with_script(Arc::new(game.script.canonical(game.board.all())));
+        let canonical = game.with_script(Arc::new(game.script.canonical(premises(&game))));
         let shape = LevelShape::new(canonical, usage.clone(), board.clone(), Vec::new(), Arc::default(), tuning);
         Self::new(game, Arc::new(shape))
     }
@@ -188,12 +198,7 @@ impl LevelShape {
         tuning: &Tuning,
     ) -> Self {
         let script = &*game.script;
-        let fixed_truth = |condition: &Expr| match condition.kind {
-            ExprKind::Constant(id) => Some(game.constants[id.index()] == Value::Bool(true)),
-            _ => None,
-        };
-        let asks =
-            |claim| !script.abstractions.is_empty() && !Part::Expr(claim).questions(script, &fixed_truth).is_empty();
+        let asks = |claim| !script.abstractions.is_empty() && Part::Expr(claim).asks(script);
         let waits = |id: &HintId| !tables.hints.contains(id) && script.hints[id.index()].expr().is_some_and(asks);
         let (waiting, mut hints): (Vec<_>, Vec<_>) = script.select(&asked).combined().into_iter().partition(waits);
         if !symmetry::any_applies(&game, &board.contents, &hints) {

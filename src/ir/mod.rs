@@ -14,6 +14,7 @@ mod tests;
 mod variants;
 mod walk;
 
+pub(crate) use canonical::Premises;
 pub(crate) use check::{built_in_functions, built_in_names, compile, outline};
 pub(crate) use code::*;
 pub(crate) use effects::{Effects, Footprints, Resource};

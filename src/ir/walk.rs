@@ -140,26 +140,20 @@ impl<'a> Part<'a> {
         children
     }
 
-    /// The calls of abstractions in it, less those on a way that `truth` rules out by telling a condition.
-    pub fn questions(self, script: &'a Script, truth: &dyn Fn(&Expr) -> Option<bool>) -> Vec<&'a Expr> {
+    /// The calls of abstractions in it.
+    pub fn questions(self, script: &'a Script) -> Vec<&'a Expr> {
         let mut calls = Vec::new();
-        self.walk(script, &mut |part| match part {
-            Self::Expr(Expr { kind: ExprKind::If(parts), .. }) if let Some(holds) = truth(&parts[0]) => {
-                calls.extend(Self::Expr(&parts[if holds { 1 } else { 2 }]).questions(script, truth));
-                false
-            }
-            Self::Expr(call @ Expr { kind: ExprKind::Abstract(..), .. }) => {
+        self.walk(script, &mut |part| {
+            if let Self::Expr(call @ Expr { kind: ExprKind::Abstract(..), .. }) = part {
                 calls.push(call);
-                true
             }
-            _ => true,
+            true
         });
         calls
     }
 
-    /// Whether it asks for the value of an abstraction.
     pub fn asks(self, script: &'a Script) -> bool {
-        !self.questions(script, &|_| None).is_empty()
+        !self.questions(script).is_empty()
     }
 
     fn is_text(self) -> bool {

@@ -159,7 +159,7 @@ impl Engine {
     fn needs(&self, id: HintId, stop: &Stop) -> Result<Vec<Need>, Halt> {
         let (needs, analysis) = (Arc::new(NeedRecorder::default()), self.shape.analysis());
         let (game, hint) = (self.game.with_answers(needs.clone()), &self.game.script.hints[id.index()]);
-        let calls = hint.expr().into_iter().flat_map(|claim| Part::Expr(claim).questions(&game.script, &|_| None));
+        let calls = hint.expr().into_iter().flat_map(|claim| Part::Expr(claim).questions(&game.script));
         for expr in
             hint.expr().into_iter().chain(calls).filter(|expr| analysis.free_locals(Part::Expr(expr)).is_empty())
         {

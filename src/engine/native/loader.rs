@@ -32,7 +32,7 @@ impl MachineCode {
         }
         let load = || {
             let target = target(cpu, in_order)?;
-            let function = translate(program, target.default_call_conv());
+            let function = translate(program, target.default_call_conv(), cpu);
             Self::load(function, target)
         };
         load().map_err(|error| format!("native code could not be made: {error}"))

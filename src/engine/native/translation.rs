@@ -7,6 +7,7 @@ use cranelift_codegen::ir::{self, AbiParam, BlockArg, InstBuilder, MemFlagsData,
 use cranelift_codegen::isa::CallConv;
 
 use super::wide::{VECTOR, WideSets};
+use crate::bits::Cpu;
 use crate::engine::program::{Binary, BlockId, End, Op, Program, RunEnd, ValueId};
 
 /// Larger programs take so long to compile that a time limit would be overrun.
@@ -25,7 +26,7 @@ fn is_on_sets(program: &Program, value: ValueId) -> bool {
     program.values[value.index()].operands.iter().chain([&value]).any(|value| program.values[value.index()].wide)
 }
 
-pub(super) fn translate(program: &Program, call_conv: CallConv) -> ir::Function {
+pub(super) fn translate(program: &Program, call_conv: CallConv, cpu: Cpu) -> ir::Function {
     let word = AbiParam::new(I64);
     let signature = |parameters| Signature { params: vec![word; parameters], returns: vec![word], call_conv };
     let mut function = ir::Function::with_name_signature(Default::default(), signature(1));
@@ -41,7 +42,7 @@ pub(super) fn translate(program: &Program, call_conv: CallConv) -> ir::Function 
     }
     let block = |id: &BlockId| blocks[id.index()].expect("only reachable blocks are jumped to");
     let frame = function.dfg.append_block_param(block(&program.order[0]), I64);
-    let sets = WideSets::new(program, &mut function);
+    let sets = WideSets::new(program, &mut function, cpu);
     let mut translator = Translator { cursor: FuncCursor::new(&mut function), program, values, sets, frame, kernel };
     for id in &program.order {
         let source = &program.blocks[id.index()];

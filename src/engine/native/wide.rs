@@ -8,7 +8,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8X16, I64, I64X2};
 use cranelift_codegen::ir::{self, Endianness, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind};
 
-use crate::bits::low_bits;
+use crate::bits::{Cpu, low_bits};
 use crate::engine::program::{Binary, Op, Program, ValueId};
 
 pub(super) const VECTOR: ir::Type = I64X2;
@@ -19,10 +19,12 @@ pub(super) struct WideSets<'a> {
     vectors: HashMap<ValueId, Vec<ir::Value>>,
     /// The sets that are asked for one cell have a copy in memory.
     copies: HashMap<ValueId, StackSlot>,
+    /// One instruction joins two vectors at any byte. On a plain x86-64, Cranelift would call a function that is not there.
+    joins_at_bytes: bool,
 }
 
 impl<'a> WideSets<'a> {
-    pub fn new(program: &'a Program, function: &mut ir::Function) -> Self {
+    pub fn new(program: &'a Program, function: &mut ir::Function, cpu: Cpu) -> Self {
         let mut copies = HashMap::new();
         let values = program.order.iter().flat_map(|block| &program.blocks[block.index()].body);
         for asking in values.map(|value| &program.values[value.index()]).filter(|it| it.op == Op::WideHas) {
@@ -31,7 +33,12 @@ impl<'a> WideSets<'a> {
                 copies.entry(asking.operands[0]).or_insert_with(|| function.create_sized_stack_slot(slot));
             }
         }
-        Self { program, vectors: HashMap::new(), copies }
+        Self {
+            program,
+            vectors: HashMap::new(),
+            copies,
+            joins_at_bytes: cpu.is_tuned() || cfg!(target_arch = "aarch64"),
+        }
     }
 
     pub fn vectors_in_a_set(&self) -> usize {
@@ -60,9 +67,19 @@ impl<'a> WideSets<'a> {
             (Op::WideBinary(op), _) => set(0).iter().zip(set(1)).map(|(&a, &b)| combine(cursor, *op, a, b)).collect(),
             (Op::WideShift(by), _) => {
                 let mask = self.constant_words(definition.operands[1]).expect("the mask of a shift is a constant");
-                places
-                    .map(|place| shifted(cursor, set(0), *by, place, [mask[2 * place], mask[2 * place + 1]]))
-                    .collect()
+                let is_by_bytes = by % if self.joins_at_bytes { 8 } else { 64 } == 0;
+                let vector = |place: usize| match [mask[2 * place], mask[2 * place + 1]] {
+                    [0, 0] => constant(cursor, [0; 2]),
+                    mask => {
+                        let moved = match is_by_bytes {
+                            true => bytes_at(cursor, set(0), 16 * place as isize - by / 8),
+                            false => shifted(cursor, set(0), *by, place, mask[0] | mask[1]),
+                        };
+                        let mask = constant(cursor, mask);
+                        cursor.ins().band(moved, mask)
+                    }
+                };
+                places.map(vector).collect()
             }
             (Op::WideSplat, &[word]) => vec![cursor.ins().splat(VECTOR, word); places.len()],
             (Op::WideSingle, &[cell]) => single(cursor, cell, places.len()),
@@ -153,26 +170,20 @@ fn bytes_at(cursor: &mut FuncCursor, set: &[ir::Value], first: isize) -> ir::Val
     cursor.ins().bitcast(VECTOR, order, bytes)
 }
 
-/// One vector of a set that is moved up by `by` bits and masked. Where lanes do not straddle words, the mask often
-/// wants bits from only one word.
-fn shifted(cursor: &mut FuncCursor, set: &[ir::Value], by: isize, place: usize, mask: [u64; 2]) -> ir::Value {
+/// One vector of a set that is moved up by `by` bits, right only in the bits of each word that are `wanted`. Where lanes
+/// do not straddle words, those often come from one word alone.
+fn shifted(cursor: &mut FuncCursor, set: &[ir::Value], by: isize, place: usize, wanted: u64) -> ir::Value {
     let (first, bits) = (16 * place as isize - 8 * by.div_euclid(64), by.rem_euclid(64));
-    let (wanted, carried) = (mask[0] | mask[1], low_bits(bits as usize));
-    let mut parts = Vec::new();
-    if by % 8 == 0 && wanted != 0 {
-        parts.push(bytes_at(cursor, set, first - bits / 8));
-    } else {
-        if wanted & !carried != 0 {
-            let (words, up) = (bytes_at(cursor, set, first), cursor.ins().iconst(I64, bits as i64));
-            parts.push(cursor.ins().ishl(words, up));
-        }
-        if wanted & carried != 0 {
-            let (words, down) = (bytes_at(cursor, set, first - 8), cursor.ins().iconst(I64, 64 - bits as i64));
-            parts.push(cursor.ins().ushr(words, down));
-        }
+    let (carried, mut parts) = (low_bits(bits as usize), Vec::new());
+    if wanted & !carried != 0 {
+        let (words, up) = (bytes_at(cursor, set, first), cursor.ins().iconst(I64, bits as i64));
+        parts.push(cursor.ins().ishl(words, up));
     }
-    let mask = constant(cursor, mask);
-    parts.into_iter().reduce(|a, b| cursor.ins().bor(a, b)).map_or(mask, |moved| cursor.ins().band(moved, mask))
+    if wanted & carried != 0 {
+        let (words, down) = (bytes_at(cursor, set, first - 8), cursor.ins().iconst(I64, 64 - bits as i64));
+        parts.push(cursor.ins().ushr(words, down));
+    }
+    parts.into_iter().reduce(|a, b| cursor.ins().bor(a, b)).expect("some bit is wanted")
 }
 
 fn single(cursor: &mut FuncCursor, cell: ir::Value, vectors: usize) -> Vec<ir::Value> {

@@ -1,14 +1,16 @@
 //! The canonical form against the script as it is written, both on the reference evaluator.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::{Compared, assert_agree, compile, main_tunings, random_board, random_script, read};
+use crate::engine::shape::premises;
 use crate::engine::{Compiler, Tuning};
 use crate::ir::StatementKind;
 use crate::model::Stop;
-use crate::reference::Game;
+use crate::reference::{Game, Move};
 
 #[test]
 fn random_scripts_keep_their_moves_and_their_errors_in_canonical_form() {
@@ -20,11 +22,15 @@ fn random_scripts_keep_their_moves_and_their_errors_in_canonical_form() {
         let script = compile(&text);
         let written = read(&script, &format!("{}plan:\n1.\n2b\n", random_board(&mut rng, 3, 4, "1123b..#+")));
         let (canonical, mut state) =
-            (written.with_script(Arc::new(script.canonical(written.board.all()))), written.start.clone());
+            (written.with_script(Arc::new(script.canonical(premises(&written)))), written.start.clone());
         for _ in 0..2 {
             let moves = |game: &Game| {
                 let moves = game.moves(&state, &stop).ok()?.into_iter();
-                Some(moves.map(|made| (made.choices, made.gain, made.state)).collect::<Vec<_>>())
+                let choices =
+                    |made: &Move| BTreeSet::from_iter(made.choices.iter().map(|choice| game.value_text(choice)));
+                let mut moves: Vec<_> = moves.map(|made| (choices(&made), made.gain, made.state)).collect();
+                moves.sort_by(|a, b| a.0.cmp(&b.0));
+                Some(moves)
             };
             let (wanted, got) = (moves(&written), moves(&canonical));
             assert!(got == wanted, "seed {seed}\n{text}");

@@ -294,8 +294,9 @@ fn runs_and_cascades_agree_at_every_width_up_to_the_largest() {
         .chain([(30, 30), (64, 64)])
         .map(|(rows, columns)| read(&script, &random_board(&mut rng, rows, columns, "ABCDE.")));
     let games: Vec<_> = games.collect();
-    let mut compared = Compared::default();
-    games.iter().for_each(|game| assert_agree(game, &main_tunings(), &mut rng, 2, &mut compared));
+    let (mut compared, mut tunings) = (Compared::default(), main_tunings());
+    tunings.push(tuning(Evaluator::Native, &[Optimisation::Simd]));
+    games.iter().for_each(|game| assert_agree(game, &tunings, &mut rng, 2, &mut compared));
     assert!(compared.children > 100 && compared.declined == 0, "{compared:?}");
 }
 

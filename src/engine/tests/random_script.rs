@@ -31,6 +31,9 @@ function weight(s: set, k: int) {
 var digits: list of int 0..9 up to 70 = list(x in 1..66: x % 10)
 var steady: int 0..9 = 2
 let near = union(x in board where row(x) <= 3 and column(x) <= 4: x)   # keeps loops short on large boards
+let crowded = size(gem) > 4
+let lean = if any(box & column_cells(1)) then left else down
+function heft(s: set, k: int) = sum(c in s: row(c) * k)
 function tally(s: set, t: set) {
     let both = s & t
     var total = 0
@@ -88,6 +91,8 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "[4, 5, 6][$i % 3 + 1]",
             "(steady * $i)",
             "tally(near & $s, $s)",
+            "(heft(gem, 2) - heft(box, 3))",
+            "max(x in palette(gem) where any(x) and $b: number(x) else 0)",
             "digits[$i % 66 + 1]",
             "sum(x in digits where x > k: x)",
             "count(x in cells(near & $s) where $p)",
@@ -102,7 +107,7 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
     ),
     (
         'b',
-        &["true", "any(box)", "(n > 0)"],
+        &["true", "any(box)", "(n > 0)", "crowded"],
         &[
             "($i < $i)",
             "($i >= $i)",
@@ -142,7 +147,15 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
     ),
     (
         'q',
-        &["x in thing", "next(x, d) in gem", "next(next(x, d), d) in empty", "any(next(x, d))", "6 / (row(x) - 3) < 0"],
+        &[
+            "x in thing",
+            "next(x, d) in gem",
+            "next(next(x, d), d) in empty",
+            "any(next(x, d))",
+            "at(next(x, d)) == empty",
+            "at(next(x, d)) == box",
+            "6 / (row(x) - 3) < 0",
+        ],
         &["(not $q)", "($q or $q)"],
     ),
     (
@@ -208,7 +221,7 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
     ('o', &["held", "colour(\"1\")", "colour(\"4\")", "at(a)"], &["at($c)", "at($c, plan)", "(if $b then $o else $o)"]),
     (
         'd',
-        &["up", "down", "left", "right", "down_left", "d", "east", "knight", "facing"],
+        &["up", "down", "left", "right", "down_left", "d", "east", "knight", "facing", "lean"],
         &["opposite(d)", "(if $b then $d else $d)"],
     ),
     (

@@ -9,8 +9,7 @@ use crate::diagnostic::Span;
 use crate::engine::program::{End, Op};
 use crate::engine::{Compiler, Tuning, lower};
 use crate::ir::{Builtin, Expr, ExprKind, Generator, Hint, LayerId, Part, Script, StatementKind, Type};
-use crate::model::{Purpose, Stop};
-use crate::reference::Value;
+use crate::model::Purpose;
 
 /// How often each kind of operation stands in a program.
 type Census = BTreeMap<String, usize>;
@@ -245,6 +244,11 @@ fn sliding_tiles_keep_their_stack_and_their_sum() {
                 SUM,
                 "{ var n = 0; for x in 1..columns { for y in 1..rows { let c = cell(y, x); if c in piece { n += manhattan(c, home(at(c))) } } }; return n }",
             )],
+            &[(SUM, "= sum(t in palette(piece) where any(t): manhattan(first(t), home(t)))")],
+            &[
+                ("away() = sum(c in cells(piece)", "total(s: set) = sum(c in s"),
+                ("goal away", "function away() = total(piece)\ngoal away"),
+            ],
             &[("goal away() == 0", "goal all(c in piece: c == home(at(c)))")],
             &[(
                 SUM,
@@ -285,6 +289,8 @@ fn small_groups_are_left_out_however_they_are_refused() {
             &[("fall ball down", ""), (PACK, "pack columns left; fall ball down")],
             &[("fall ball down", "settle { fall ball down"), (PACK, "pack columns left }")],
             &[("fall ball down", "fall ball gravity"), ("move take", "let gravity = down\nmove take")],
+            &[("fall ball down", "fall ball way"), ("move take", "input way: direction = down\nmove take")],
+            &[(PACK, "if closes { pack columns left }"), ("move take", "param closes = true\nmove take")],
             &[("move take", "var spare: list of int 0..1 up to 65 = []\nmove take")],
         ],
     );
@@ -312,16 +318,21 @@ fn a_sum_that_leaves_out_a_variable_is_kept_in_the_state() {
 }
 
 #[test]
-fn only_cells_that_can_go_some_way_are_chosen() {
-    let script = compile(
-        "tile peg = \"o\"
-        move hop(c in peg, d in orthogonal) { let over = next(c, d); require over in peg; remove over }
-        level\n|oo.o",
+fn a_cell_may_be_chosen_before_its_direction() {
+    const JUMP: &str = "move jump(d in orthogonal) {\n    along d from c: peg peg hole -> hole hole peg";
+    let jump = |choices, condition| {
+        format!(
+            "move jump({choices}) {{ let over = next(c, d); let to = next(over, d); require {condition}
+            remove c + over; put peg at to"
+        )
+    };
+    assert_as_quick(
+        "tests/compatibility/v1/scripts/peg-solitaire.puzzle",
+        &[
+            &[(JUMP, &jump("c in peg, d in orthogonal", "over in peg and to in hole"))],
+            &[(JUMP, &jump("c in board, d in orthogonal", "at(c) == peg and at(over) != hole and to in hole"))],
+        ],
     );
-    let (game, canonical) = (load(&script, &script.levels[0].level), script.canonical(true));
-    let StatementKind::Choose(_, Generator::Cells(cells)) = &canonical.rules[0].body[0].kind else { panic!() };
-    let Ok(Value::Set(cells)) = game.evaluate(cells, &game.start, &[], &Stop::default()) else { panic!() };
-    assert_eq!(cells.iter_ones().collect::<Vec<_>>(), [0, 1]);
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! A move chooses only among the cells that its conditions could let through.
 
 use super::Rewriter;
-use crate::ir::{Builtin, Expr, Fold, Generator, LocalId, Statement, StatementKind, Type, build};
+use crate::ir::{Effects, Expr, Generator, Part, Statement, StatementKind, Type, build};
 
 impl Rewriter {
     /// Takes into each choice of a cell those of the conditions right after it that a set can say.
     pub(super) fn narrow_choices(&self, rule: &mut Vec<Statement>) {
         for place in (0..rule.len()).rev() {
+            let place = place + usize::from(self.put_direction_first(&mut rule[place..]));
             let ([.., choice], rest) = rule.split_at_mut(place + 1) else { unreachable!("the place is in the rule") };
             let StatementKind::Choose(item, Generator::Cells(cells)) = &mut choice.kind else { continue };
             let mut conditions = leading_conditions(rest);
@@ -15,27 +16,25 @@ impl Rewriter {
                 let require = |rest: Expr| Statement { span: rest.span, kind: StatementKind::Require(rest, None) };
                 rule.splice(place + 1..=place + count, conditions.into_iter().map(require));
             }
-            if let ([.., Statement { kind: StatementKind::Choose(item, Generator::Cells(cells)), .. }], rest) =
-                rule.split_at_mut(place + 1)
-                && let Some(able) = self.able_cells(*item, cells, rest)
-            {
-                *cells = self.apply(Builtin::Intersection, [cells, &able], Type::Set);
-            }
         }
     }
 
-    /// Where `rest` begins by choosing a direction, the cells for which some direction may pass the next conditions.
-    fn able_cells(&self, item: LocalId, cells: &Expr, rest: &[Statement]) -> Option<Expr> {
-        let [Statement { kind: StatementKind::Choose(way, ways @ Generator::Items(list)), .. }, rest @ ..] = rest
+    /// Exchanges the opening choices of a cell and of a direction, if the cell's can then be narrowed.
+    fn put_direction_first(&self, block: &mut [Statement]) -> bool {
+        let [first, second, rest @ ..] = &*block else { return false };
+        let (StatementKind::Choose(item, Generator::Cells(cells)), StatementKind::Choose(_, Generator::Items(ways))) =
+            (&first.kind, &second.kind)
         else {
-            return None;
+            return false;
         };
-        let is_apart = !self.reads(list, item) && !self.may_fail(list) && !self.reads(cells, *way);
-        let mut able = build::builtin(Builtin::Board, [], Type::Set, cells.span);
-        (list.ty == build::list_of(Type::Direction)
-            && is_apart
-            && self.narrow(item, &mut able, &mut leading_conditions(rest)))
-        .then(|| build::fold(Fold::Union, *way, ways.clone(), None, able, cells.span))
+        let is_plain = |expr| matches!(self.effects(Part::Expr(expr)), Effects { fails: false, loops: false, .. });
+        let pays = ways.ty == build::list_of(Type::Direction)
+            && is_plain(cells)
+            && is_plain(ways)
+            && !self.reads(ways, *item)
+            && self.narrow(*item, &mut cells.clone(), &mut leading_conditions(rest));
+        block.swap(0, usize::from(pays));
+        pays
     }
 }
 

@@ -42,7 +42,7 @@ impl Coordinates {
 
 impl Rewriter {
     pub(super) fn join_coordinates(&mut self, code: PartMut<'_>) {
-        if self.is_rectangle {
+        if self.premises.is_rectangle {
             code.rewrite(&mut |part| match part {
                 PartMut::Expr(expr) if let Some(joined) = self.fold_over_cells(expr) => *expr = joined,
                 PartMut::Statement(statement) if let Some(joined) = self.loop_over_cells(statement) => {

@@ -80,12 +80,22 @@ impl Rewriter {
 
     fn simpler(&self, expr: &Expr) -> Option<Expr> {
         match &expr.kind {
+            ExprKind::Constant(id) if let Some(&holds) = self.premises.truths.get(id) => {
+                Some(build::truth(holds, expr.span))
+            }
+            ExprKind::Constant(id) if let Some(&way) = self.premises.directions.get(id) => {
+                Some(build::direction(way, expr.span))
+            }
             ExprKind::Constant(id) => {
                 let constant = &self.script.constants[id.index()];
                 let value = constant.value.as_ref().filter(|value| !constant.settable && is_literal(value))?;
                 Some(Expr { span: expr.span, ..value.clone() })
             }
             ExprKind::If(parts) => self.simpler_choice(parts),
+            ExprKind::Call(function, arguments) => self.fold_in_place(*function, arguments),
+            ExprKind::Aggregate(aggregate) if let Some(kind) = self.over_present_colours(aggregate) => {
+                Some(Expr { kind, ty: expr.ty.clone(), span: expr.span })
+            }
             ExprKind::Aggregate(aggregate) => self.simpler_fold(aggregate, expr.span),
             ExprKind::Builtin(builtin, arguments) if expr.ty == Type::Bool => {
                 self.simpler_condition(*builtin, arguments)

@@ -4,10 +4,10 @@ use super::Rewriter;
 use super::expressions::{conjuncts, number, truth, under};
 use crate::diagnostic::Span;
 use crate::ir::Builtin::{
-    At, Back, Board, Column, ColumnCells, Contains, Difference, Equal, Holding, Intersection, Not, Nowhere, Row,
+    Any, At, Back, Board, Column, ColumnCells, Contains, Difference, Equal, Holding, Intersection, Not, Nowhere, Row,
     RowCells, Single, Size, Step, Union,
 };
-use crate::ir::{Aggregate, Expr, ExprKind, Fold, Generator, LocalId, Part, Resource, Type, build};
+use crate::ir::{Aggregate, ColourId, Expr, ExprKind, Fold, Generator, LocalId, Part, Resource, TileId, Type, build};
 
 pub(super) fn conjunction(conditions: Vec<Expr>) -> Option<Expr> {
     conditions.into_iter().map(Some).fold(None, build::both)
@@ -44,6 +44,16 @@ impl Rewriter {
                 Some(self.all_but(&self.leading_into(item, cell, board)?))
             }
             (Equal, [cell, other] | [other, cell]) if cell.is_local(item) => Some(build::single(other.clone())),
+            (Equal, [held, colour @ Expr { kind: ExprKind::Colour(id), .. }])
+                if let Some((At(layer), [cell])) = held.applied() =>
+            {
+                let holders = self.apply(Holding(layer), [colour], Type::Set);
+                // `nowhere` counts as empty.
+                match *id == ColourId::EMPTY && !cell.is_local(item) {
+                    true => Some(self.all_but(&self.leading_into(item, cell, self.all_but(&holders))?)),
+                    false => self.leading_into(item, cell, holders),
+                }
+            }
             (Equal, [a, b] | [b, a])
                 if let Some((trait_of, [cell])) = a.applied()
                     && cell.is_local(item) =>
@@ -113,6 +123,19 @@ impl Rewriter {
             }
             narrowed
         }))
+    }
+
+    /// A fold over a whole palette that first asks whether the colour is on the board.
+    pub(super) fn over_present_colours(&self, fold: &Aggregate) -> Option<ExprKind> {
+        let Generator::Items(Expr { kind: ExprKind::List(palette), .. }) = &fold.generator else { return None };
+        let mut conditions = conjuncts(fold.filter.as_ref()?).into_iter();
+        let present = conditions.next()?;
+        let (Holding(_), [colour]) = under(Any, &present)?.applied()? else { return None };
+        let listed = palette.iter().map(|item| if let ExprKind::Colour(id) = item.kind { Some(id) } else { None });
+        let listed: Vec<_> = listed.collect::<Option<_>>().filter(|_| colour.is_local(fold.item))?;
+        let tile = TileId(self.script.tiles.iter().position(|tile| tile.colours == listed)? as u16);
+        let (generator, filter) = (Generator::Colours(tile), conjunction(conditions.collect()));
+        Some(ExprKind::Aggregate(Box::new(Aggregate { generator, filter, ..fold.clone() })))
     }
 
     /// `any` in place of a `count` that is only compared with zero. It stops early, so it must have no error to miss.

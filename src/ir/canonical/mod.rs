@@ -1,9 +1,10 @@
 //! One form for each meaning, so that the engine's fast paths need to know only that one.
 //!
-//! The canonical script has the same moves, with the same choices and results, and fails in every state in which the
-//! written one does. It has no notation and no messages, and its errors may point elsewhere: the reference evaluator
-//! words those from the script as it was written.
+//! The canonical script has the same moves, with the same choices and results, though perhaps in another order, and
+//! fails in every state in which the written one does. It has no notation and no messages, and its errors may point
+//! elsewhere: the reference evaluator words those from the script as it was written.
 
+mod calls;
 mod choices;
 mod coordinates;
 mod expressions;
@@ -14,9 +15,12 @@ mod order;
 mod painting;
 mod statements;
 
+use std::collections::BTreeMap;
 use std::mem::take;
 
-use super::{Effects, Footprints, HintBody, Local, LocalId, Part, PartMut, Script, Statement, Type};
+use super::{
+    ConstantId, DirectionId, Effects, Footprints, HintBody, Local, LocalId, Part, PartMut, Script, Statement, Type,
+};
 use crate::syntax::MAX_NESTING;
 use statements::Context;
 
@@ -26,10 +30,20 @@ const MOST_STATEMENTS: usize = 256;
 /// One rewrite may make way for another, but hardly ever this often.
 const MOST_PASSES: usize = 8;
 
+/// What a canonical form takes for granted of its levels.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Premises {
+    /// No cell is outside.
+    pub is_rectangle: bool,
+    /// The values of the constants that pick among the rules' variants.
+    pub truths: BTreeMap<ConstantId, bool>,
+    pub directions: BTreeMap<ConstantId, DirectionId>,
+}
+
 struct Rewriter {
     script: Script,
     footprints: Footprints,
-    is_rectangle: bool,
+    premises: Premises,
     /// The pass at hand has made way for more.
     is_unsettled: bool,
     /// Of all the code so far.
@@ -37,11 +51,11 @@ struct Rewriter {
 }
 
 impl Script {
-    /// Every id keeps its meaning, but there may be more locals. `is_rectangle` promises that no cell is outside.
-    pub fn canonical(&self, is_rectangle: bool) -> Self {
+    /// Every id keeps its meaning, but there may be more locals.
+    pub fn canonical(&self, premises: Premises) -> Self {
         let script = Self { levels: Vec::new(), ..self.clone() };
         let mut rewriter =
-            Rewriter { script, footprints: Footprints::default(), is_rectangle, is_unsettled: false, depth: 0 };
+            Rewriter { script, footprints: Footprints::default(), premises, is_unsettled: false, depth: 0 };
         for (index, function) in self.functions.iter().enumerate() {
             let body = take(&mut rewriter.script.functions[index].body);
             let body = rewriter.body(body, if function.result.is_some() { Context::Inner } else { Context::Procedure });

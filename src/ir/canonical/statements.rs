@@ -1,18 +1,12 @@
-//! Blocks: procedures are written out, each `require` has one condition, and an `if` that only refuses is a `require`.
+//! Blocks: each `require` has one condition, and an `if` that only refuses is a `require`.
 
-use std::collections::HashMap;
 use std::mem::take;
 
 use super::expressions::{conjuncts, truth};
 use super::order::falls_within_lines;
 use super::{MOST_STATEMENTS, Rewriter};
 use crate::diagnostic::Span;
-use crate::ir::{
-    Builtin, Expr, ExprKind, FunctionId, Generator, LocalId, Part, PartMut, Statement, StatementKind, build,
-};
-
-/// The most parts of a procedure that is written out where it is called.
-const MOST_WRITTEN_OUT: usize = 256;
+use crate::ir::{Builtin, Expr, ExprKind, Generator, Part, PartMut, Statement, StatementKind, build};
 
 /// What ends with a block.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +26,7 @@ fn ends_in_return(block: &[Statement]) -> bool {
 }
 
 /// The result, if the block only returns one.
-fn result(block: &[Statement]) -> Option<&Expr> {
+pub(super) fn result(block: &[Statement]) -> Option<&Expr> {
     match block {
         [Statement { kind: StatementKind::Return(Some(result)), .. }] => Some(result),
         _ => None,
@@ -93,6 +87,10 @@ impl Rewriter {
         let kind = match kind {
             StatementKind::Notation(_) => return,
             StatementKind::Require(condition, _) => return self.require(&condition, span, block),
+            StatementKind::If(condition, yes, no) if let Some(holds) = truth(&condition) => {
+                self.is_unsettled = true;
+                return block.extend(if holds { yes } else { no });
+            }
             StatementKind::If(condition, yes, no) if refuses(&yes) || refuses(&no) => {
                 let (condition, rest) = if refuses(&no) { (condition, yes) } else { (self.not(&condition), no) };
                 self.require(&condition, span, block);
@@ -128,38 +126,6 @@ impl Rewriter {
     fn require(&self, condition: &Expr, span: Span, block: &mut Vec<Statement>) {
         let conditions = conjuncts(condition).into_iter();
         block.extend(conditions.map(|condition| Statement { kind: StatementKind::Require(condition, None), span }));
-    }
-
-    fn may_write_out(&self, procedure: FunctionId) -> bool {
-        let effects = self.effects(Part::Block(&self.script.functions[procedure.index()].body));
-        !effects.returns && effects.size <= MOST_WRITTEN_OUT
-    }
-
-    /// The procedure's statements, with locals of their own.
-    fn written_out(&mut self, procedure: FunctionId, arguments: Vec<Expr>, span: Span) -> Vec<Statement> {
-        let procedure = &self.script.functions[procedure.index()];
-        let bind = |(&parameter, argument)| Statement { kind: StatementKind::Let(parameter, argument), span };
-        let mut body: Vec<_> =
-            procedure.parameters.iter().zip(arguments).map(bind).chain(procedure.body.iter().cloned()).collect();
-        let (locals, mut renamed) = (&mut self.script.locals, HashMap::new());
-        for statement in &mut body {
-            PartMut::Statement(statement).rewrite(&mut |part| {
-                if let PartMut::Statement(statement) = part
-                    && let StatementKind::Let(local, _) | StatementKind::Assign(local, _) = &mut statement.kind
-                {
-                    *local = *renamed.entry(*local).or_insert_with(|| {
-                        locals.push(locals[local.index()].clone());
-                        LocalId(locals.len() as u32 - 1)
-                    });
-                }
-            });
-            PartMut::Statement(statement).rewrite_exprs(|expr| {
-                if let ExprKind::Local(local) = &mut expr.kind {
-                    *local = renamed.get(local).copied().unwrap_or(*local);
-                }
-            });
-        }
-        body
     }
 
     /// A move that changes nothing is no move, so an `if` whose one way does that is a `require`.
