@@ -331,6 +331,12 @@ fn a_cell_may_be_chosen_before_its_direction() {
         &[
             &[(JUMP, &jump("c in peg, d in orthogonal", "over in peg and to in hole"))],
             &[(JUMP, &jump("c in board, d in orthogonal", "at(c) == peg and at(over) != hole and to in hole"))],
+            &[(
+                JUMP,
+                "move jump(c in board, d in orthogonal) {
+                require c in peg; require at(next(c, d)) == peg; require next(next(c, d), d) in hole
+                remove c + next(c, d); put peg at next(next(c, d), d)",
+            )],
         ],
     );
 }

@@ -5,7 +5,7 @@ use crate::ir::{Effects, Expr, Generator, Part, Statement, StatementKind, Type, 
 
 impl Rewriter {
     /// Takes into each choice of a cell those of the conditions right after it that a set can say.
-    pub(super) fn narrow_choices(&self, rule: &mut Vec<Statement>) {
+    pub(super) fn narrow_choices(&mut self, rule: &mut Vec<Statement>) {
         for place in (0..rule.len()).rev() {
             let place = place + usize::from(self.put_direction_first(&mut rule[place..]));
             let ([.., choice], rest) = rule.split_at_mut(place + 1) else { unreachable!("the place is in the rule") };
@@ -15,6 +15,7 @@ impl Rewriter {
             if self.narrow(*item, cells, &mut conditions) {
                 let require = |rest: Expr| Statement { span: rest.span, kind: StatementKind::Require(rest, None) };
                 rule.splice(place + 1..=place + count, conditions.into_iter().map(require));
+                self.is_unsettled = true;
             }
         }
     }
