@@ -282,7 +282,7 @@ pub(crate) enum Setup {
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
     pub name: String,
-    /// The locals of the body's [`StatementKind::Choose`] statements, in order.
+    /// The locals of the body's [`StatementKind::Choose`] statements, in their written order.
     pub choices: Vec<LocalId>,
     pub body: Vec<Statement>,
     pub span: Span,
