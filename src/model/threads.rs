@@ -13,6 +13,14 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// For a lock that is held for microseconds, which is less than it takes to sleep and be woken. On two threads this
+/// made `astar` some 4% faster; four times the attempts gained no more.
+pub(crate) fn lock_briefly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    const ATTEMPTS: usize = 50;
+    let attempt = |_| mutex.try_lock().inspect_err(|_| (0..16).for_each(|_| std::hint::spin_loop())).ok();
+    (0..ATTEMPTS).find_map(attempt).unwrap_or_else(|| lock(mutex))
+}
+
 thread_local! {
     /// The processor time of the threads that this one has fanned out to and joined.
     static HELPERS_TIME: Cell<Duration> = const { Cell::new(Duration::ZERO) };

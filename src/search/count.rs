@@ -135,9 +135,10 @@ impl Newcomers<'_> {
     }
 
     /// Gives the number that were new, and adds to `found` those of them that are to be expanded.
-    fn enter(&mut self, run: &SearchRun, set: &Shards<PackedSet>, found: &mut Rows) -> Result<u64, GaveUp> {
+    fn enter(&mut self, run: &SearchRun, shards: &Shards<PackedSet>, found: &mut Rows) -> Result<u64, GaveUp> {
         let (words, key_words, mut new) = (run.traits.state_words, self.squeezer.widths.len(), 0);
-        set.visit(&mut self.errands, |_, set, items| {
+        shards.visit(&mut self.errands, |_, set, items| {
+            set.reserve(shards.foresee(set.len()), &|| run.must_stop());
             items.iter().for_each(|&item| set.prefetch(self.marks[item as usize].0));
             for &item in items {
                 let (item, (hash, goes_on)) = (item as usize, self.marks[item as usize]);

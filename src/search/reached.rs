@@ -25,8 +25,8 @@ impl<'a> Reached<'a> {
 
     /// The set in which an arrival is first looked up.
     #[inline]
-    pub fn keys(&self) -> &StateSet {
-        if self.run.traits.symmetric { &self.classes } else { &self.states }
+    pub fn keys(&mut self) -> &mut StateSet {
+        if self.run.traits.symmetric { &mut self.classes } else { &mut self.states }
     }
 
     /// The index of an open state and whether it is new, unless an image cuts it. The caller must go on from it, unless

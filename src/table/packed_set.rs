@@ -32,10 +32,27 @@ impl<'a> PackedSet<'a> {
         if state.iter().all(|&word| word == 0) {
             return Ok(!std::mem::replace(&mut self.has_zero, true));
         }
-        if self.len >= self.capacity - self.capacity.div_ceil(5) {
+        if self.len >= self.room() {
             self.grow(give_up)?;
         }
         Ok(self.place(state, hash))
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    fn room(&self) -> usize {
+        self.capacity - self.capacity.div_ceil(5)
+    }
+
+    /// Grows ahead of need, if it can, should it lack the room for `len` states.
+    #[inline]
+    pub fn reserve(&mut self, len: usize, give_up: &dyn Fn() -> bool) {
+        if len > self.room() {
+            _ = self.grow(give_up);
+        }
     }
 
     /// Starts to load the slots where a state with this hash may lie.

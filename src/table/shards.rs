@@ -1,29 +1,45 @@
 //! A store cut into parts, each with its own lock, so that threads that bring their work in batches seldom meet.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
-use crate::model::threads::lock;
+use crate::model::threads::lock_briefly;
 
 /// Aligned so that two locks share no cache line.
 #[repr(align(128))]
 struct PaddedLock<T>(Mutex<T>);
 
-pub(crate) struct Shards<T>(Vec<PaddedLock<T>>);
+pub(crate) struct Shards<T> {
+    locks: Vec<PaddedLock<T>>,
+    /// About the most states that any of them holds.
+    fullest: AtomicUsize,
+}
 
 /// For each shard, the numbers of the items that one thread has for it.
 pub(crate) struct Errands(Vec<Vec<u32>>);
 
 impl<T> Shards<T> {
     pub fn new(count: usize, make: impl Fn() -> T) -> Self {
-        Self((0..count).map(|_| PaddedLock(Mutex::new(make()))).collect())
+        Self { locks: (0..count).map(|_| PaddedLock(Mutex::new(make()))).collect(), fullest: AtomicUsize::new(0) }
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.locks.len()
     }
 
     pub fn lock(&self, shard: usize) -> MutexGuard<'_, T> {
-        lock(&self.0[shard].0)
+        lock_briefly(&self.locks[shard].0)
+    }
+
+    /// The states that a shard which holds `len` should make room for. By the fullest one's lead they all grow at
+    /// once, so that threads share that work rather than wait for each shard in turn.
+    #[inline]
+    pub fn foresee(&self, len: usize) -> usize {
+        let fullest = self.fullest.load(Relaxed);
+        if len > fullest + fullest / 256 {
+            self.fullest.store(len, Relaxed);
+        }
+        fullest + fullest / 128
     }
 
     pub fn errands(&self) -> Errands {
@@ -39,7 +55,7 @@ impl<T> Shards<T> {
     ) -> Result<(), E> {
         for waits in [false, true] {
             for (shard, items) in errands.0.iter_mut().enumerate().filter(|(_, items)| !items.is_empty()) {
-                let held = if waits { Some(self.lock(shard)) } else { self.0[shard].0.try_lock().ok() };
+                let held = if waits { Some(self.lock(shard)) } else { self.locks[shard].0.try_lock().ok() };
                 if let Some(mut held) = held {
                     work(shard, &mut held, items)?;
                     items.clear();

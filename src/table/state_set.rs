@@ -91,6 +91,14 @@ impl StateSet {
         Ok((self.len() as u32 - 1, true))
     }
 
+    /// Grows ahead of need, if it can, should it lack the room for `len` states.
+    #[inline]
+    pub fn reserve(&mut self, len: usize, give_up: &dyn Fn() -> bool) {
+        if len > self.room && !self.slots.is_empty() {
+            _ = self.grow(give_up);
+        }
+    }
+
     /// Adds a state that no look-up will find. A set takes all its states in this way, or none.
     pub fn append(&mut self, state: &[u64]) -> Result<u32, Full> {
         debug_assert!(self.slots.is_empty());

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Budget, Fact, Full, Plot, StateSet, Stored, TranspositionTable, hash};
+use super::{Budget, Fact, Full, Plot, Shards, StateSet, Stored, TranspositionTable, hash};
 use crate::model::threads::fan_out;
 
 #[test]
@@ -63,6 +63,24 @@ fn threads_that_share_a_set_give_each_state_one_index() {
             assert_eq!(index.map_or(0, |index| set.data(index)[0]), given.len() as u64);
         }
     }
+}
+
+#[test]
+fn a_shard_grows_when_the_fullest_is_about_to() {
+    let budget = Budget::new(1 << 20);
+    let shards = Shards::new(2, || StateSet::new(1, &budget));
+    let (mut ahead, mut behind) = (shards.lock(0), shards.lock(1));
+    (0..3000).for_each(|state| assert!(ahead.insert(&[state]).is_ok() && behind.insert(&[state]).is_ok()));
+    let before = behind.bytes();
+    // Slots are three quarters full at 3,072 states.
+    for (len, has_grown) in [(3000, false), (3060, true)] {
+        (0..len).for_each(|state| assert!(ahead.insert(&[state]).is_ok()));
+        shards.foresee(ahead.len());
+        let foreseen = shards.foresee(behind.len());
+        behind.reserve(foreseen, &|| false);
+        assert_eq!(behind.bytes() > before, has_grown);
+    }
+    assert!((0..3000).all(|state| behind.find(&[state]) == Some(state as u32)));
 }
 
 fn store(table: &TranspositionTable, key: &[u64], fact: Fact, effort: u64) -> Stored {

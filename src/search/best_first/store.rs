@@ -180,8 +180,10 @@ impl<'a> Store<'a> {
         let pitch = length << u32::from(traits.symmetric);
         self.shards.visit(errands, |shard, reached, items| {
             let hashes = items.iter().map(|&item| arrivals[item as usize].key_hash);
-            hashes.clone().for_each(|hash| reached.keys().prefetch_slot(hash));
-            hashes.for_each(|hash| reached.keys().prefetch_match(hash));
+            let keys = reached.keys();
+            keys.reserve(self.shards.foresee(keys.len()), &|| self.run.must_stop());
+            hashes.clone().for_each(|hash| keys.prefetch_slot(hash));
+            hashes.for_each(|hash| keys.prefetch_match(hash));
             for &item in items {
                 let (arrival, record) = (&mut arrivals[item as usize], &words[item as usize * pitch..][..pitch]);
                 let (way, key) = (arrival.way, (&record[pitch - length..], arrival.key_hash));

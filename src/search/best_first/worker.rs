@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::BestFirst;
 use super::queue::Queued;
 use super::store::{Satchel, StoredId, Way};
-use crate::model::threads::lock;
+use crate::model::threads::{lock, lock_briefly};
 use crate::model::{Cost, Outcome, Purpose, UNREACHABLE};
 use crate::search::expander::Expander;
 use crate::search::path::Retracer;
@@ -88,7 +88,7 @@ impl<'s, 'a> Worker<'s, 'a> {
     /// Queues what the last batch led to, and takes the next. `told` is what the frontier knows of this thread's meter.
     fn exchange(&mut self, told: &mut (u64, u64), batch: &mut Vec<Queued>) -> Result<(), GaveUp> {
         let (search, meter) = (self.search, &self.expander.meter);
-        let (run, ranking, mut frontier) = (search.run, search.ranking, lock(&search.frontier));
+        let (run, ranking, mut frontier) = (search.run, search.ranking, lock_briefly(&search.frontier));
         self.satchel.drain().try_for_each(|entry| frontier.open.push(entry))?;
         let before = std::mem::replace(told, (meter.work(), meter.expanded()));
         frontier.work += told.0 - before.0;
