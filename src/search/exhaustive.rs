@@ -42,7 +42,8 @@ struct OpenState {
     least: Cost,
 }
 
-/// Where one thread has got to.
+/// Where one thread has got to. Aligned so that two share no cache line.
+#[repr(align(128))]
 struct Trail {
     /// Those being followed, or yet to be.
     moves: Rows,
