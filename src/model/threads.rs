@@ -13,8 +13,8 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// For a lock that is held for microseconds, which is less than it takes to sleep and be woken. On two threads this
-/// made `astar` some 4% faster; four times the attempts gained no more.
+/// For a lock that is held for microseconds, which is less than it takes to sleep and be woken. On two threads,
+/// 30 attempts and 200 each made `astar` some 4% faster.
 pub(crate) fn lock_briefly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     const ATTEMPTS: usize = 50;
     let attempt = |_| mutex.try_lock().inspect_err(|_| (0..16).for_each(|_| std::hint::spin_loop())).ok();
