@@ -100,13 +100,19 @@ export class Workbench {
     part("download").onclick = () => download(this.#file, this.#editor.text, "text/plain");
     part("pack").onclick = () => this.#usePack(null);
     part("discard").onclick = () => this.#discard();
-    part("stop").onclick = () => (this.#engine.state === "stopped" ? this.#engine.resume() : this.#engine.stop());
+    part("stop").onclick = () => (this.#engine.state === "stopped" ? this.#engine.resume() : this.#stop());
     setInterval(() => {
       const { state } = this.#engine;
       part("stop").hidden = state === "resting" && !document.body.classList.contains("busy");
       part("stop").textContent = state === "stopped" ? "Resume" : "Stop";
     }, 200);
     addEventListener("beforeunload", (event) => this.#shelf.isAtRisk && event.preventDefault());
+  }
+
+  #stop() {
+    // An edit that came to the engine afterwards would set it going again.
+    if (this.#pause) void this.#submit();
+    this.#engine.stop();
   }
 
   #listScripts() {

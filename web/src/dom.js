@@ -62,6 +62,8 @@ export class Surface {
     this.#draw = draw;
     new ResizeObserver(() => this.redraw()).observe(this.canvas);
     addEventListener("themechange", () => this.redraw());
+    // Otherwise Chromium takes a flick for a fling, whatever `touch-action` says, and spends the next tap on ending it.
+    this.canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   }
 
   get width() {

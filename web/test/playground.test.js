@@ -124,12 +124,24 @@ test("an endless script leaves the page alive, and can be stopped", async (conte
   const page = await open(context, ADDRESS);
   const loops = "var n = 0\nfor a in 1..999999 { for b in 1..999999 { n = (n * 3 + a + b) % 7 } }\nrequire n < 9\n";
   await type(page, FIELD.replace("    shift", `${loops}shift`));
-  await shows(page, "#kept", "kept");
-  await page.locator("body.stale, body.busy").waitFor();
+  await shows(page, "#title", HOSTILE);
   await page.locator("#stop", { hasText: "Stop" }).click();
   await shows(page, "#stop", "Resume");
   await type(page, FIELD);
   await shows(page, "#verdict", "3 moves");
+});
+
+test("an edit that has not been solved yet does not undo a stop", async (context) => {
+  const page = await open(context, ADDRESS);
+  await page.evaluate(() => {
+    const [kept, stop] = ["#kept", "#stop"].map((id) => /** @type {HTMLElement} */ (document.querySelector(id)));
+    const pressAtOnce = new MutationObserver(() => (pressAtOnce.disconnect(), stop.click()));
+    pressAtOnce.observe(kept, { childList: true });
+  });
+  await type(page, FIELD);
+  await shows(page, "#move-count", "2 legal moves");
+  await page.locator("#stop", { hasText: "Resume" }).click();
+  await shows(page, "#verdict", "3 moves, proved optimal");
 });
 
 test("a saved game gives nothing away, and is played by touch on a phone", async (context) => {
@@ -142,6 +154,8 @@ test("a saved game gives nothing away, and is played by touch on a phone", async
   await shows(page, "#move-count", "4 legal moves");
   assert.doesNotMatch(await page.innerText("body"), /optimal|worse|12 moves|Best|goal any/);
   const touch = await page.context().newCDPSession(page);
+  // A flick, whose events are a frame apart however busy the machine is.
+  let timestamp = Date.now() / 1000 - 0.1;
   for (const [type, row] of /** @type {const} */ ([
     ["touchStart", 6],
     ["touchMove", 5.5],
@@ -149,7 +163,8 @@ test("a saved game gives nothing away, and is played by touch on a phone", async
     ["touchEnd", 0],
   ])) {
     const [x, y] = await cell(page, [6, 6], [row, 2]);
-    await touch.send("Input.dispatchTouchEvent", { type, touchPoints: row ? [{ x, y }] : [] });
+    await touch.send("Input.dispatchTouchEvent", { type, touchPoints: row ? [{ x, y }] : [], timestamp });
+    timestamp += 0.016;
   }
   await shows(page, "#played", "after 1 move");
   assert.ok(page.url().endsWith("moves=B-1"));
