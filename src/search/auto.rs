@@ -1,6 +1,8 @@
 //! The default: one strategy proves, in turns with others that improve.
 //! Without a time limit, every choice is made from counts.
 
+use std::time::Duration;
+
 use web_time::Instant;
 
 use super::best_first::{BestFirst, Priority, SmallSearch};
@@ -13,7 +15,8 @@ use crate::model::StopReason;
 
 /// Work for improving, per unit of work for proving.
 const SMALL_SHARE: f64 = 1.0 / 32.0;
-const SEEKING_SHARE: f64 = 1.0 / 4.0;
+const SEEKING_SHARE: f64 = 1.0 / 10.0;
+const PRESSED_SEEKING_SHARE: f64 = 1.0 / 4.0;
 const ANY_SHARE: f64 = 32.0;
 const HOPELESS_SHARE: f64 = 24.0;
 /// With no solution, or one of thrice the bound, greedy search or shortening gets this many times the beams' work.
@@ -119,7 +122,9 @@ impl Auto<'_> {
         run.in_turns(&mut BestFirst::resume(run, Priority::a_star(run), self.saved.take())?, |search| {
             let most = if is_sure { u64::MAX } else { run.pace.grain / 16 + 1 };
             let work = self.prove(Algorithm::AStar, |quota| search.advance(quota.min(most)))?;
-            self.improve(work, search.forecast().is_some_and(|forecast| self.is_hopeless(forecast)))?;
+            // A solution saves A* next to nothing, and the improver's first round compiles a program of its own.
+            let reserve = if run.settings.any || self.is_pressed() { 0 } else { run.pace.grain };
+            self.improve(work, reserve, search.forecast().is_some_and(|forecast| self.is_hopeless(forecast)))?;
             let shape = search.shape();
             if !is_sure && shape.expanded >= sure && !self.favours_best_first(shape) {
                 // Should deepening be stopped, that is what must stay saved.
@@ -160,7 +165,7 @@ impl Auto<'_> {
             }
             let hopeless = self.is_hopeless(ida.forecast());
             ida.limit_table(run.budget.limit() / if hopeless { 16 } else { 2 });
-            self.improve(work, hopeless).map(|()| true)
+            self.improve(work, 0, hopeless).map(|()| true)
         })
     }
 
@@ -178,13 +183,14 @@ impl Auto<'_> {
         Ok(work)
     }
 
-    /// Lets the improver spend its share of `work` done on the proof.
-    fn improve(&mut self, work: u64, hopeless: bool) -> Result<(), GaveUp> {
+    /// Lets the improver spend its share of `work` done on the proof, as far as that leaves it `reserve`.
+    fn improve(&mut self, work: u64, reserve: u64, hopeless: bool) -> Result<(), GaveUp> {
         let run = self.run;
         let is_seeking = self.exceeds_bound(2.0) && self.proving > SEEKING_FROM * run.pace.grain;
         let share = match () {
             () if run.settings.any => ANY_SHARE,
             () if hopeless => HOPELESS_SHARE,
+            () if is_seeking && self.is_pressed() => PRESSED_SEEKING_SHARE,
             () if is_seeking => SEEKING_SHARE,
             () => SMALL_SHARE,
         };
@@ -194,7 +200,7 @@ impl Auto<'_> {
             let is_aside = is_aside && (self.may_be_greedy || run.best_cost().is_some());
             let price =
                 if is_aside { (run.pace.grain / 64 + 1) as f64 } else { self.improver.price as f64 * self.markup };
-            if self.credit < if hopeless { 0.0 } else { price } {
+            if self.credit < if hopeless { 0.0 } else { price + reserve as f64 } {
                 break;
             }
             let expanded = || run.record(|stats| stats.expanded);
@@ -253,14 +259,30 @@ impl Auto<'_> {
     fn favours_best_first(&self, shape: PassProfile) -> bool {
         let Some(growth) = shape.growth else { return false };
         let do_paths_meet = shape.hit_rate > 0.4 && !self.run.traits.commutes;
-        do_paths_meet || growth < if shape.repeat_rate > 0.5 { 4.0 } else { 2.5 }
+        let least_growth = match () {
+            () if shape.repeat_rate > 0.5 => 4.0,
+            // A* would save only the repeated passes, and takes thrice as long over each state.
+            () if shape.hit_rate > 0.0 && shape.hit_rate < 0.15 => 1.7,
+            () => 2.5,
+        };
+        do_paths_meet || growth < least_growth
+    }
+
+    /// The time left, once a fifth of it has gone. Until then the clock has no say.
+    fn time_left(&self) -> Option<Duration> {
+        self.run.stop.remaining().filter(|&left| self.began.elapsed() > left / 4)
+    }
+
+    /// Whether a fifth of a limit has gone, so that the search may well end with no proof.
+    fn is_pressed(&self) -> bool {
+        let expanded = self.run.record(|stats| stats.expanded);
+        self.time_left().is_some() || self.run.settings.node_limit.is_some_and(|limit| expanded > limit / 5)
     }
 
     /// `forecast` is the natural logarithm of the proof's work. Early ones rest on poor solutions, so must be worse.
     fn is_hopeless(&self, forecast: f64) -> bool {
         let grains = self.proving as f64 / self.run.pace.grain as f64;
-        // The clock has a say only once a fifth of the time has gone.
-        let left = self.run.stop.remaining().filter(|&left| self.began.elapsed() > left / 4);
+        let left = self.time_left();
         let affordable = left.map_or(f64::MAX, |left| self.proving as f64 * left.as_secs_f64() / self.proving_seconds);
         let most = (52.0 - 4.0 * grains.ln()).max(30.0).min(affordable.ln() + HOPELESS_OVERRUN.ln());
         self.run.best_cost().is_some() && grains >= 10.0 && forecast > most
