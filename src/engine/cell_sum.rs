@@ -24,7 +24,7 @@ pub(super) struct CellSum {
     pub most: i64,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) struct SumPart {
     /// That of the fold in the script.
     address: usize,
@@ -32,6 +32,13 @@ pub(super) struct SumPart {
     pub shift: u32,
     pub least: i64,
     pub most: i64,
+}
+
+/// Without the address, since checkpoints compare this text between runs.
+impl std::fmt::Debug for SumPart {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (self.shift, self.least, self.most).fmt(formatter)
+    }
 }
 
 /// The cells that have terms, and a variable's cell that is left out of them. Its term is taken off afterwards.

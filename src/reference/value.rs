@@ -1,5 +1,6 @@
 //! Values and states, in the plainest form: a cell is its index in reading order.
 
+use std::fmt;
 use std::sync::Arc;
 
 use bitvec::vec::BitVec;
@@ -13,7 +14,7 @@ pub(crate) type Cell = usize;
 /// A bit for each cell of the board's rectangle.
 pub(crate) type CellSet = BitVec;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
     Int(i64),
     Bool(bool),
@@ -24,6 +25,24 @@ pub(crate) enum Value {
     List(Vec<Value>),
     Text(Text),
     Grid(Arc<Grid>),
+}
+
+/// As derived, but for the address that a `BitVec` shows: checkpoints compare this text between runs.
+impl fmt::Debug for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, inner): (_, &dyn fmt::Debug) = match self {
+            Self::Int(number) => ("Int", number),
+            Self::Bool(truth) => ("Bool", truth),
+            Self::Cell(cell) => ("Cell", cell),
+            Self::Set(cells) => ("Set", &Vec::from_iter(cells.iter_ones())),
+            Self::Direction(direction) => ("Direction", direction),
+            Self::Colour(colour) => ("Colour", colour),
+            Self::List(items) => ("List", items),
+            Self::Text(text) => ("Text", text),
+            Self::Grid(grid) => ("Grid", grid),
+        };
+        formatter.debug_tuple(name).field(inner).finish()
+    }
 }
 
 /// Text in which a set stays a set, so that a move can be named by any of its cells.

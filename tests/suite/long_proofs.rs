@@ -107,6 +107,19 @@ fn a_checkpoint_keeps_the_solution_that_it_was_to_beat() {
 }
 
 #[test]
+fn best_first_search_keeps_its_states_where_they_hold_a_sum_and_a_variable_is_a_set() {
+    let script = include_str!("../compatibility/v1/scripts/sliding-tiles.puzzle");
+    let script = script.replacen("var gap", "var corner: set = first(board)\nvar gap", 1);
+    let folder = Folder::with(&[("own.puzzle", &script), ("level.txt", TILES)]);
+    let solve = ["solve", "own.puzzle", "level.txt", "--json", "--threads", "1", "--algorithm", "astar"];
+    let whole = expanded(&folder.gridply(&solve).exits(0).row());
+    let (limit, saved) = ((whole / 2).to_string(), [&solve[..], &["--checkpoint", "saved"]].concat());
+    folder.gridply(&[&saved[..], &["--node-limit", &limit]].concat()).exits(3);
+    let resumed = expanded(&folder.gridply(&saved).exits(0).row());
+    assert!(resumed < whole * 11 / 10, "{resumed} against {whole}");
+}
+
+#[test]
 fn a_checkpoint_goes_on_where_the_bundled_script_has_changed_since() {
     let earlier = include_str!("../compatibility/v2/scripts/sokoban.puzzle");
     let edited = format!("{earlier}\n# Mine.\n");
