@@ -32,6 +32,8 @@ pub(super) struct LayerUsage {
     pub rewritten: bool,
     /// The direction of the first fall that is plainly up, down, left or right.
     pub fall: Option<DirectionId>,
+    /// Tiles are made or removed, and not only by abstractions.
+    pub repainted: bool,
     /// The colours that are put by name.
     pub put: BTreeSet<ColourId>,
     /// A computed colour is put.
@@ -85,6 +87,7 @@ impl Usage {
         self.wears_down = wears_down;
         for (layer, real) in self.layers.iter_mut().zip(real) {
             (layer.exchanged, layer.rewritten, layer.fall) = (layer.is_written(), real.rewritten, real.fall);
+            layer.repainted = real.repainted;
         }
     }
 
@@ -124,6 +127,7 @@ impl Usage {
             _ => {}
         }
         layer.rewritten = true;
+        layer.repainted |= matches!(statement, StatementKind::Put { .. });
     }
 }
 

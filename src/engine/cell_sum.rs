@@ -4,11 +4,12 @@
 use super::analysis::Analysis;
 use super::layout::Layout;
 use super::locality::Locality;
+use super::tile_sum::TileSum;
 use crate::ir::{Aggregate, Builtin, ColourId, Expr, ExprKind, Fold, Generator, Hints, LayerId, MAX_INT, Part};
-use crate::reference::{Allowance, Cell, Game, Value};
+use crate::reference::{Allowance, Cell, Game, State, Value};
 
 /// More terms than this take longer to work out than most searches last.
-const MOST_TERMS: usize = 1 << 14;
+pub(super) const MOST_TERMS: usize = 1 << 14;
 
 /// Sums that share a number must leave it room to be worked on.
 const MOST_BITS: u32 = 56;
@@ -51,6 +52,21 @@ pub(super) fn split_exception(set: &Expr) -> (&Expr, Option<&Expr>) {
     (set, None)
 }
 
+/// What an item adds in this state.
+pub(super) fn term(game: &Game, sum: &Aggregate, state: &State, item: Value, allowance: &mut Allowance) -> Option<i64> {
+    let bindings = [(sum.item, item)];
+    let mut evaluate = |expr| game.evaluate_ahead(expr, state, &bindings, allowance);
+    if let Some(filter) = &sum.filter
+        && !evaluate(filter)?.truth()
+    {
+        return Some(0);
+    }
+    Some(match evaluate(&sum.body)? {
+        Value::Int(term) => term,
+        truth => (truth == Value::Bool(sum.fold == Fold::Any)).into(),
+    })
+}
+
 impl CellSum {
     pub fn part(&self, sum: &Aggregate) -> Option<&SumPart> {
         self.parts.iter().find(|part| part.address == std::ptr::from_ref(sum).addr())
@@ -78,7 +94,7 @@ impl CellSum {
                 || kept.iter().any(|sum| sum.layer == layer);
             if pays
                 && kept.iter().all(|sum| sum.part(fold).is_none())
-                && let Some(sum) = Self::new(game, layout, layer, fold, &mut allowance)
+                && let Some(sum) = Self::new(game, layout, analysis, fold, &mut allowance)
                 && !kept.iter_mut().any(|earlier| earlier.take_in(&sum))
             {
                 kept.push(sum);
@@ -113,19 +129,13 @@ impl CellSum {
         self.terms.iter().chain([&self.least, &self.most]).map(|term| term.abs()).max().unwrap_or(0)
     }
 
-    /// The layer whose colours the terms depend on, if `sum` has such terms. A sum over colours has them only where
-    /// no colour is in two cells.
+    /// The layer whose colours the terms depend on, if `sum` may have such terms.
     pub fn layer_of<'a>(analysis: Analysis<'a>, sum: &'a Aggregate) -> Option<LayerId> {
+        matches!(sum.fold, Fold::Sum | Fold::Any | Fold::All).then_some(())?;
+        let Generator::Cells(set) = &sum.generator else { return TileSum::of(analysis, sum).map(|sum| sum.layer) };
         let mut locality = Locality::new(analysis);
         let mut parts = sum.filter.iter().chain([&sum.body]).map(Part::Expr);
-        let has_cells = matches!(sum.fold, Fold::Sum | Fold::Any | Fold::All)
-            && match &sum.generator {
-                Generator::Cells(set) => {
-                    analysis.free_locals(Part::Expr(set)).is_empty() && locality.is_by_cell(split_exception(set).0)
-                }
-                Generator::Colours(tile) => locality.reads_layer(analysis.script.tiles[tile.index()].layer),
-                _ => false,
-            };
+        let has_cells = analysis.free_locals(Part::Expr(set)).is_empty() && locality.is_by_cell(split_exception(set).0);
         let is_local = |part| {
             analysis.free_locals(part).iter().all(|&local| local == sum.item) && locality.is_local(part, &[sum.item])
         };
@@ -133,51 +143,34 @@ impl CellSum {
     }
 
     /// Works out every term, unless there are too many or one is an error.
-    pub fn new(
+    pub fn new<'a>(
         game: &Game,
         layout: &Layout,
-        layer: LayerId,
-        sum: &Aggregate,
+        analysis: Analysis<'a>,
+        sum: &'a Aggregate,
         allowance: &mut Allowance,
     ) -> Option<Self> {
+        let layer = Self::layer_of(analysis, sum)?;
         let (geometry, palette) = (&layout.geometry, layout.palette(layer));
-        let is_over_colours = matches!(sum.generator, Generator::Colours(_));
-        if geometry.cells() * (palette.moving + 1) > MOST_TERMS || is_over_colours && !palette.is_one_of_each {
-            return None;
-        }
+        (geometry.cells() * (palette.moving + 1) <= MOST_TERMS).then_some(())?;
         let mut terms = vec![0; (geometry.nowhere() + 1) << palette.planes];
         let is_open = |cell: Cell| palette.still[cell] == ColourId::EMPTY;
-        let mut state = game.start.clone();
-        for (code, &colour) in palette.colours[..=palette.moving].iter().enumerate() {
-            let mut evaluate = |expr, state: &_, item| game.evaluate_ahead(expr, state, &[(sum.item, item)], allowance);
-            let fill = |cell: Cell| if is_open(cell) && game.board[cell] { colour } else { palette.still[cell] };
-            state.layers[layer.index()] = (0..geometry.cells()).map(fill).collect();
-            let summed = match &sum.generator {
-                Generator::Cells(set) => match evaluate(split_exception(set).0, &state, Value::Cell(None))? {
-                    Value::Set(summed) => summed,
-                    _ => return None,
-                },
-                Generator::Colours(tile) => {
-                    let colours = &game.script.tiles[tile.index()].colours;
-                    let has_still = palette.still.iter().any(|still| colours.contains(still));
-                    (!has_still).then_some(())?;
-                    game.board.iter().map(|is_cell| *is_cell && colours.contains(&colour)).collect()
+        if let Generator::Cells(set) = &sum.generator {
+            let mut state = game.start.clone();
+            for (code, &colour) in palette.colours[..=palette.moving].iter().enumerate() {
+                let fill = |cell: Cell| if is_open(cell) && game.board[cell] { colour } else { palette.still[cell] };
+                state.layers[layer.index()] = (0..geometry.cells()).map(fill).collect();
+                let summed = game.evaluate_ahead(split_exception(set).0, &state, &[], allowance)?;
+                state.layers[layer.index()].clone_from(&palette.still);
+                for cell in summed.set().iter_ones().filter(|&cell| code == 0 || is_open(cell)) {
+                    state.layers[layer.index()][cell] = palette.colour_at(cell, code);
+                    terms[geometry.bit(cell) << palette.planes | code] =
+                        term(game, sum, &state, Value::Cell(Some(cell)), allowance)?;
+                    state.layers[layer.index()][cell] = palette.still[cell];
                 }
-                _ => return None,
-            };
-            state.layers[layer.index()].clone_from(&palette.still);
-            for cell in summed.iter_ones().filter(|&cell| code == 0 || is_open(cell)) {
-                state.layers[layer.index()][cell] = palette.colour_at(cell, code);
-                let item = if is_over_colours { Value::Colour(colour) } else { Value::Cell(Some(cell)) };
-                let passes = sum.filter.as_ref().map(|filter| evaluate(filter, &state, item.clone()));
-                if passes.unwrap_or(Some(Value::Bool(true)))? == Value::Bool(true) {
-                    terms[geometry.bit(cell) << palette.planes | code] = match evaluate(&sum.body, &state, item)? {
-                        Value::Int(term) => term,
-                        truth => (truth == Value::Bool(sum.fold == Fold::Any)).into(),
-                    };
-                }
-                state.layers[layer.index()][cell] = palette.still[cell];
             }
+        } else {
+            TileSum::of(analysis, sum)?.fill(&mut terms, game, layout, allowance)?;
         }
         let (mut least, mut most) = (0, 0);
         for cell in game.board.iter_ones() {

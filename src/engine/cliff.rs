@@ -15,6 +15,7 @@ pub(crate) enum Cliff {
     StepwisePack,
     NoMemo,
     CellByCell,
+    TileByTile,
     GroupByFlood,
     FallByShifts,
 }
@@ -88,12 +89,17 @@ impl Cliff {
             ),
             Self::NoMemo => (
                 "this function is worked out afresh at each call, as its arguments have too many values to remember",
-                "pass it a few cells, colours or small numbers, and no set or list",
+                "pass it fewer cells, colours or numbers, or smaller numbers",
             ),
             Self::CellByCell => (
                 "this goes through its cells one at a time",
                 "work on whole sets, with `&`, `next`, `flood` and `size`; or make it a `sum` whose terms depend \
                  only on a cell and its tile, which is kept up to date move by move",
+            ),
+            Self::TileByTile => (
+                "this looks for each tile in turn",
+                "make it a `sum` over `cells(TILE)` whose terms depend only on a cell and its tile, which is kept up to \
+                 date move by move",
             ),
             Self::GroupByFlood => (
                 "this finds a group anew from each of its cells",

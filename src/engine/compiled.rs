@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use super::cliff::{CliffSite, Penalty};
 use super::interpreter::{Fence, Interpreter, region};
 use super::lower::RESTRICTION_SHIFT;
 use super::native::{EntryPoint, MachineCode};
@@ -61,11 +60,8 @@ impl Routine {
         self.marked.get_or_init(|| Box::new(Self { is_marked: true, ..Self::new(mark(&self.program), tuning) }))
     }
 
-    /// Those that the program can come to.
-    pub fn cliffs(&self) -> Vec<CliffSite> {
-        let Program { provenance, order, .. } = &self.program;
-        let cliffs = provenance.cliffs.iter();
-        cliffs.filter(|(site, block)| site.penalty == Penalty::Slower || order.contains(block)).map(|it| it.0).collect()
+    pub fn program(&self) -> &Program {
+        &self.program
     }
 
     /// Counts interpreted steps, and gives the native code if it is due.
@@ -127,6 +123,10 @@ impl<'a> CompiledModel<'a> {
         self.frame[self.routine.program.frame_words - 1] = address as u64;
         self.marks = address..address + size_of_val(marks);
         self
+    }
+
+    pub fn frame_from(&mut self, first: usize) -> &mut [u64] {
+        &mut self.frame[first..]
     }
 
     /// Runs the program, and returns how it ended and the number of children that it wrote.

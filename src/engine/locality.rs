@@ -16,7 +16,7 @@ impl<'a> Locality<'a> {
     }
 
     /// Notes a layer, and says whether it is the only one.
-    pub fn reads_layer(&mut self, layer: LayerId) -> bool {
+    fn reads_layer(&mut self, layer: LayerId) -> bool {
         *self.layer.get_or_insert(layer) == layer
     }
 
@@ -40,16 +40,14 @@ impl<'a> Locality<'a> {
         }
     }
 
-    /// `names` are the locals that stand for the sum's item, which is a cell or a colour.
+    /// `names` are the locals that stand for the sum's cell.
     pub fn is_local(&mut self, part: Part<'a>, names: &[LocalId]) -> bool {
         let script = self.analysis.script;
         let is_item = |expr: &Expr| names.iter().any(|&name| expr.is_local(name));
         let Part::Expr(expr) = part else { return self.are_children_local(part, names) };
         let (is_local, reads_cell) = match (&expr.kind, expr.applied()) {
             _ if !self.analysis.reads_state(part) => (true, false),
-            (_, Some((Builtin::At(layer) | Builtin::Holding(layer), [item]))) if is_item(item) => {
-                (self.reads_layer(layer), true)
-            }
+            (_, Some((Builtin::At(layer), [item]))) if is_item(item) => (self.reads_layer(layer), true),
             (_, Some((Builtin::Contains, [set, cell]))) if is_item(cell) => (self.is_by_cell(set), true),
             (ExprKind::Call(function, arguments), _) => {
                 let function = &script.functions[function.index()];

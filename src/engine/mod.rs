@@ -21,6 +21,7 @@ mod shape;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod tile_sum;
 mod tuning;
 
 pub(crate) use abstraction::TableLimits;
@@ -37,7 +38,7 @@ use std::sync::Arc;
 use crate::ir::{Expr, ExprKind, HintId, Objective, Part, Script};
 use crate::model::{CircleGuard, Cost, Model, Problem, Purpose, Stop, Traits, UNBOUNDED};
 use crate::reference::{Cell, Game, State};
-use compiled::{CompiledModel, Routine};
+use compiled::CompiledModel;
 use reference_model::ReferenceModel;
 use shape::LevelShape;
 
@@ -61,11 +62,6 @@ impl Engine {
 
     pub fn reporting_to(&self, log: Arc<EvaluatorLog>) -> Self {
         Self { log, ..self.clone() }
-    }
-
-    /// Where a proof's program leaves the fast path.
-    pub fn cliffs(&self) -> Vec<CliffSite> {
-        self.shape.routine(Purpose::Proof).map_or_else(|site| vec![*site], Routine::cliffs)
     }
 
     pub fn game(&self) -> &Arc<Game> {

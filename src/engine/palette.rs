@@ -15,7 +15,7 @@ pub(super) struct Contents {
     pub still: Vec<ColourId>,
     /// The colours of the moving tiles in ascending order, if there are few and every state has the same.
     pub pieces: Vec<ColourId>,
-    /// No state has two moving tiles of one colour.
+    /// Every state has each moving colour in one cell.
     pub is_one_of_each: bool,
 }
 
@@ -35,25 +35,28 @@ impl Contents {
             held.into_iter().for_each(allow);
         }
         let moving = (1..colours.len() as u16).map(ColourId);
+        let moving: Vec<_> =
+            moving.filter(|&id| possible[id.index()] && colours[id.index()].layer == layer && !is_still(id)).collect();
         let pieces = cells.iter().copied().filter(|&colour| colour != ColourId::EMPTY && !is_still(colour));
-        let keeps_tiles = used.put.is_empty() && !used.puts_any && states_come_from_moves(game);
-        let mut seen = BTreeSet::new();
-        let is_one_of_each = keeps_tiles && pieces.clone().all(|colour| seen.insert(colour));
+        let keeps_tiles = !used.repainted && states_come_from_moves(game);
         let most = most_pieces(cells.len());
         let mut pieces: Vec<_> = pieces.take(most + 1).collect();
         pieces.sort();
-        if pieces.len() > most || !keeps_tiles {
+        // An abstraction's states have this layout too, and other numbers of tiles.
+        if pieces.len() > most || !keeps_tiles || !game.script.abstractions.is_empty() {
             pieces.clear();
         }
         Self {
             pieces,
-            is_one_of_each,
-            moving: moving
-                .filter(|&id| possible[id.index()] && colours[id.index()].layer == layer && !is_still(id))
-                .collect(),
+            is_one_of_each: keeps_tiles && are_once_each(&moving, cells),
+            moving,
             still: cells.iter().map(|&colour| if is_still(colour) { colour } else { ColourId::EMPTY }).collect(),
         }
     }
+}
+
+pub(super) fn are_once_each(colours: &[ColourId], cells: &[ColourId]) -> bool {
+    colours.iter().all(|colour| cells.iter().filter(|&held| held == colour).count() == 1)
 }
 
 /// An exchange costs about as much for two pieces as for one word of the planes.
@@ -61,13 +64,11 @@ fn most_pieces(cells: usize) -> usize {
     if cells <= 64 { 0 } else { (2 * cells.div_ceil(64)).min(12) }
 }
 
-/// Abstractions, shortcuts and interchanged colours make states that may have other numbers of tiles.
+/// Shortcuts and interchanged colours make states that may have other tiles.
 fn states_come_from_moves(game: &Game) -> bool {
     let script = &game.script;
     let hints = script.hint_ids();
-    script.abstractions.is_empty()
-        && script.select(&hints).shortcuts().next().is_none()
-        && game.interchangeable(&hints).is_empty()
+    script.select(&hints).shortcuts().next().is_none() && game.interchangeable(&hints).is_empty()
 }
 
 fn collect_colours(value: &Value, colours: &mut BTreeSet<ColourId>) {

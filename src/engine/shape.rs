@@ -87,6 +87,13 @@ pub(super) struct LevelShape {
 }
 
 impl FixedBoard {
+    /// As an abstraction has it, whose states may lack some tiles.
+    pub fn simplified(&self) -> Self {
+        let mut board = self.clone();
+        board.contents.iter_mut().for_each(|contents| contents.is_one_of_each = false);
+        board
+    }
+
     fn of(game: &Game, usage: &Usage) -> Self {
         let script = &game.script;
         let declared = (DirectionId::BUILT_IN.len()..script.directions.len()).map(|id| DirectionId(id as u16));
@@ -183,7 +190,7 @@ impl Engine {
     pub(super) fn simpler(&self, game: Game) -> Self {
         let (game, LevelShape { usage, board, tuning, .. }) = (Arc::new(game), &*self.shape);
         let canonical = game.with_script(Arc::new(game.script.canonical(premises(&game))));
-        let shape = LevelShape::new(canonical, usage.clone(), board.clone(), Vec::new(), Arc::default(), tuning);
+        let shape = LevelShape::new(canonical, usage.clone(), board.simplified(), Vec::new(), Arc::default(), tuning);
         Self::new(game, Arc::new(shape))
     }
 }

@@ -77,7 +77,7 @@ pub(crate) enum ForcedEnd {
 macro_rules! accessors {
     ($($name:ident($value:ident: $variant:ident) -> $result:ty = $body:expr;)*) => {
         impl Value {$(
-            pub(super) fn $name(&self) -> $result {
+            pub fn $name(&self) -> $result {
                 match self {
                     Self::$variant($value) => $body,
                     other => unreachable!("{other:?} is not of type {}", stringify!($variant)),

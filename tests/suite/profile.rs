@@ -97,6 +97,38 @@ fn a_group_or_a_fall_that_is_spelled_out_is_told_its_built_in() {
 }
 
 #[test]
+fn check_warns_of_a_slow_line_only_if_it_takes_most_of_the_work() {
+    let slow = "count(a in cells(gem), b in cells(gem) where distance(a, b, gem, around) > 2)";
+    let by_number = "sum(n in 1..9: manhattan(first(colour(gem, n)), cell(1, n)))";
+    let jump = "move jump(c in gem, to in empty & neighbours(c, orthogonal)) { put at(c) at to; remove c }";
+    let board = random_board(1, 6, 6, 4);
+    let cases = [
+        (format!("{TAKE}bound b = 9999 + {slow}"), &*board, Some("this goes through its cells one at a time")),
+        (format!("{TAKE}bound b = 9999 + (if size(gem) == 1 then {slow} else 0)"), &board, None),
+        (
+            TAKE.replace(
+                "g in groups(gem, orthogonal)) {",
+                "c in gem) { let g = flood(c, at(c), around); require c == first(g)",
+            ),
+            &board,
+            Some("anew"),
+        ),
+        (
+            format!("tile gem = \"1\"..\"9\"\n{jump}\ngoal {by_number} == 0"),
+            "987654321\n.........\n",
+            Some("each tile in turn"),
+        ),
+    ];
+    let in_turn = "tile low = \"1\"..\"2\"\ntile high = \"3\"..\"4\"\ntile gem = low + high
+        move take(g in groups(gem, orthogonal)) { remove g; settle { fall low down; fall high down }; pack columns left }";
+    for (script, board, warning) in cases.into_iter().chain([(in_turn.into(), &*board, Some("fall one step"))]) {
+        let run = Folder::with(&[("own.puzzle", &script)]).piped(&["check", "own.puzzle", "-"], board).exits(0);
+        assert_eq!(run.err.contains("over half of a search's work"), warning.is_some(), "{script}\n{}", run.err);
+        assert!(run.err.contains(warning.unwrap_or_default()), "{script}\n{}", run.err);
+    }
+}
+
+#[test]
 fn profiling_changes_no_count() {
     for name in ["gem-prince", "sokoban", "peg-solitaire"] {
         let stats = |command| {
@@ -126,6 +158,9 @@ fn a_matching_is_blamed_only_if_it_does_grow_large() {
         (row["stats"]["declined"] != 0, row.to_string().contains("more than 64 items"))
     };
     assert_eq!([blamed(5), blamed(10)], [(false, false), (true, true)]);
+    let folder = Folder::with(&[("own.puzzle", &script)]);
+    let check = |side| folder.piped(&["check", "own.puzzle", "-"], &random_board(2, side, side, 4)).exits(0).err;
+    assert_eq!([5, 10].map(|side| check(side).contains("more than 64 items")), [false, true]);
 }
 
 #[test]

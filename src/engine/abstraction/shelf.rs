@@ -156,7 +156,8 @@ fn wait_for<'a>(shelved: &'a Mutex<Shelved>, stop: &Stop) -> Result<MutexGuard<'
 fn key(engine: &Engine, game: &Game, need: &Need) -> String {
     let (script, mut digest) = (&*game.script, KeyDigest(Sha256::new()));
     let abstraction = &script.abstractions[need.abstraction.index()];
-    (env!("CARGO_PKG_VERSION"), FORMAT, need.abstraction, &need.arguments, &engine.shape.board).hash(&mut digest);
+    (env!("CARGO_PKG_VERSION"), FORMAT, need.abstraction, &need.arguments, engine.shape.board.simplified())
+        .hash(&mut digest);
     script.sources[..=abstraction.source].iter().for_each(|source| source.text.hash(&mut digest));
     let constants = constants_read(script, abstraction.variant.parts());
     constants.iter().for_each(|constant| game.constants[constant.index()].hash(&mut digest));

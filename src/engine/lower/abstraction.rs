@@ -59,6 +59,7 @@ impl<'a> Lowerer<'a> {
         self.exits = Exits { refused: Some(unanswered), ..outer };
         self.require(code.not(code.less(number, 0)));
         let was_before_move = std::mem::take(&mut self.is_before_move);
+        let was_simplifying = std::mem::replace(&mut self.is_simplifying, true);
         let only = code.constant(number).and_then(|number| tables.get(number as usize)).map(|(_, table)| *table);
         let value = match only.and_then(|table| Some((table, table.ranking()?))) {
             Some((table, ranking)) => {
@@ -87,7 +88,8 @@ impl<'a> Lowerer<'a> {
         self.bind(declined);
         code.decline_for(Cliff::UnansweredAbstraction, code.value(true));
         self.bind(answered);
-        (self.env, self.exits, self.is_before_move) = (real, outer, was_before_move);
+        (self.env, self.exits) = (real, outer);
+        (self.is_before_move, self.is_simplifying) = (was_before_move, was_simplifying);
         value
     }
 

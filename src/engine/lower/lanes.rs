@@ -8,6 +8,7 @@ use super::control::{Label, Slot};
 use super::generators::{Items, Needs};
 use super::symbol::{List, Symbol};
 use crate::bits::{LaneTask, Lanes};
+use crate::diagnostic::Span;
 use crate::engine::Optimisation;
 use crate::engine::program::{Known, ValueId};
 use crate::ir::{Aggregate, Builtin, Expr, ExprKind, Fold, LocalId, Matching, Part, StatementKind, Traversal, Type};
@@ -61,7 +62,10 @@ impl<'a> Lowerer<'a> {
         let (length, one_by_one) = (self.counter(code.value(0), 0, MOST_TERMS as i64), self.label());
         let (blocks, list) = (items.items.len().div_ceil(Lanes::BLOCK), code.scratch(1 + MOST_TERMS));
         let lanes = LaneFold { items, names, blocks, list, length, one_by_one };
+        // These loops are not the fold's own, which would be a cliff.
+        let site = code.at(Span::default());
         self.list_terms(&terms, &lanes);
+        drop(site);
         code.store(code.frame(), list, self.env[&length].word());
         let extreme = self.call_lanes(&lanes, list, task);
         self.jump_if(code.equal(extreme, i64::from(Lanes::FULL)), one_by_one);

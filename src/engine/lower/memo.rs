@@ -88,7 +88,13 @@ impl<'a> Lowerer<'a> {
             return work(self);
         }
         let Some(entry) = self.memo_entry(identity, inputs, 1) else {
-            self.code.note(Cliff::NoMemo);
+            // A function of a whole set or list could not be put in another way.
+            let is_whole = |&(ty, symbol): &(&Type, &Symbol)| {
+                !matches!(symbol, Symbol::Word(_)) && self.known_value(symbol, ty).is_none()
+            };
+            if !inputs.iter().any(is_whole) {
+                self.code.note(Cliff::NoMemo);
+            }
             return work(self);
         };
         let (code, address, (least, most)) = (self.code, self.frame_address(entry), self.layout.range(ty));

@@ -93,6 +93,7 @@ pub(super) fn lower(shape: &LevelShape, purpose: Purpose) -> Result<Program, Cli
         memo_words: 0,
         expansions: code.scratch(1),
         is_before_move: false,
+        is_simplifying: false,
         is_trial: false,
         sizes: Vec::new(),
         arrays: Vec::new(),
@@ -134,6 +135,8 @@ struct Lowerer<'a> {
     exits: Exits,
     /// The state in `env` is the one that is being expanded.
     is_before_move: bool,
+    /// It is being made into an abstraction's.
+    is_simplifying: bool,
     /// The program will be thrown away. See [`small_groups`].
     is_trial: bool,
     /// The record that is being expanded, and its state.

@@ -7,18 +7,26 @@ use super::sets::Set;
 use super::symbol::Symbol;
 use crate::engine::Optimisation;
 use crate::engine::cell_sum::{CellSum, split_exception};
+use crate::engine::cliff::Cliff;
+use crate::engine::palette::are_once_each;
 use crate::engine::program::{Known, ValueId};
-use crate::ir::{Aggregate, Fold, Generator};
+use crate::ir::{Aggregate, Fold, Generator, LayerId};
 
 impl<'a> Lowerer<'a> {
     /// The fold's value, if the state keeps it or its terms can come from a table.
     pub(super) fn cell_sum(&mut self, fold: &'a Aggregate) -> Option<ValueId> {
         let (code, tiles) = (self.code, self.tiles(CellSum::layer_of(self.analysis, fold)?));
-        let mut total = self.total(fold, &tiles)?;
+        let is_by_tile = !matches!(fold.generator, Generator::Cells(_));
+        // A simplified state may lack some tiles.
+        let total = if is_by_tile && self.is_simplifying { None } else { self.total(fold, &tiles) };
+        if total.is_none() && is_by_tile && self.starts_with_one_of_each(tiles.layer) {
+            code.note(Cliff::TileByTile);
+        }
+        let mut total = total?;
         if let Generator::Cells(set) = &fold.generator
             && let (_, Some(exception)) = split_exception(set)
         {
-            let (own, cell) = (self.terms_of(fold, &tiles)?, self.word(exception));
+            let (own, cell) = (self.terms_of(fold)?, self.word(exception));
             total = self.checked(code.subtract(total, self.term_in(&own, &tiles, cell)));
         }
         Some(match fold.fold {
@@ -33,7 +41,7 @@ impl<'a> Lowerer<'a> {
         let (code, mut kept) = (self.code, self.layout.sums.iter().enumerate());
         let Some((index, sum, part)) = kept.find_map(|(index, (sum, _))| Some((index, sum, sum.part(fold)?))) else {
             (fold.fold == Fold::Sum && self.tuning.allows(Optimisation::Tables)).then_some(())?;
-            let sum = self.terms_of(fold, tiles)?;
+            let sum = self.terms_of(fold)?;
             return Some(self.add_up(&sum, tiles));
         };
         let whole = tiles.sum(index).unwrap_or_else(|| self.add_up(sum, tiles));
@@ -42,8 +50,13 @@ impl<'a> Lowerer<'a> {
         Some(code.add(code.assume(code.and(above, Known::range(0, spread).ones), 0, spread), part.least))
     }
 
-    fn terms_of(&mut self, fold: &Aggregate, tiles: &Tiles) -> Option<CellSum> {
-        CellSum::new(self.game, self.layout, tiles.layer, fold, &mut self.allowance)
+    fn terms_of(&mut self, fold: &'a Aggregate) -> Option<CellSum> {
+        CellSum::new(self.game, self.layout, self.analysis, fold, &mut self.allowance)
+    }
+
+    fn starts_with_one_of_each(&self, layer: LayerId) -> bool {
+        let (palette, cells) = (self.layout.palette(layer), &self.game.start.layers[layer.index()]);
+        palette.moving > 1 && are_once_each(&palette.colours[1..=palette.moving], cells)
     }
 
     pub(super) fn add_up(&mut self, cell_sum: &CellSum, tiles: &Tiles) -> ValueId {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::engine::cliff::Cliff;
-use crate::engine::program::{Definition, Op, Program, SiteId, ValueId};
+use crate::engine::program::{Op, Program, SiteId, ValueId};
 use crate::ir::{HintId, Script};
 
 /// What a thread is doing, in a word that one instruction can store.
@@ -65,37 +65,28 @@ pub(super) fn marked(program: &Program, script: &Script) -> Program {
         let written = provenance.spans(site).find(|&span| span != Span::default());
         written.map_or(Mark::EXPANDING, |span| Mark::new(lines.start(span), hint.map(|hint| HintId(hint as u32))))
     };
-    let mut copy = program.clone();
-    let mut define = |body: &mut Vec<ValueId>, op, operands: &[ValueId]| {
-        let value = ValueId(copy.values.len() as u32);
-        copy.values.push(Definition { op, operands: operands.to_vec(), wide: false, site: SiteId::default() });
-        body.push(value);
-        value
-    };
-    let mut body = Vec::new();
-    let frame = define(&mut body, Op::Frame, &[]);
-    let address = define(&mut body, Op::Read(program.frame_words), &[frame]);
-    let mut store = |body: &mut Vec<ValueId>, mark: Mark| {
-        let word = define(body, Op::Constant(mark.0), &[]);
-        define(body, Op::Store(0), &[address, word]);
+    let (mut copy, mut body) = (super::with_every_cliff(program, script), Vec::new());
+    let frame = copy.define(&mut body, Op::Frame, &[]);
+    let address = copy.define(&mut body, Op::Read(program.frame_words), &[frame]);
+    let store = |copy: &mut Program, body: &mut Vec<ValueId>, mark: Mark| {
+        let word = copy.define(body, Op::Constant(mark.0), &[]);
+        copy.define(body, Op::Store(0), &[address, word]);
     };
     for &id in &program.order {
         let mut last = None;
         for &value in &program.blocks[id.index()].body {
             let definition = &program.values[value.index()];
-            let takes_time = !definition.operands.is_empty() && !matches!(definition.op, Op::Assume(..));
-            if let Some(mark) = takes_time.then(|| mark_of(definition.site)).filter(|&mark| last != Some(mark)) {
-                store(&mut body, *last.insert(mark));
+            let mark = definition.takes_time().then(|| mark_of(definition.site));
+            if let Some(mark) = mark.filter(|&mark| last != Some(mark)) {
+                store(&mut copy, &mut body, *last.insert(mark));
             }
             body.push(value);
         }
         if let Some(site) = provenance.declining(id) {
-            store(&mut body, Mark::new(lines.start(site.span), None).declining(site.cliff));
+            store(&mut copy, &mut body, Mark::new(lines.start(site.span), None).declining(site.cliff));
         }
         copy.blocks[id.index()].body = std::mem::take(&mut body);
     }
     copy.frame_words += 1;
-    copy.provenance.cliffs.extend(super::loops::cell_by_cell(program, script));
-    copy.provenance.cliffs.extend(super::idioms::slow_idioms(script).into_iter().map(|site| (site, program.order[0])));
     copy
 }

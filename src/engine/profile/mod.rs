@@ -3,6 +3,7 @@
 mod idioms;
 mod loops;
 mod marks;
+mod tally;
 
 pub(crate) use marks::Mark;
 
@@ -12,10 +13,20 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::Engine;
 use super::cliff::CliffSite;
 use super::compiled::{CompiledModel, Routine};
+use super::program::Program;
 use super::reference_model::ReferenceModel;
+use crate::ir::Script;
 use crate::model::threads::lock;
 use crate::model::{Cost, Expansion, Halt, Model, Nodes, Purpose, Request, Stop};
 use marks::LineStarts;
+
+/// The program, with the cliffs too that the lowering does not note since they take some time to find.
+fn with_every_cliff(program: &Program, script: &Script) -> Program {
+    let mut copy = program.clone();
+    copy.provenance.cliffs.extend(loops::cell_by_cell(program, script));
+    copy.provenance.cliffs.extend(idioms::slow_idioms(script).into_iter().map(|site| (site, program.order[0])));
+    copy
+}
 
 #[derive(Default)]
 pub(crate) struct Sampler {
@@ -50,7 +61,7 @@ impl Sampler {
             Ok(routine) => {
                 let marked = routine.marked(|program| marks::marked(program, script), &shape.tuning);
                 let model = CompiledModel::new(engine, marked, purpose, stop).marking(&self.mark);
-                (Box::new(model), Mark::EXPANDING, marked.cliffs())
+                (Box::new(model), Mark::EXPANDING, marked.program().cliffs().into_iter().map(|it| it.0).collect())
             }
             Err(site) => {
                 let mark = Mark::new(lines.start(site.span), None).declining(site.cliff);

@@ -16,6 +16,8 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::cliff::{CliffSite, Penalty};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct ValueId(pub u32);
 
@@ -126,6 +128,12 @@ pub(super) struct Definition {
     pub site: SiteId,
 }
 
+impl Definition {
+    pub fn takes_time(&self) -> bool {
+        !self.operands.is_empty() && !matches!(self.op, Op::Assume(..))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Block {
     pub parameters: Vec<ValueId>,
@@ -173,6 +181,22 @@ pub(super) struct Program {
     pub provenance: Provenance,
     /// Tables and jobs whose addresses the program holds.
     _owned: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+impl Program {
+    /// Those that it can come to, each with its block.
+    pub fn cliffs(&self) -> Vec<(CliffSite, BlockId)> {
+        let cliffs = self.provenance.cliffs.iter().copied();
+        cliffs.filter(|(site, block)| site.penalty == Penalty::Slower || self.order.contains(block)).collect()
+    }
+
+    /// Adds to `body` an operation on words that no line asks for.
+    pub fn define(&mut self, body: &mut Vec<ValueId>, op: Op, operands: &[ValueId]) -> ValueId {
+        let value = ValueId(self.values.len() as u32);
+        self.values.push(Definition { op, operands: operands.to_vec(), wide: false, site: SiteId::default() });
+        body.push(value);
+        value
+    }
 }
 
 /// The words at the start of the frame, through which a program is given its request and reports on it.

@@ -101,6 +101,9 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "sum(y in 1..min(rows, 3), x in 1..columns: number(at(cell(y, x))))",
             "sum(y in 1..rows where y != 2, x in 1..columns where cell(y, x) in gem: x - y * k)",
             "sum(x in 1..columns: count(y in 1..rows where at(cell(y, x)) == held or y == x))",
+            "sum(y in 1..rows: sum(x in cells(row_cells(y) & $s) where $p: y + column(x)))",
+            "sum(y in 1..columns: count(x in cells($s & column_cells(y)) where at(x) == held or y == 2))",
+            "size(union(x in cells(near & $s) where 6 / (number(at(x)) - 2) > 1: x))",
             "count(x in groups(gem, $D) where size(x) != $i % 3)",
             "sum(x in regions($s, $D): if size(x) > 2 then $i else 0)",
         ],
@@ -138,6 +141,10 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "(if $b then $b else $b)",
             "any($c & $s)",
             "meets(near & $s, $d)",
+            "(count(x in groups(thing, $D)) == 0)",
+            "any(x in regions($s, $D): true)",
+            "all(x in colours(gem): false)",
+            "none(union(x in cells(near & $s) where $b and $p: x))",
         ],
     ),
     (
@@ -201,6 +208,8 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "cross($c)",
             "(if $b then $s else $s)",
             "union(x in path: x)",
+            "union(x in groups(gem, $D) where $c in x: x)",
+            "union(x in regions($s, $D) where $c in x: x)",
             "union(x in groups(thing, $D) where size(x) > 1: next(x, $d))",
         ],
     ),
@@ -288,6 +297,10 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
             "for x in cells(near & $s) { put held at x }",
             "for x in cells(near & $s) { $P }",
             "for x in cells(near) { $P; $P }",
+            "for x in cells(near) where manhattan(x, a) <= 1 and $p { $P }",
+            "for x in cells(near) where row(x) > column(spot) { spot = x }",
+            "for x in cells(near & $s) { let u = $i; let v = row(x) + u; if $p { k += abs(v - u) } }",
+            "for x in cells(near & $s) where $p { var u = $i; k += abs(u) + abs(u - row(x)) }",
             "for y in 1..rows { for x in 1..columns { if cell(y, x) in box { n = (2 * n + x - y) % 40 } } }",
             "for x in 1..columns { for y in 1..rows { if cell(y, x) in gem { spot = cell(y, x) } } }",
             "for y in 1..rows { for x in 1..columns { if cell(y, x) in gem { spot = cell(y, x); break } } }",
@@ -324,6 +337,23 @@ const KINDS: &[(char, &[&str], &[&str])] = &[
         ],
         &["$T + $T"],
     ),
+    (
+        'N',
+        &[
+            "sum(i in 1..4: i * place(colour(gem, i)))",
+            "sum(i in 0..7 where i != 2: place_of(i) - i)",
+            "sum(t in palette(thing): if any(t) then place(t) else 2)",
+            "count(t in colours(thing) where first(t) in near)",
+            // These have terms that ask about two colours, about the empty cells, or about a colour that they find.
+            "sum(i in 1..3: manhattan(first(colour(gem, i)), first(colour(gem, i + 1))) % 9)",
+            "sum(i in 1..3: place_of(i) * place_of(i + 1))",
+            "sum(i in 0..2: place(colour(gem, i)))",
+            "sum(i in 1..4: drifting(i))",
+            "sum(i in 1..4: place(at(next(first(colour(gem, i)), up))))",
+        ],
+        &["$N + $N"],
+    ),
+    ('E', &["exchange a, next(a, d)", "shift a, d", "exchange a, first(empty); fall gem d"], &["$E", "remove a"]),
     (
         'Q',
         &["all(x in thing: at(x) == at(x, plan))", "any(x in board where row(x) > 1: worth(x) == column(x) + 2)"],
@@ -402,6 +432,19 @@ pub(super) fn generate_rearranging(rng: &mut Rng) -> String {
     }
     maximize score
     bound summed = sum(x in cells(thing): number(at(x)) * column(x))";
+    PRELUDE.to_owned() + &expand(rng, template, 2)
+}
+
+/// A script whose moves keep their tiles, and whose hints add up a term for each tile.
+pub(super) fn generate_seeking(rng: &mut Rng) -> String {
+    let template = "function place(t: colour) { let c = first(t); return 3 * row(c) + column(c) }
+        function place_of(i: int) { let t = colour(gem, i % 4 + 1); return place(t) + size(t) }
+        function drifting(i: int) { var j = i; if place(colour(gem, j)) > 5 { j = 1 }; return place(colour(gem, j)) }
+        move play(a in cells(thing), d in [left, down]) { let g = zone; let k = 1; $E; score $N }
+        maximize score
+        bound summed = $N
+        prune lost = any(i in 1..4: place_of(i) == 7 + i) and $N > 9
+        goal all(t in colours(gem): place(t) < 8) or $N == 7";
     PRELUDE.to_owned() + &expand(rng, template, 2)
 }
 

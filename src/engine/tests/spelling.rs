@@ -249,6 +249,17 @@ fn sliding_tiles_keep_their_stack_and_their_sum() {
                 ("away() = sum(c in cells(piece)", "total(s: set) = sum(c in s"),
                 ("goal away", "function away() = total(piece)\ngoal away"),
             ],
+            &[(SUM, "= sum(n in 1..size(board) - 1: manhattan(first(colour(piece, n)), home(colour(piece, n))))")],
+            &[(
+                SUM,
+                "{ var all = 0; for n in 1..15 { let t = colour(piece, n); let c = first(t); all += if n < size(board) then manhattan(c, home(t)) else 0 }; return all }",
+            )],
+            &[(
+                SUM,
+                "{ var n = 0; for c in piece { let h = home(at(c)); n += abs(row(c) - row(h)) + abs(column(c) - column(h)) }; return n }",
+            )],
+            &[(SUM, "= sum(y in 1..rows: sum(c in piece & row_cells(y): manhattan(c, home(at(c)))))")],
+            &[("goal away() == 0", "goal none(union(c in piece where c != home(at(c)): c))")],
             &[("goal away() == 0", "goal all(c in piece: c == home(at(c)))")],
             &[(
                 SUM,
@@ -304,8 +315,27 @@ fn a_loop_that_toggles_its_cells_paints_sets() {
         &[
             &[(TOGGLE, "for x in cross(c) { if x in lit { remove x } else { put lit at x } }")],
             &[(TOGGLE, "for x in cross(c) { put (if at(x) == lit then empty else lit) at x }")],
+            &[(TOGGLE, "for x in board where manhattan(x, c) <= 1 { put (if x in lit then empty else lit) at x }")],
         ],
     );
+}
+
+#[test]
+fn groups_are_not_listed_to_find_one() {
+    let [flood, former] = ["flood", "former"].map(|name| format!("tests/compatibility/v1/scripts/{name}.puzzle"));
+    let at_corner = "union(g in groups(ink, orthogonal) where corner in g: g)";
+    assert_as_quick(&flood, &[&[("flood(corner, at(corner), orthogonal)", at_corner)]]);
+    assert_as_quick(&former, &[&[("goal none(shape)", "goal count(g in groups(shape, orthogonal)) == 0")]]);
+}
+
+#[test]
+fn a_sum_by_tile_is_kept_beside_abstractions() {
+    let text = source("puzzles/sliding-tiles.puzzle");
+    let by_tile = "sum(t in colours(piece): manhattan(first(t), home(t)))";
+    let other = text.replace("sum(c in cells(piece): manhattan(c, home(at(c))))", by_tile);
+    assert_ne!(other, text);
+    let [got, wanted] = [&other, &text].map(|text| census(text, Purpose::Proof));
+    assert_eq!(got, wanted);
 }
 
 #[test]

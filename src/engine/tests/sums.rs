@@ -27,6 +27,21 @@ fn random_scripts_keep_their_sums_and_stacks() {
 }
 
 #[test]
+fn sums_by_tile_agree_whichever_tiles_there_are() {
+    let (mut compared, mut summed) = (Compared::default(), 0);
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(seed);
+        let script = compile(&random_script::generate_seeking(&mut rng));
+        let board = ["1.2.\n34b.", "2#.\n.14\n#..", "1.2\n31b"][seed as usize % 3];
+        let game = read(&script, &format!("rows:\n{board}\nplan:\n1.\n2b\n"));
+        assert_agree(&game, &main_tunings()[seed as usize % 2..][..1], &mut rng, 4, &mut compared);
+        let engine = Compiler::default().load(game, &script.hint_ids(), &Tuning::default());
+        summed += usize::from(!engine.shape.layout.sums.is_empty());
+    }
+    assert!(compared.children > 500 && (20..=40).contains(&summed), "{compared:?} {summed}");
+}
+
+#[test]
 fn a_canonical_form_has_its_own_sums() {
     let (mut rng, stop) = (Rng::with_seed(7), Stop::default());
     for symmetry in ["mirror, rotate", "interchange piece", "interchange columns"] {

@@ -12,7 +12,7 @@ impl Rewriter {
             let StatementKind::Choose(item, Generator::Cells(cells)) = &mut choice.kind else { continue };
             let mut conditions = leading_conditions(rest);
             let count = conditions.len();
-            if self.narrow(*item, cells, &mut conditions) {
+            if self.narrow_in_advance(*item, cells, &mut conditions) {
                 let require = |rest: Expr| Statement { span: rest.span, kind: StatementKind::Require(rest, None) };
                 rule.splice(place + 1..=place + count, conditions.into_iter().map(require));
                 self.is_unsettled = true;

@@ -145,6 +145,7 @@ impl Rewriter {
                 ExprKind::Builtin(Nowhere, _) => self.not(&self.any(under(First, a)?)),
                 _ => return None,
             },
+            (Any, [set]) if let Some(count) = self.counted(set) => compare(Less, &build::int(0, set.span), &count),
             (Any, [set]) => match set.applied()? {
                 (Single, [cell]) => is_somewhere(cell),
                 (Intersection, [a, b]) => {
@@ -175,6 +176,7 @@ impl Rewriter {
             (Difference, [all, rest]) if all.applies(Board) => self.other_cells(rest)?,
             (Builtin::RowsOf, [set]) => self.line_of(under(Single, set)?, Builtin::Row, Builtin::RowCells),
             (Builtin::ColumnsOf, [set]) => self.line_of(under(Single, set)?, Builtin::Column, Builtin::ColumnCells),
+            (Size, [set]) => self.counted(set)?,
             (First, [set]) => under(Single, set)?.clone(),
             (Builtin::Cell, [row, column]) => match (under(Builtin::Row, row)?, under(Builtin::Column, column)?) {
                 (cell, Expr { kind: ExprKind::Local(same), .. }) if cell.is_local(*same) => cell.clone(),

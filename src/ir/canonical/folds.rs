@@ -4,13 +4,27 @@ use super::Rewriter;
 use super::expressions::{conjuncts, number, truth, under};
 use crate::diagnostic::Span;
 use crate::ir::Builtin::{
-    Any, At, Back, Board, Column, ColumnCells, Contains, Difference, Equal, Holding, Intersection, Not, Nowhere, Row,
-    RowCells, Single, Size, Step, Union,
+    Any, At, Back, Board, Column, ColumnCells, Contains, Difference, Equal, Flood, Holding, Intersection, Not, Nowhere,
+    Row, RowCells, Single, Size, Step, Union,
 };
-use crate::ir::{Aggregate, ColourId, Expr, ExprKind, Fold, Generator, LocalId, Part, Resource, TileId, Type, build};
+use crate::ir::{
+    Aggregate, ColourId, DirectionId, Effects, Expr, ExprKind, Fold, Generator, LocalId, Part, Resource, TileId, Type,
+    build,
+};
 
 pub(super) fn conjunction(conditions: Vec<Expr>) -> Option<Expr> {
     conditions.into_iter().map(Some).fold(None, build::both)
+}
+
+/// Whether it lists built-in directions, each with its opposite.
+fn go_both_ways(directions: &Expr) -> bool {
+    let step = |item: &Expr| match item.kind {
+        ExprKind::Direction(id) => DirectionId::BUILT_IN.get(id.index()).map(|&(_, down, right)| (down, right)),
+        _ => None,
+    };
+    let ExprKind::List(items) = &directions.kind else { return false };
+    let steps: Option<Vec<_>> = items.iter().map(step).collect();
+    steps.is_some_and(|steps| steps.iter().all(|&(down, right)| steps.contains(&(-down, -right))))
 }
 
 impl Rewriter {
@@ -91,9 +105,25 @@ impl Rewriter {
         conditions.len() < count
     }
 
+    /// The same, and where `cells` and an opening condition depend on nothing but one other cell, the cells that meet
+    /// it become a fold of their own. The engine works that out in advance.
+    pub(super) fn narrow_in_advance(&self, item: LocalId, cells: &mut Expr, conditions: &mut Vec<Expr>) -> bool {
+        let passing = conditions.first().filter(|first| self.cells_where(item, first).is_none()).map(|first| {
+            let own = build::single(build::local(item, Type::Cell, first.span));
+            build::fold(Fold::Union, item, Generator::Cells(cells.clone()), Some(first.clone()), own, first.span)
+        });
+        let is_cell = |read| matches!(read, Resource::Local(id) if self.script.locals[id.index()].ty == Type::Cell);
+        let is_tabulated = |passing: &Expr| {
+            let Effects { reads, fails, .. } = self.effects(Part::Expr(passing));
+            !fails && reads.len() <= 2 && reads.into_iter().all(is_cell)
+        };
+        let is_narrowed = passing.filter(is_tabulated).map(|passing| (*cells, _) = (passing, conditions.remove(0)));
+        self.narrow(item, cells, conditions) || is_narrowed.is_some()
+    }
+
     pub(super) fn simpler_fold(&self, aggregate: &Aggregate, span: Span) -> Option<Expr> {
         let Aggregate { fold, item, generator: Generator::Cells(cells), filter, body, otherwise } = aggregate else {
-            return None;
+            return self.without_parts(aggregate, span);
         };
         let (mut cells, mut conditions) = (cells.clone(), filter.iter().flat_map(conjuncts).collect());
         let mut body = body;
@@ -123,6 +153,52 @@ impl Rewriter {
             }
             narrowed
         }))
+    }
+
+    /// A fold over groups, regions or colours that asks only whether there are any, or for the one at a cell.
+    fn without_parts(
+        &self,
+        Aggregate { fold, item, generator, filter, body, .. }: &Aggregate,
+        span: Span,
+    ) -> Option<Expr> {
+        let tile_cells = |&tile| Expr { kind: ExprKind::Tile(tile), ty: Type::Set, span };
+        let (whole, ways) = match generator {
+            Generator::Groups { tile, directions } => (tile_cells(tile), Some(directions)),
+            Generator::Regions { cells, directions } => (cells.clone(), Some(directions)),
+            Generator::Colours(tile) => (tile_cells(tile), None),
+            _ => return None,
+        };
+        match (fold, filter, truth(body)) {
+            _ if ways.is_some_and(|ways| self.may_fail(ways)) => None,
+            (Fold::Any, None, Some(true)) => Some(self.any(&whole)),
+            (Fold::All, None, Some(false)) => Some(self.not(&self.any(&whole))),
+            (Fold::Union, Some(filter), _) if body.is_local(*item) => {
+                let ((Contains, [part, cell]), ways) = (filter.applied()?, ways?) else { return None };
+                let is_one_cell = !self.may_fail(cell) && !self.reads(cell, *item);
+                (part.is_local(*item) && is_one_cell && go_both_ways(ways)).then(|| {
+                    let start = self.apply(Intersection, [&build::single(cell.clone()), &whole], Type::Set);
+                    let through = match *generator {
+                        Generator::Groups { tile, .. } => {
+                            let layer = self.script.tiles[tile.index()].layer;
+                            self.apply(Holding(layer), [&self.apply(At(layer), [cell], Type::Colour(layer))], Type::Set)
+                        }
+                        _ => whole,
+                    };
+                    Expr { span, ..self.apply(Flood, [&start, &through, ways], Type::Set) }
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// The size of a `union` of the cells that meet a condition, as a count.
+    pub(super) fn counted(&self, set: &Expr) -> Option<Expr> {
+        let ExprKind::Aggregate(union) = &set.kind else { return None };
+        let is_selection = matches!((union.fold, &union.generator), (Fold::Union, Generator::Cells(_)))
+            && under(Single, &union.body).is_some_and(|cell| cell.is_local(union.item));
+        let count = Aggregate { fold: Fold::Sum, body: build::int(1, set.span), ..*union.clone() };
+        is_selection
+            .then(|| self.settled(Expr { kind: ExprKind::Aggregate(count.into()), ty: Type::Int, span: set.span }))
     }
 
     /// A fold over a whole palette that first asks whether the colour is on the board.

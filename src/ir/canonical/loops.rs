@@ -6,6 +6,14 @@ use super::folds::conjunction;
 use crate::diagnostic::Span;
 use crate::ir::{Builtin, Expr, Fold, Generator, LocalId, Part, Statement, StatementKind, Type, build};
 
+/// The condition under which a round does anything, and what it does then.
+fn split_filter(round: &[Statement]) -> (Option<&Expr>, &[Statement]) {
+    match round {
+        [Statement { kind: StatementKind::If(filter, body, no), .. }] if no.is_empty() => (Some(filter), body),
+        _ => (None, round),
+    }
+}
+
 impl Rewriter {
     pub(super) fn simpler_loop(
         &self,
@@ -14,14 +22,18 @@ impl Rewriter {
         body: &[Statement],
         span: Span,
     ) -> Option<StatementKind> {
-        let (filter, body) = match body {
-            [Statement { kind: StatementKind::If(filter, body, no), .. }] if no.is_empty() => (Some(filter), &body[..]),
-            _ => (None, body),
-        };
+        let (filter, filtered) = split_filter(body);
+        self.as_fold(item, generator, body, span)
+            .or_else(|| self.as_fold(item, generator, &[self.without_names(body)?], span))
+            .or_else(|| self.narrowed_loop(item, generator, filter?, filtered))
+    }
+
+    fn as_fold(&self, item: LocalId, generator: &Generator, body: &[Statement], span: Span) -> Option<StatementKind> {
+        let (filter, body) = split_filter(body);
         let fold = |fold, filter: Option<&Expr>, term: &Expr| {
             self.settled(build::fold(fold, item, generator.clone(), filter.cloned(), term.clone(), span))
         };
-        let whole = match body {
+        match body {
             [Statement { kind: StatementKind::Require(condition, _), .. }] => {
                 Some(StatementKind::Require(fold(Fold::All, filter, condition), None))
             }
@@ -35,8 +47,7 @@ impl Rewriter {
                 })
             }
             _ => None,
-        };
-        whole.or_else(|| self.narrowed_loop(item, generator, filter?, body))
+        }
     }
 
     /// The operator, the total and the term, if `value` adds to `total` what does not depend on it.
@@ -64,7 +75,7 @@ impl Rewriter {
         let Generator::Cells(cells) = generator else { return None };
         let (mut cells, mut conditions) = (cells.clone(), conjuncts(filter));
         let is_steady = !self.effects(Part::Block(body)).disturbs(&self.effects(Part::Expr(filter)));
-        (is_steady && self.narrow(item, &mut cells, &mut conditions)).then(|| {
+        (is_steady && self.narrow_in_advance(item, &mut cells, &mut conditions)).then(|| {
             let guarded =
                 |rest| Statement { kind: StatementKind::If(rest, body.to_vec(), Vec::new()), span: filter.span };
             let body = conjunction(conditions).map_or_else(|| body.to_vec(), |rest| vec![guarded(rest)]);

@@ -7,6 +7,8 @@ use crate::ir::{Builtin, Effects, Expr, ExprKind, LocalId, Part, PartMut, Resour
 /// The most parts of a value that takes its name's place once, and of one that does so several times.
 const MOST_MOVED: usize = 64;
 const MOST_COPIED: usize = 12;
+/// The most parts of a loop's round that is joined into one statement.
+const MOST_JOINED: usize = 256;
 
 /// How some code is run, seen from the start of its statement.
 #[derive(Clone, Copy)]
@@ -176,5 +178,28 @@ impl Rewriter {
             mentions[..=reached].iter().any(|found| found.is_sure) && !asks
         };
         is_cheap && !is_in_loop && (!own.fails || keeps_error())
+    }
+
+    /// The one assignment of a loop's round, perhaps under an `if`, with values in place of the names before it.
+    /// That may repeat some work, which a fold then more than saves.
+    pub(super) fn without_names(&self, round: &[Statement]) -> Option<Statement> {
+        let (last, names) = round.split_last()?;
+        let mut last = match &last.kind {
+            StatementKind::Assign(..) => last.clone(),
+            StatementKind::If(filter, inner, no) if no.is_empty() => {
+                let kind = StatementKind::If(filter.clone(), vec![self.without_names(inner)?], Vec::new());
+                Statement { kind, span: last.span }
+            }
+            _ => return None,
+        };
+        for name in names.iter().rev() {
+            let StatementKind::Let(local, value) = &name.kind else { return None };
+            let (own, whole) = (self.effects(Part::Expr(value)), self.effects(Part::Statement(&last)));
+            let mentions = Mentions::of(*local, &last);
+            let is_cheap = !own.loops && !mentions.is_repeated && whole.size + mentions.count * own.size <= MOST_JOINED;
+            let is_same = (mentions.is_sure || !own.fails) && !whole.writes.contains(&Resource::Local(*local));
+            (is_cheap && is_same).then(|| replace(*local, value, &mut last))?;
+        }
+        Some(last)
     }
 }

@@ -48,7 +48,8 @@ impl<'a> Checker<'a> {
         colours.sort();
         colours.dedup_by_key(|&mut (number, _)| number);
         self.spend(10 * colours.len(), colours.len().ilog2() as usize + 1, span)?;
-        self.sharing([number], span, |[number]| Expr { span, ..with_number(&colours, layer, &number) })
+        // As a call it stays small, and becomes a table.
+        self.hidden_call([number], span, |[number]| Expr { span, ..with_number(&colours, layer, &number) })
     }
 
     /// `LIST + LIST`, both with items of type `item`.

@@ -199,10 +199,21 @@ impl<'a> Checker<'a> {
         span: Span,
         write: impl FnOnce([Expr; N]) -> Expr,
     ) -> Checked<Expr> {
-        self.spend(2 * N, 1, span)?;
         if values.iter().all(build::is_plain) {
+            self.spend(2 * N, 1, span)?;
             return Ok(write(values));
         }
+        self.hidden_call(values, span, write)
+    }
+
+    /// A call of a new function of `values`, whose result `write` gives.
+    pub(super) fn hidden_call<const N: usize>(
+        &mut self,
+        values: [Expr; N],
+        span: Span,
+        write: impl FnOnce([Expr; N]) -> Expr,
+    ) -> Checked<Expr> {
+        self.spend(2 * N, 1, span)?;
         let parameters = values.each_ref().map(|value| self.hidden_local("value", value.ty.clone()));
         let result = write(parameters.map(|id| self.local(id, span)));
         let ty = result.ty.clone();

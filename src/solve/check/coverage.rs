@@ -24,7 +24,7 @@ pub(crate) struct Coverage<'a> {
     clashes: Vec<Option<String>>,
     /// By direction: it leads somewhere on some level.
     leads: Vec<bool>,
-    /// Those that leave a state to the reference evaluator whenever their line runs.
+    /// Those that cost much on some level.
     cliffs: Vec<CliffSite>,
     /// Of the levels themselves: the first at each place in the script.
     doubts: Vec<Error>,
@@ -77,8 +77,8 @@ impl<'a> Coverage<'a> {
 
     fn note_cliffs(&mut self, session: &Session) {
         let by_shortcut = session.shortcut().and_then(|(_, shortcut)| session.by_shortcut(shortcut).ok());
-        for site in [session].into_iter().chain(&by_shortcut).flat_map(|session| session.engine.cliffs()) {
-            if site.penalty == Penalty::Declines && !self.cliffs.contains(&site) {
+        for site in [session].into_iter().chain(&by_shortcut).flat_map(|it| it.engine.costly_cliffs(&it.stop)) {
+            if self.cliffs.iter().all(|known| (known.cliff, known.span) != (site.cliff, site.span)) {
                 self.cliffs.push(site);
             }
         }
@@ -154,7 +154,12 @@ impl<'a> Coverage<'a> {
                 );
             }
         }
-        warnings.extend(self.cliffs.iter().map(|site| site.warning(script)));
+        warnings.extend(self.cliffs.iter().map(|site| match site.penalty {
+            Penalty::Slower => {
+                site.warning(script).with_note("on some level, slow lines take over half of a search's work")
+            }
+            Penalty::MayDecline | Penalty::Declines => site.warning(script),
+        }));
         warnings.into_iter().map(Error::into_warning).collect()
     }
 }
