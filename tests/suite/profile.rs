@@ -121,7 +121,9 @@ fn check_warns_of_a_slow_line_only_if_it_takes_most_of_the_work() {
     ];
     let in_turn = "tile low = \"1\"..\"2\"\ntile high = \"3\"..\"4\"\ntile gem = low + high
         move take(g in groups(gem, orthogonal)) { remove g; settle { fall low down; fall high down }; pack columns left }";
-    for (script, board, warning) in cases.into_iter().chain([(in_turn.into(), &*board, Some("fall one step"))]) {
+    for (script, board, warning) in
+        cases.into_iter().chain([(in_turn.into(), &*random_board(1, 12, 12, 4), Some("fall one step"))])
+    {
         let run = Folder::with(&[("own.puzzle", &script)]).piped(&["check", "own.puzzle", "-"], board).exits(0);
         assert_eq!(run.err.contains("over half of a search's work"), warning.is_some(), "{script}\n{}", run.err);
         assert!(run.err.contains(warning.unwrap_or_default()), "{script}\n{}", run.err);
