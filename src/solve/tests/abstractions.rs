@@ -111,6 +111,24 @@ fn an_abstraction_that_simplifies_nothing_gives_the_optimum() {
 }
 
 #[test]
+fn a_sum_by_tile_sees_that_a_simplified_state_lacks_tiles() {
+    const MISSING: &str = "count(n in 1..8 where none(colour(piece, n)))";
+    let hints = [
+        format!(
+            "abstraction own {{ keep low; ignore gap\ngoal {MISSING} == 4 and colour(piece, 1) == cell(1, 2) + nothing }}"
+        ),
+        format!("abstraction own {{ keep low; ignore gap; if {MISSING} == 4 {{ keep [colour(\"1\")] }} }}"),
+    ];
+    for hint in hints {
+        let puzzle = Puzzle::compile("tiles.puzzle", &format!("{TILES}{hint}\nbound b = own()")).unwrap();
+        let level = read(&puzzle, HARD);
+        assert_evaluators_agree(&puzzle, &level, &mut Rng::with_seed(1));
+        let session = equipped(&puzzle, &level, &options());
+        assert!(matches!(last_claim(&session, &session.start), Some(Value::Int(3..FAR))), "{hint}");
+    }
+}
+
+#[test]
 fn sokobans_table_is_true_and_is_waited_for_only_where_it_applies() {
     let (puzzle, mut rng) = (Puzzle::bundled("sokoban").unwrap(), Rng::with_seed(1));
     let level = read(&puzzle, "#######\n#.   .#\n#.$$$.#\n# $@$ #\n#. $ .#\n#######\n");
