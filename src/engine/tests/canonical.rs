@@ -50,6 +50,7 @@ fn loops_that_only_look_like_work_on_sets_keep_their_meaning() {
     let bodies = [
         "for x in board { if next(x, left) in gem { remove x } }",
         "for x in board { if x in next(gem, right) { put gem at x } }",
+        "remove union(g in groups(gem, [right]) where cell(1, 2) in g: g)",
         "remove first(gem); score count(y in 1..rows, x in 1..columns where at(cell(y, x)) == empty)",
     ];
     for body in bodies {
@@ -59,6 +60,18 @@ fn loops_that_only_look_like_work_on_sets_keep_their_meaning() {
         assert_agree(&game, &main_tunings()[1..2], &mut Rng::with_seed(1), 1, &mut compared);
         assert!(compared.children > 0 && compared.declined == 0, "{body}");
     }
+}
+
+#[test]
+fn a_name_in_a_loop_keeps_its_error() {
+    let script = compile(
+        "tile gem = \"o\"
+        move play { var n = 0; for c in gem { let u = 6 / (column(c) - 1); if column(c) > 1 { n += abs(u) } }; score n }
+        maximize score",
+    );
+    let written = read(&script, "rows:\nooo\n");
+    let canonical = written.with_script(Arc::new(script.canonical(premises(&written))));
+    assert!(canonical.moves(&written.start, &Stop::default()).is_err());
 }
 
 #[test]

@@ -122,9 +122,10 @@ fn a_sum_by_tile_sees_that_a_simplified_state_lacks_tiles() {
     for hint in hints {
         let puzzle = Puzzle::compile("tiles.puzzle", &format!("{TILES}{hint}\nbound b = own()")).unwrap();
         let level = read(&puzzle, HARD);
-        assert_evaluators_agree(&puzzle, &level, &mut Rng::with_seed(1));
+        // The first to ask builds the table, which here is the engine.
         let session = equipped(&puzzle, &level, &options());
         assert!(matches!(last_claim(&session, &session.start), Some(Value::Int(3..FAR))), "{hint}");
+        assert_evaluators_agree(&puzzle, &level, &mut Rng::with_seed(1));
     }
 }
 
