@@ -105,7 +105,7 @@ impl Usage {
     fn note(&mut self, script: &Script, statement: &StatementKind) {
         self.ends |= matches!(statement, StatementKind::Win | StatementKind::Lose);
         self.wears_down &= match statement {
-            StatementKind::Put { colour, .. } => matches!(colour.kind, ExprKind::Colour(ColourId::EMPTY)),
+            StatementKind::Put { .. } => statement.removes(),
             StatementKind::Fall { tile, direction } => {
                 let first = &mut self.layers[script.tiles[tile.index()].layer.index()].fall;
                 orthogonal(direction).is_some_and(|direction| *first.get_or_insert(direction) == direction)

@@ -17,7 +17,8 @@ pub(crate) enum Cliff {
     CellByCell,
     TileByTile,
     GroupByFlood,
-    FallByShifts,
+    MovedOneByOne,
+    Coordinates,
 }
 
 /// What a cliff costs.
@@ -25,10 +26,18 @@ pub(crate) enum Cliff {
 pub(crate) enum Penalty {
     /// The engine does the work, in a slower way.
     Slower,
+    /// The same, and only other rules would avoid that.
+    Inherent,
     /// The reference evaluator takes over in some states.
     MayDecline,
     /// It does wherever the line runs.
     Declines,
+}
+
+impl Penalty {
+    pub fn declines(self) -> bool {
+        matches!(self, Self::MayDecline | Self::Declines)
+    }
 }
 
 /// A cliff at its place in a script.
@@ -43,9 +52,9 @@ impl CliffSite {
     pub fn warning(&self, script: &Script) -> Error {
         let (reason, help) = self.cliff.wording();
         let warning = script.error(ErrorKind::Script, self.span, reason).with_help(help).into_warning();
-        match self.penalty {
-            Penalty::Slower => warning,
-            _ => warning.with_note("such states are left to the reference evaluator, which is far slower"),
+        match self.penalty.declines() {
+            true => warning.with_note("such states are left to the reference evaluator, which is far slower"),
+            false => warning,
         }
     }
 }
@@ -60,7 +69,7 @@ impl Cliff {
             ),
             Self::LongList => (
                 "a list grows past the room that the engine keeps for it",
-                "use a set for cells, or fold the items with `sum`, `min`, `max` or `union` without listing them",
+                "use a set for cells, and `flood` for those that touch; or fold the items with `sum`, `min`, `max` or `union` without listing them",
             ),
             Self::LargeMatching => (
                 "this matching has more than 64 items on a side",
@@ -93,8 +102,8 @@ impl Cliff {
             ),
             Self::CellByCell => (
                 "this goes through its cells one at a time",
-                "work on whole sets, with `&`, `next`, `flood` and `size`; or make it a `sum` whose terms depend \
-                 only on a cell and its tile, which is kept up to date move by move",
+                "work on whole sets, with `&`, `next`, `translate` and `size`; `flood`, `groups` and `runs` find like \
+                 tiles that touch; a `sum` over cells whose terms depend only on a cell and its tile is kept up to date",
             ),
             Self::TileByTile => (
                 "this looks for each tile in turn",
@@ -105,9 +114,15 @@ impl Cliff {
                 "this finds a group anew from each of its cells",
                 "choose among the groups themselves: `g in groups(TILE, DIRECTIONS)`",
             ),
-            Self::FallByShifts => (
-                "this loop moves tiles one step in each round",
-                "if they go on until something stops them, write `fall TILE DIRECTION`",
+            Self::MovedOneByOne => (
+                "this loop moves tiles one at a time, or one step at a time",
+                "if they go on until something stops them, write `fall TILE DIRECTION`; `pack` closes up empty lines, \
+                 and `shift` moves a whole set",
+            ),
+            Self::Coordinates => (
+                "this works out cells from their rows and columns, for each move that is tried",
+                "choose a cell, as in `c in TILE`, and step from it with `next` or `neighbours`, or write a pattern \
+                 with `along`; then all the cells are tried at once",
             ),
         }
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::ranges::Ranges;
 use super::{
-    Builtin, DirectionId, Expr, ExprKind, Fold, LayerId, LocalId, MAX_LIST, MAX_ROUNDS, Part, Script, Statement,
-    StatementKind, VariableId,
+    Builtin, ColourId, DirectionId, Expr, ExprKind, Fold, LayerId, LocalId, MAX_LIST, MAX_ROUNDS, Part, Script,
+    Statement, StatementKind, VariableId,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -217,6 +217,11 @@ fn note_expr(script: &Script, ranges: &Ranges, expr: &Expr, effects: &mut Effect
 }
 
 impl StatementKind {
+    /// Whether it is a `put` that plainly empties its cells.
+    pub fn removes(&self) -> bool {
+        matches!(self, Self::Put { colour: Expr { kind: ExprKind::Colour(ColourId::EMPTY), .. }, .. })
+    }
+
     /// The one layer that it changes.
     pub fn written_layer(&self, script: &Script) -> Option<LayerId> {
         match self {

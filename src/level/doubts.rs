@@ -122,7 +122,8 @@ pub(super) fn about_grid(format: &Format, line: usize, picture: &Picture) -> Res
     let has_corner = rows > 2 && columns > 2 && format.is_empty(cells[0]) && counts(1, 1, columns - 1);
     let least = if format.is_rare('1') { 3 } else { 5 };
     let is_numbered = match has_corner {
-        true => counts(columns, columns, rows - 1),
+        // A board of noughts and ones may count to 1 by chance.
+        true => counts(columns, columns, rows - 1) && cells.iter().any(|cell| text(cell) == "2"),
         false => rows >= least && columns > 1 && counts(0, columns, rows),
     };
     Ok(is_numbered.then(|| fault(line, "the first column counts the rows, but is read as cells").with_help(help())))

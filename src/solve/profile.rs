@@ -1,5 +1,6 @@
 //! Where a search's time goes, by line of the script.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -187,26 +188,29 @@ fn sampled<T: Send>(
 fn lines(script: &Script, samples: &Samples, cliffs: &[CliffSite]) -> Vec<ProfiledLine> {
     let total: u64 = samples.values().sum();
     let on_lines: Vec<_> = samples.iter().filter_map(|(&mark, &count)| Some((mark.line()?, mark, count))).collect();
+    let mut by_line: Vec<_> = on_lines.chunk_by(|a, b| a.0 == b.0).collect();
+    let count = |marks: &[(Span, Mark, u64)]| marks.iter().map(|&(_, _, count)| count).sum::<u64>();
+    by_line.sort_by_key(|marks| Reverse(count(marks)));
+    // Each goes with the slowest of the lines that it covers.
+    let mut untold = cliffs.to_vec();
     let profiled = |marks: &[(Span, Mark, u64)]| {
         let start = marks[0].0;
         let (source, within) = script.locate(start);
         let text = source.text[within.start as usize..].lines().next().unwrap_or_default();
-        let is_here = |site: &&CliffSite| (start.start..=start.start + text.len() as u32).contains(&site.span.start);
-        let has_happened = |site: &&CliffSite| {
+        let is_here = |span: Span| span.start <= start.start + text.len() as u32 && start.start <= span.end;
+        let has_happened = |site: &CliffSite| {
             site.penalty != Penalty::MayDecline || marks.iter().any(|(_, mark, _)| mark.is_declining(site.cliff))
         };
-        let mut met: Vec<_> = cliffs.iter().filter(is_here).filter(has_happened).collect();
+        let mut met: Vec<_> = untold.extract_if(.., |site| is_here(site.span) && has_happened(site)).collect();
         met.sort_by_key(|site| site.cliff);
         met.dedup_by_key(|site| site.cliff);
         ProfiledLine {
             file: source.name.clone(),
             line: source.line(within),
-            share: marks.iter().map(|&(_, _, count)| count).sum::<u64>() as f64 / total as f64,
+            share: count(marks) as f64 / total as f64,
             text: text.trim().to_owned(),
             diagnostics: met.into_iter().map(|site| site.warning(script)).collect(),
         }
     };
-    let mut lines: Vec<_> = on_lines.chunk_by(|a, b| a.0 == b.0).map(profiled).collect();
-    lines.sort_by(|a, b| b.share.total_cmp(&a.share));
-    lines
+    by_line.into_iter().map(profiled).collect()
 }

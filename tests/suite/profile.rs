@@ -131,6 +131,41 @@ fn check_warns_of_a_slow_line_only_if_it_takes_most_of_the_work() {
 }
 
 #[test]
+fn loops_by_index_and_moves_by_coordinates_are_told_what_to_write() {
+    let take = "move take(g in groups(gem, orthogonal)) {\nremove g";
+    let cases = [
+        (
+            format!("{take}\nfor x in 1..columns {{\nfor y in 2..rows where cell(y, x) in empty {{\nexchange cell(y, x), cell(y - 1, x)\n}} }} }}"),
+            (4, "fall TILE DIRECTION"),
+        ),
+        (
+            format!("{take}\nfor y in 1..rows {{ for x in 1..columns - 2 where at(cell(y, x)) == at(cell(y, x + 2)) {{ remove cell(y, x) }} }} }}"),
+            (4, "`runs`"),
+        ),
+        (
+            "move hop(y in 1..rows, x in 1..columns, k in 1..4) {\nrequire at(cell(y + k, x + k)) == at(cell(y, x)) and at(cell(y, x + k)) == at(cell(y, x))\nrequire cell(y, x) in gem; remove cell(y, x) }".into(),
+            (3, "step from it with `next`"),
+        ),
+    ];
+    for (rule, (line, advice)) in cases {
+        let (script, board) =
+            (format!("tile gem = \"1\"..\"4\"\n{rule}\nmaximize score\n"), random_board(1, 10, 10, 4));
+        let run = Folder::with(&[("own.puzzle", &script)]).piped(&["check", "own.puzzle", "-"], &board).exits(0);
+        run.complains(&format!("own.puzzle:{line}:")).complains(advice);
+        let row = profile(&script, &board, &["--node-limit", "2000"]);
+        assert!(row["lines"].to_string().contains(advice), "{row}");
+    }
+}
+
+#[test]
+fn check_is_silent_about_what_only_other_rules_would_avoid() {
+    let script = "fixed tile wall = \"#\"\ntile ball = \"o\"\nmove tilt(d in orthogonal) { fall ball d }\ngoal false\n";
+    let board = format!("o.o#........o....#..\n{}", "....o.........#.....\n".repeat(19));
+    assert_eq!(Folder::with(&[("own.puzzle", script)]).piped(&["check", "own.puzzle", "-"], &board).exits(0).err, "");
+    assert!(profile(script, &board, &["--node-limit", "2000"]).to_string().contains("fall one step at a time"));
+}
+
+#[test]
 fn profiling_changes_no_count() {
     for name in ["gem-prince", "sokoban", "peg-solitaire"] {
         let stats = |command| {

@@ -142,6 +142,9 @@ impl<'a> Lowerer<'a> {
 
     fn fold_loop(&mut self, fold: &'a Aggregate, ty: &Type, items: &Items) -> Symbol {
         let (code, start) = (self.code, self.identity(fold.fold, ty));
+        if !matches!(items, Items::Written(_)) {
+            fold.filter.iter().chain([&fold.body]).for_each(|part| self.ready_indexed(Part::Expr(part)));
+        }
         let most = self.most_items(items);
         let result = match fold.fold {
             Fold::Sum => self.counter(start.word(), -most * MAX_INT, most * MAX_INT),

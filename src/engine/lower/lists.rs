@@ -4,11 +4,12 @@
 use std::rc::Rc;
 
 use super::Lowerer;
+use super::control::Slot;
 use super::generators::Items;
 use super::symbol::{List, Symbol};
 use crate::engine::cliff::Cliff;
 use crate::engine::program::{BlockId, Known, ValueId};
-use crate::ir::{Aggregate, MAX_LIST, Type};
+use crate::ir::{Aggregate, Builtin, ExprKind, MAX_LIST, Part, Type};
 
 /// The room for a list that a loop of statements changes, and for one that a fold makes, unless a variable has more.
 pub(super) const CARRIED_ITEMS: usize = 64;
@@ -60,6 +61,25 @@ impl<'a> Lowerer<'a> {
             self.store_symbol(code.frame(), start + index * words, item);
         }
         self.arrays.push(FrameList { items: list.items.clone(), block: code.current(), start });
+    }
+
+    /// Readies the lists that a loop reads by an index and does not change, so that each look is one load.
+    pub(super) fn ready_indexed(&mut self, round: Part<'a>) {
+        let written = self.written(round);
+        round.walk_written(&mut |part| {
+            let slot = match part {
+                Part::Expr(expr) if let Some((Builtin::Index, [list, index])) = expr.applied() => match list.kind {
+                    _ if matches!(index.kind, ExprKind::Int(_)) => None,
+                    ExprKind::Local(id) => Some(Slot::Local(id)),
+                    ExprKind::Variable(id) => Some(Slot::Variable(id)),
+                    _ => None,
+                },
+                _ => None,
+            };
+            if let Some(Symbol::List(list)) = slot.filter(|it| !written.contains(it)).and_then(|it| self.env.get(&it)) {
+                self.copy_to_frame(&list.clone());
+            }
+        });
     }
 
     /// The list that a fold makes in a loop.

@@ -10,7 +10,7 @@ use crate::engine::Optimisation;
 use crate::engine::analysis::orthogonal;
 use crate::engine::cliff::Cliff;
 use crate::engine::program::{Known, ValueId};
-use crate::ir::{ColourId, DirectionId, ExprKind, LayerId, Statement, StatementKind, TileId, Type};
+use crate::ir::{DirectionId, LayerId, Statement, StatementKind, TileId, Type};
 
 impl<'a> Lowerer<'a> {
     /// Moves the tiles in `movers` one step, into cells that are free by then.
@@ -54,13 +54,16 @@ impl<'a> Lowerer<'a> {
         self.game.board.all() && !self.layout.palette(layer).has_still_tiles()
     }
 
-    /// Whether the kernel can drop this tile: the board is turned that way, everything on the layer falls, and nothing
-    /// is in the way.
+    /// Whether the board is turned for falls that way, and nothing is in the way.
+    fn is_downhill(&self, layer: LayerId, direction: DirectionId) -> bool {
+        self.layout.downhill.is_some_and(|downhill| downhill.fall == direction) && self.is_clear(layer)
+    }
+
+    /// Whether the kernel can drop this tile, which must be all that moves on its layer.
     fn has_gravity(&self, tile: TileId, direction: DirectionId) -> bool {
         let tile = &self.script.tiles[tile.index()];
         let palette = self.layout.palette(tile.layer);
-        self.layout.downhill.is_some_and(|downhill| downhill.fall == direction)
-            && self.is_clear(tile.layer)
+        self.is_downhill(tile.layer, direction)
             && palette.colours[1..=palette.moving].iter().all(|colour| tile.colours.contains(colour))
     }
 
@@ -77,10 +80,7 @@ impl<'a> Lowerer<'a> {
     /// Splits off the fall that opens the body of a `settle`, if the rest only removes tiles. A round in which the rest
     /// changes nothing is then the last that could change anything.
     pub(super) fn split_opening_fall<'s>(&self, body: &'s [Statement]) -> (&'s [Statement], &'s [Statement]) {
-        let removes = |statement: &Statement| match &statement.kind {
-            StatementKind::Put { colour, .. } => matches!(colour.kind, ExprKind::Colour(ColourId::EMPTY)),
-            other => matches!(other, StatementKind::Let(..)),
-        };
+        let removes = |it: &Statement| it.kind.removes() || matches!(it.kind, StatementKind::Let(..));
         let opens = body.split_first().is_some_and(|(first, rest)| {
             matches!(&first.kind, StatementKind::Fall { direction, .. } if orthogonal(direction).is_some())
                 && rest.iter().all(removes)
@@ -138,7 +138,7 @@ impl<'a> Lowerer<'a> {
             if this.has_gravity(tile, id) {
                 this.gravity(layer, false);
             } else {
-                this.code.note(Cliff::StepwiseFall);
+                this.code.note_either(Cliff::StepwiseFall, this.is_downhill(layer, id));
                 this.drift(layer, direction, |this, tiles| {
                     this.sets.and(this.moving_cells(tile), this.back(this.vacant(tiles), direction))
                 });
@@ -150,7 +150,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn pack(&mut self, side: DirectionId) {
         self.decline_if(self.code.value(!self.is_clear(LayerId::MAIN)));
         let direction = self.code.value(side.index());
-        self.code.note(Cliff::StepwisePack);
+        self.code.note_either(Cliff::StepwisePack, self.layout.downhill.is_some_and(|downhill| downhill.pack == side));
         self.drift(LayerId::MAIN, direction, |this, tiles| {
             let (sets, occupied) = (this.sets, this.occupied(tiles));
             let full = if matches!(side, DirectionId::LEFT | DirectionId::RIGHT) {

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::control::{Label, Slot};
-use super::generators::Needs;
+use super::generators::{Items, Needs};
 use super::small_groups::GroupUse;
 use super::symbol::{List, Symbol};
 use crate::engine::program::ValueId;
@@ -58,6 +58,7 @@ impl<'a> Lowerer<'a> {
             }
             StatementKind::For(item, generator, body) => self.for_loop(*item, generator, body),
             StatementKind::While(condition, body) => {
+                self.ready_indexed(Part::Statement(statement));
                 self.repeat_warily(&self.written(Part::Block(body)), MAX_ROUNDS, |this, done| {
                     this.test(condition, done);
                     this.loop_body(body, done);
@@ -150,6 +151,9 @@ impl<'a> Lowerer<'a> {
         let needs = Needs { ordered: effects.reads.contains(&Resource::Local(item)), small_body: false, least_size };
         let items = self.items(generator, needs);
         let items = self.narrowed(items, item, filter);
+        if !matches!(items, Items::Written(_)) {
+            self.ready_indexed(Part::Block(body));
+        }
         self.each(&items, item, &self.written(Part::Block(body)), &mut |this, done| this.loop_body(body, done));
     }
 

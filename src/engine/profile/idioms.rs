@@ -1,22 +1,32 @@
 //! Moves that spell out, step by step, what a built-in does at once.
 
-use crate::engine::cliff::{Cliff, CliffSite, Penalty};
-use crate::ir::{Builtin, Expr, Generator, Part, Rule, Script, Statement, StatementKind};
+use crate::diagnostic::Span;
+use crate::engine::cliff::Cliff;
+use crate::ir::{Builtin, Expr, ExprKind, Generator, Part, Rule, Script, Statement, StatementKind};
 
-pub(super) fn slow_idioms(script: &Script) -> Vec<CliffSite> {
-    let mut sites = Vec::new();
+pub(super) fn slow_idioms(script: &Script) -> Vec<(Cliff, Span)> {
+    let mut found = Vec::new();
     for rule in &script.rules {
         Part::Block(&rule.body).walk(script, &mut |part| {
-            let found = match part {
+            found.extend(match part {
                 Part::Expr(expr) if floods_own_colour(rule, expr) => Some((Cliff::GroupByFlood, expr.span)),
-                Part::Statement(statement) if only_shifts(statement) => Some((Cliff::FallByShifts, statement.span)),
+                Part::Statement(statement) if only_shifts(statement) => Some((Cliff::MovedOneByOne, statement.span)),
                 _ => None,
-            };
-            sites.extend(found.map(|(cliff, span)| CliffSite { cliff, penalty: Penalty::Slower, span }));
+            });
             true
         });
+        let by_coordinates = rule.body.iter().filter(|statement| finds_cell(script, statement));
+        found.extend(by_coordinates.map(|statement| (Cliff::Coordinates, statement.span)));
     }
-    sites
+    found
+}
+
+/// Whether it has a `cell` of numbers that it has to work out, outside any loop.
+fn finds_cell(script: &Script, statement: &Statement) -> bool {
+    let is_local = |part| matches!(part, Part::Expr(Expr { kind: ExprKind::Local(_), .. }));
+    super::loops::any_outside_loops(script, Part::Statement(statement), |part| {
+        matches!(part, Part::Expr(expr) if expr.applies(Builtin::Cell)) && part.any(script, is_local)
+    })
 }
 
 /// Whether it is `flood(c, at(c), ...)` for a cell that the rule chooses.

@@ -65,7 +65,7 @@ pub(super) fn marked(program: &Program, script: &Script) -> Program {
         let written = provenance.spans(site).find(|&span| span != Span::default());
         written.map_or(Mark::EXPANDING, |span| Mark::new(lines.start(span), hint.map(|hint| HintId(hint as u32))))
     };
-    let (mut copy, mut body) = (super::with_every_cliff(program, script), Vec::new());
+    let (mut copy, mut body) = (program.clone(), Vec::new());
     let frame = copy.define(&mut body, Op::Frame, &[]);
     let address = copy.define(&mut body, Op::Read(program.frame_words), &[frame]);
     let store = |copy: &mut Program, body: &mut Vec<ValueId>, mark: Mark| {

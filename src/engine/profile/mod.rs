@@ -11,20 +11,22 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Engine;
-use super::cliff::CliffSite;
+use super::analysis::Analysis;
+use super::cliff::{CliffSite, Penalty};
 use super::compiled::{CompiledModel, Routine};
 use super::program::Program;
 use super::reference_model::ReferenceModel;
-use crate::ir::Script;
 use crate::model::threads::lock;
 use crate::model::{Cost, Expansion, Halt, Model, Nodes, Purpose, Request, Stop};
 use marks::LineStarts;
 
 /// The program, with the cliffs too that the lowering does not note since they take some time to find.
-fn with_every_cliff(program: &Program, script: &Script) -> Program {
+fn with_every_cliff(program: &Program, analysis: Analysis<'_>) -> Program {
+    let idioms = idioms::slow_idioms(analysis.script).into_iter().map(|(cliff, span)| (cliff, span, program.order[0]));
+    let found = loops::cell_by_cell(program, analysis).into_iter().chain(idioms);
     let mut copy = program.clone();
-    copy.provenance.cliffs.extend(loops::cell_by_cell(program, script));
-    copy.provenance.cliffs.extend(idioms::slow_idioms(script).into_iter().map(|site| (site, program.order[0])));
+    let sites = found.map(|(cliff, span, block)| (CliffSite { cliff, penalty: Penalty::Slower, span }, block));
+    copy.provenance.cliffs.extend(sites);
     copy
 }
 
@@ -59,7 +61,8 @@ impl Sampler {
         let lines = LineStarts::of(script);
         let (model, expanding, cliffs): (Box<dyn Model>, _, _) = match routine {
             Ok(routine) => {
-                let marked = routine.marked(|program| marks::marked(program, script), &shape.tuning);
+                let mark = |program: &_| marks::marked(&with_every_cliff(program, shape.analysis()), script);
+                let marked = routine.marked(mark, &shape.tuning);
                 let model = CompiledModel::new(engine, marked, purpose, stop).marking(&self.mark);
                 (Box::new(model), Mark::EXPANDING, marked.program().cliffs().into_iter().map(|it| it.0).collect())
             }

@@ -1,5 +1,6 @@
 //! Which cliffs matter on a level. Operations are counted and not timed, so the answer is the same in every run.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -23,11 +24,12 @@ impl Engine {
     /// Those that leave states to the reference evaluator, and the main ones of those that take most of the work.
     pub fn costly_cliffs(&self, stop: &Stop) -> Vec<CliffSite> {
         let program = match self.shape.routine(Purpose::Proof) {
-            Ok(routine) => with_every_cliff(routine.program(), &self.game.script),
+            Ok(routine) => with_every_cliff(routine.program(), self.shape.analysis()),
             Err(site) => return vec![*site],
         };
         let mut tally = Tally { program: &program, runs: vec![0; program.blocks.len()], children: 0 };
-        let cliffs = program.cliffs();
+        let mut cliffs = program.cliffs();
+        cliffs.retain(|(site, _)| site.penalty != Penalty::Inherent);
         if !cliffs.is_empty() {
             // A limit or an error is for the rest of the check to report.
             drop(tally.play(self, stop));
@@ -39,7 +41,10 @@ impl Engine {
         let (mut slower, declining): (Vec<_>, Vec<_>) =
             cliffs.into_iter().filter(is_met).map(|it| it.0).partition(|site| site.penalty == Penalty::Slower);
         let (whole, together) = (tally.whole(), tally.within(&slower));
-        slower.retain(|site| 2 * together > whole && 8 * tally.within(&[*site]) > whole);
+        slower.sort_by_cached_key(|site| Reverse(tally.within(&[*site])));
+        // The slowest is named even where the work is spread over many lines.
+        let main = slower.iter().take_while(|&site| 8 * tally.within(&[*site]) > whole).count().max(1);
+        slower.truncate(if 2 * together > whole { main } else { 0 });
         [declining, slower].concat()
     }
 }

@@ -130,6 +130,11 @@ impl Builder {
         self.record(cliff, Penalty::Slower, self.current());
     }
 
+    /// The same, for a way that the rules themselves may leave no choice about.
+    pub fn note_either(&self, cliff: Cliff, is_avoidable: bool) {
+        self.record(cliff, if is_avoidable { Penalty::Slower } else { Penalty::Inherent }, self.current());
+    }
+
     /// Declines the state where the condition holds, for a reason that is no error.
     pub fn decline_for(&self, cliff: Cliff, condition: ValueId) {
         if let Some(block) = self.fork(condition) {

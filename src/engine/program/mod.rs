@@ -16,7 +16,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cliff::{CliffSite, Penalty};
+use super::cliff::CliffSite;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct ValueId(pub u32);
@@ -187,7 +187,7 @@ impl Program {
     /// Those that it can come to, each with its block.
     pub fn cliffs(&self) -> Vec<(CliffSite, BlockId)> {
         let cliffs = self.provenance.cliffs.iter().copied();
-        cliffs.filter(|(site, block)| site.penalty == Penalty::Slower || self.order.contains(block)).collect()
+        cliffs.filter(|(site, block)| !site.penalty.declines() || self.order.contains(block)).collect()
     }
 
     /// Adds to `body` an operation on words that no line asks for.

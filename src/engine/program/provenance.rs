@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::BlockId;
 use crate::diagnostic::Span;
-use crate::engine::cliff::{CliffSite, Penalty};
+use crate::engine::cliff::CliffSite;
 
 /// A part of the script, as reached through one chain of statements, expressions and calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl Provenance {
 
     /// Why a block ends by declining, if it does so for a cliff.
     pub fn declining(&self, block: BlockId) -> Option<CliffSite> {
-        self.cliffs.iter().find(|(site, home)| *home == block && site.penalty != Penalty::Slower).map(|&(site, _)| site)
+        self.cliffs.iter().find(|(site, home)| *home == block && site.penalty.declines()).map(|&(site, _)| site)
     }
 
     /// The span that has been written out most often.

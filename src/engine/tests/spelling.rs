@@ -329,6 +329,31 @@ fn groups_are_not_listed_to_find_one() {
 }
 
 #[test]
+fn a_neighbour_may_be_named_by_its_coordinates() {
+    let script =
+        |bound| format!("tile gem = \"o\"\nmove take(c in gem) {{ remove c }}\nbound b = {bound}\nlevel\n  |oo\n  |o.");
+    let by_numbers = "count(y in 1..rows, x in 1..columns where cell(y, x) in gem and cell(y + 1, x) in gem)";
+    let [got, wanted] = [by_numbers, "size(gem & back(gem, down))"].map(|bound| census(&script(bound), Purpose::Proof));
+    assert_eq!(got, wanted);
+}
+
+#[test]
+fn a_list_is_not_searched_for_each_index_of_a_loop() {
+    let selects = |term: &str| {
+        let text = format!(
+            "tile gem = \"1\"..\"9\"\nmove swap(c in gem) {{ exchange c, next(c, right) }}
+            function gaps() {{
+                let a = append(list(c in board: number(at(c))), 0)
+                return sum(i in 1..columns: 9 / ({term} + 1))
+            }}
+            bound b = gaps()\nlevel\n  |987654321987654321"
+        );
+        census(&text, Purpose::Proof)["Select"]
+    };
+    assert!(selects("a[i] + a[i + 1]") < selects("a[i]") + 4);
+}
+
+#[test]
 fn a_sum_by_tile_is_kept_beside_abstractions() {
     let text = source("puzzles/sliding-tiles.puzzle");
     let by_tile = "sum(t in colours(piece): manhattan(first(t), home(t)))";

@@ -1,10 +1,11 @@
-//! Loops that come to the cells line by line are one over the cells.
+//! Rows and columns give way to cells: loops that come to the cells line by line are one over the cells.
 
 use super::Rewriter;
 use super::expressions::{number, under};
-use crate::ir::Builtin::{Board, Cell, Column, ColumnCells, Columns, Intersection, Row, RowCells, Rows};
+use crate::ir::Builtin::{Board, Cell, Column, ColumnCells, Columns, Intersection, Row, RowCells, Rows, Step};
 use crate::ir::{
-    Aggregate, Builtin, Expr, ExprKind, Fold, Generator, LocalId, Part, PartMut, Statement, StatementKind, Type, build,
+    Aggregate, Builtin, DirectionId, Expr, ExprKind, Fold, Generator, LocalId, Part, PartMut, Statement, StatementKind,
+    Type, build,
 };
 
 /// The items of the two loops.
@@ -34,6 +35,15 @@ impl Coordinates {
     }
 }
 
+/// The cell whose row or column this is, but for a number that is added.
+fn offset(line: Builtin, coordinate: &Expr) -> Option<(&Expr, i64)> {
+    match coordinate.applied()? {
+        (Builtin::Add, [own, added]) => under(line, own).zip(number(added)),
+        (Builtin::Subtract, [own, taken]) => under(line, own).zip(number(taken).map(|taken| -taken)),
+        _ => under(line, coordinate).zip(Some(0)),
+    }
+}
+
 /// Whether it goes from 1 to `rows`, or to `columns`.
 fn counts(generator: &Generator, lines: Builtin) -> bool {
     matches!(generator, Generator::Range(first, last) if number(first) == Some(1) && last.applies(lines))
@@ -59,6 +69,18 @@ impl Rewriter {
             }
             _ => {}
         });
+    }
+
+    /// The cell at these coordinates, if they are those of a named cell, or of one step along its row or column.
+    pub(super) fn beside_a_cell(&self, row: &Expr, column: &Expr) -> Option<Expr> {
+        let ((cell, down), (same, right)) = (offset(Row, row)?, offset(Column, column)?);
+        matches!(same.kind, ExprKind::Local(same) if cell.is_local(same)).then_some(())?;
+        if (down, right) == (0, 0) {
+            return Some(cell.clone());
+        }
+        // `nowhere` has row and column 0, so a slanting step from it would land on the board.
+        let way = DirectionId::BUILT_IN.iter().position(|it| (it.1, it.2) == (down, right) && down * right == 0)?;
+        Some(self.apply(Step, [cell, &build::direction(DirectionId(way as u16), row.span)], Type::Cell))
     }
 
     /// A sum for each row or column over some of its cells.

@@ -178,10 +178,7 @@ impl Rewriter {
             (Builtin::ColumnsOf, [set]) => self.line_of(under(Single, set)?, Builtin::Column, Builtin::ColumnCells),
             (Size, [set]) => self.counted(set)?,
             (First, [set]) => under(Single, set)?.clone(),
-            (Builtin::Cell, [row, column]) => match (under(Builtin::Row, row)?, under(Builtin::Column, column)?) {
-                (cell, Expr { kind: ExprKind::Local(same), .. }) if cell.is_local(*same) => cell.clone(),
-                _ => return None,
-            },
+            (Builtin::Cell, [row, column]) => self.beside_a_cell(row, column)?,
             (Next, [set, direction]) => build::single(self.apply(Step, [under(Single, set)?, direction], Type::Cell)),
             _ => return None,
         })

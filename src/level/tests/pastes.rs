@@ -85,6 +85,7 @@ fn numbered_rows() {
     reads(&digits(), "1 112\n2 2?3\n3 111", &["!2 `?`"]);
     reads(&digits(), "1 4\n2 4\n3 4\n4 1\n5 1", &["14/24/34/41/51 ?1 counts the rows"]);
     reads(&digits(), ",1,2\n1,3,3\n2,4,4", &[".12/133/244 ?1 counts the rows"]);
+    reads(&format("01", "", &[], ""), "001\n010\n100", &["001/010/100"]);
 }
 
 #[test]

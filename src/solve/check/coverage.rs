@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::diagnostic::{Error, ErrorKind, Span};
-use crate::engine::{CliffSite, Penalty};
+use crate::engine::CliffSite;
 use crate::ir::{ColourId, DirectionId, RuleId, Setup, unused_tiles};
 use crate::model::Halt;
 use crate::reference::{GameStatus, Move, State};
@@ -154,11 +154,9 @@ impl<'a> Coverage<'a> {
                 );
             }
         }
-        warnings.extend(self.cliffs.iter().map(|site| match site.penalty {
-            Penalty::Slower => {
-                site.warning(script).with_note("on some level, slow lines take over half of a search's work")
-            }
-            Penalty::MayDecline | Penalty::Declines => site.warning(script),
+        warnings.extend(self.cliffs.iter().map(|site| match site.penalty.declines() {
+            false => site.warning(script).with_note("on some level, slow lines take over half of a search's work"),
+            true => site.warning(script),
         }));
         warnings.into_iter().map(Error::into_warning).collect()
     }
