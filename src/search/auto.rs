@@ -16,7 +16,7 @@ use crate::model::StopReason;
 /// Work for improving, per unit of work for proving.
 const SMALL_SHARE: f64 = 1.0 / 32.0;
 const SEEKING_SHARE: f64 = 1.0 / 10.0;
-const PRESSED_SEEKING_SHARE: f64 = 1.0 / 4.0;
+const PRESSED_SEEKING_SHARE: f64 = 3.0 / 10.0;
 const ANY_SHARE: f64 = 32.0;
 const HOPELESS_SHARE: f64 = 24.0;
 /// With no solution, or one of thrice the bound, greedy search or shortening gets this many times the beams' work.
