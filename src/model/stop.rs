@@ -115,6 +115,11 @@ impl Stop {
         self.stall.get_or_init(|| warning);
     }
 
+    /// The same, for work on the side, whose stalls are not to be told.
+    pub fn blaming_no_loop(self) -> Self {
+        Self { stall: Arc::default(), ..self }
+    }
+
     pub fn stall(&self) -> Option<&Error> {
         self.stall.get()
     }

@@ -158,6 +158,15 @@ fn loops_by_index_and_moves_by_coordinates_are_told_what_to_write() {
 }
 
 #[test]
+fn check_does_not_wait_for_an_endless_hint() {
+    let endless = "sum(a in gem, b in gem, c in gem, d in gem, e in gem: distance(a, b + c + d + e, gem, around) % 2)";
+    let folder =
+        Folder::with(&[("own.puzzle", &format!("{TAKE}bound b = if size(gem) == 900 then 0 else {endless}\n"))]);
+    let run = folder.piped(&["check", "own.puzzle", "-"], &random_board(1, 30, 30, 1).replacen('1', "2", 1));
+    run.exits(0).says("1 warning").complains("own.puzzle:7:");
+}
+
+#[test]
 fn check_is_silent_about_what_only_other_rules_would_avoid() {
     let script = "fixed tile wall = \"#\"\ntile ball = \"o\"\nmove tilt(d in orthogonal) { fall ball d }\ngoal false\n";
     let board = format!("o.o#........o....#..\n{}", "....o.........#.....\n".repeat(19));

@@ -15,7 +15,9 @@ pub(super) fn slow_idioms(script: &Script) -> Vec<(Cliff, Span)> {
             });
             true
         });
-        let by_coordinates = rule.body.iter().filter(|statement| finds_cell(script, statement));
+        // A choice would be charged with all that follows it.
+        let plain = rule.body.iter().filter(|statement| !matches!(statement.kind, StatementKind::Choose(..)));
+        let by_coordinates = plain.filter(|statement| finds_cell(script, statement));
         found.extend(by_coordinates.map(|statement| (Cliff::Coordinates, statement.span)));
     }
     found

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use fastrand::Rng;
 
@@ -16,6 +17,8 @@ use crate::model::{Halt, Model, Nodes, Outcome, Purpose, Request, Stop};
 /// Random games go on for this many states, or until they have taken this much work.
 const STATES: usize = 200;
 const MOST_WORK: u64 = 4_000_000;
+/// For where one state alone is far more work than that.
+const MOST_TIME: Duration = Duration::from_secs(1);
 /// Roughly, in operations: a call of a kernel, and what a search does with a state.
 const KERNEL_WORK: u64 = 100;
 const SEARCH_WORK: u64 = 50;
@@ -32,7 +35,7 @@ impl Engine {
         cliffs.retain(|(site, _)| site.penalty != Penalty::Inherent);
         if !cliffs.is_empty() {
             // A limit or an error is for the rest of the check to report.
-            drop(tally.play(self, stop));
+            drop(tally.play(self, &stop.within(Some(MOST_TIME)).blaming_no_loop()));
         }
         // Tidying may have merged a cliff's block into another.
         let is_met = |&(site, block): &(CliffSite, BlockId)| {
@@ -71,12 +74,13 @@ impl Tally<'_> {
                 break;
             }
             // The first time fills the memos, which a long search does only once.
-            for _ in 0..2 {
+            let expanded = (0..2).try_for_each(|_| {
                 nodes.truncate(node + 1);
                 model.frame_from(program.frame_words).fill(0);
-                model.expand(&mut nodes, Request::all(node))?;
-            }
+                model.expand(&mut nodes, Request::all(node)).map(drop)
+            });
             self.runs.iter_mut().zip(model.frame_from(program.frame_words)).for_each(|(all, runs)| *all += *runs);
+            expanded?;
             self.children += (nodes.len() - node - 1) as u64;
             let open = (node + 1..nodes.len()).filter(|&child| nodes.get(child).outcome() == Outcome::Open);
             let next = random.choice(Vec::from_iter(open)).map(|child| nodes.get(child).record.to_vec());
