@@ -69,7 +69,8 @@ impl Cliff {
             ),
             Self::LongList => (
                 "a list grows past the room that the engine keeps for it",
-                "use a set for cells, and `flood` for those that touch; or fold the items with `sum`, `min`, `max` or `union` without listing them",
+                "use a set for cells, and `flood` for those that touch; or fold the items with `sum`, `min`, `max` \
+                 or `union` without listing them",
             ),
             Self::LargeMatching => (
                 "this matching has more than 64 items on a side",
