@@ -132,7 +132,7 @@ impl CellSum {
     /// The layer whose colours the terms depend on, if `sum` may have such terms.
     pub fn layer_of<'a>(analysis: Analysis<'a>, sum: &'a Aggregate) -> Option<LayerId> {
         matches!(sum.fold, Fold::Sum | Fold::Any | Fold::All).then_some(())?;
-        let Generator::Cells(set) = &sum.generator else { return TileSum::of(analysis, sum).map(|sum| sum.layer) };
+        let Generator::Cells(set) = &sum.generator else { return TileSum::of(analysis, sum)?.layer };
         let mut locality = Locality::new(analysis);
         let mut parts = sum.filter.iter().chain([&sum.body]).map(Part::Expr);
         let has_cells = analysis.free_locals(Part::Expr(set)).is_empty() && locality.is_by_cell(split_exception(set).0);

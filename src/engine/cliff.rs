@@ -35,6 +35,10 @@ pub(crate) enum Penalty {
 }
 
 impl Penalty {
+    pub(super) fn inherent_unless(is_avoidable: bool) -> Self {
+        if is_avoidable { Self::Slower } else { Self::Inherent }
+    }
+
     pub fn declines(self) -> bool {
         matches!(self, Self::MayDecline | Self::Declines)
     }

@@ -22,7 +22,7 @@ enum Derivation<'a> {
 pub(super) struct TileSum<'a> {
     analysis: Analysis<'a>,
     sum: &'a Aggregate,
-    pub layer: LayerId,
+    pub layer: Option<LayerId>,
     /// In the order in which they are written.
     derivations: Vec<Derivation<'a>>,
     /// The locals that follow from the item, so far.
@@ -32,25 +32,17 @@ pub(super) struct TileSum<'a> {
 impl<'a> TileSum<'a> {
     /// If its items are the same in every state, and its terms read the state only by asking where colours are.
     pub fn of(analysis: Analysis<'a>, sum: &'a Aggregate) -> Option<Self> {
-        let mut parts = sum.filter.iter().chain([&sum.body]).map(Part::Expr);
-        let mut layer = None;
-        parts.clone().any(|part| {
-            part.any(analysis.script, |part| {
-                if let Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::Holding(asked), _), .. }) = part {
-                    layer = Some(*asked).filter(|_| analysis.is_state(part));
-                }
-                layer.is_some()
-            })
-        });
-        let mut this = Self { analysis, sum, layer: layer?, derivations: Vec::new(), derived: BTreeSet::new() };
-        let has_steady_items = match &sum.generator {
-            Generator::Colours(tile) => analysis.script.tiles[tile.index()].layer == this.layer,
-            Generator::Range(..) | Generator::Items(_) => this.is_derived(Part::Generator(&sum.generator)),
-            Generator::Cells(_) | Generator::Groups { .. } | Generator::Regions { .. } => false,
-        };
+        let mut this = Self { analysis, sum, layer: None, derivations: Vec::new(), derived: BTreeSet::new() };
+        match &sum.generator {
+            Generator::Colours(tile) => this.layer = Some(analysis.script.tiles[tile.index()].layer),
+            Generator::Range(..) | Generator::Items(_) if this.is_derived(Part::Generator(&sum.generator)) => {}
+            _ => return None,
+        }
         this.derived.insert(sum.item);
+        let mut parts = sum.filter.iter().chain([&sum.body]).map(Part::Expr);
         let is_closed = |part| analysis.free_locals(part).iter().all(|&local| local == sum.item);
-        (has_steady_items && parts.all(|part| is_closed(part) && this.only_seeks(part, part))).then_some(this)
+        let only_seeks = parts.all(|part| is_closed(part) && this.only_seeks(part, part));
+        (only_seeks && this.derivations.iter().any(|it| matches!(it, Derivation::Sought(_)))).then_some(this)
     }
 
     fn is_derived(&self, part: Part<'a>) -> bool {
@@ -64,7 +56,7 @@ impl<'a> TileSum<'a> {
             Part::Expr(_) if !self.analysis.reads_state(part) => true,
             Part::Expr(Expr { kind: ExprKind::Builtin(Builtin::Holding(layer), colour), .. }) => {
                 self.derivations.push(Derivation::Sought(&colour[0]));
-                *layer == self.layer && self.is_derived(Part::Expr(&colour[0]))
+                self.layer.get_or_insert(*layer) == layer && self.is_derived(Part::Expr(&colour[0]))
             }
             Part::Expr(Expr { kind: ExprKind::Call(function, arguments), .. }) => {
                 let function = &script.functions[function.index()];
@@ -85,7 +77,10 @@ impl<'a> TileSum<'a> {
     }
 
     fn define(&mut self, local: LocalId, value: &'a Expr, scope: Part<'a>) {
-        let assigns = |part| matches!(part, Part::Statement(Statement { kind: StatementKind::Assign(to, _), .. }) if *to == local);
+        let assigns = |part| match part {
+            Part::Statement(Statement { kind: StatementKind::Assign(assigned, _), .. }) => *assigned == local,
+            _ => false,
+        };
         if self.is_derived(Part::Expr(value)) && !scope.any(self.analysis.script, assigns) {
             self.derivations.push(Derivation::Local(local, value));
             self.derived.insert(local);
@@ -126,7 +121,7 @@ impl<'a> TileSum<'a> {
 
     /// Adds its terms to those of a [`CellSum`](super::cell_sum::CellSum), unless one is an error.
     pub fn fill(&self, terms: &mut [i64], game: &Game, layout: &Layout, allowance: &mut Allowance) -> Option<()> {
-        let (geometry, palette, layer) = (&layout.geometry, layout.palette(self.layer), self.layer.index());
+        let (geometry, palette, layer) = (&layout.geometry, layout.palette(self.layer?), self.layer?.index());
         (palette.is_one_of_each && palette.moving > 0).then_some(())?;
         let items = self.items(game, palette, allowance).filter(|items| items.len() <= MOST_TERMS)?;
         let open: Vec<_> = game.board.iter_ones().filter(|&cell| palette.still[cell] == ColourId::EMPTY).collect();

@@ -12,6 +12,16 @@ pub(crate) struct Statement {
     pub span: Span,
 }
 
+impl Statement {
+    /// The condition under which a loop's round does anything, and what it does then.
+    pub fn split_filter(round: &[Self]) -> (Option<&Expr>, &[Self]) {
+        match round {
+            [Self { kind: StatementKind::If(filter, body, no), .. }] if no.is_empty() => (Some(filter), body),
+            _ => (None, round),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum StatementKind {
     /// Declares a local.

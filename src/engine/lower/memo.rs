@@ -4,7 +4,7 @@
 use super::Lowerer;
 use super::symbol::Symbol;
 use crate::engine::Optimisation;
-use crate::engine::cliff::Cliff;
+use crate::engine::cliff::{Cliff, Penalty};
 use crate::engine::program::{Known, ValueId};
 use crate::ir::{Builtin, Expr, FAR, LocalId, Type};
 use crate::reference;
@@ -93,7 +93,7 @@ impl<'a> Lowerer<'a> {
                 !matches!(symbol, Symbol::Word(_)) && self.known_value(symbol, ty).is_none()
             };
             if !inputs.iter().any(is_whole) {
-                self.code.note(Cliff::NoMemo);
+                self.code.note(Cliff::NoMemo, Penalty::Slower);
             }
             return work(self);
         };

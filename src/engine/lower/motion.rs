@@ -8,7 +8,7 @@ use super::symbol::Symbol;
 use crate::bits::Gravity;
 use crate::engine::Optimisation;
 use crate::engine::analysis::orthogonal;
-use crate::engine::cliff::Cliff;
+use crate::engine::cliff::{Cliff, Penalty};
 use crate::engine::program::{Known, ValueId};
 use crate::ir::{DirectionId, LayerId, Statement, StatementKind, TileId, Type};
 
@@ -138,7 +138,7 @@ impl<'a> Lowerer<'a> {
             if this.has_gravity(tile, id) {
                 this.gravity(layer, false);
             } else {
-                this.code.note_either(Cliff::StepwiseFall, this.is_downhill(layer, id));
+                this.code.note(Cliff::StepwiseFall, Penalty::inherent_unless(this.is_downhill(layer, id)));
                 this.drift(layer, direction, |this, tiles| {
                     this.sets.and(this.moving_cells(tile), this.back(this.vacant(tiles), direction))
                 });
@@ -150,7 +150,8 @@ impl<'a> Lowerer<'a> {
     pub(super) fn pack(&mut self, side: DirectionId) {
         self.decline_if(self.code.value(!self.is_clear(LayerId::MAIN)));
         let direction = self.code.value(side.index());
-        self.code.note_either(Cliff::StepwisePack, self.layout.downhill.is_some_and(|downhill| downhill.pack == side));
+        let suits_kernel = self.layout.downhill.is_some_and(|downhill| downhill.pack == side);
+        self.code.note(Cliff::StepwisePack, Penalty::inherent_unless(suits_kernel));
         self.drift(LayerId::MAIN, direction, |this, tiles| {
             let (sets, occupied) = (this.sets, this.occupied(tiles));
             let full = if matches!(side, DirectionId::LEFT | DirectionId::RIGHT) {

@@ -142,10 +142,7 @@ impl<'a> Lowerer<'a> {
 
     fn for_loop(&mut self, item: LocalId, generator: &'a Generator, body: &'a [Statement]) {
         let effects = self.analysis.effects(Part::Block(body));
-        let filter = match body {
-            [Statement { kind: StatementKind::If(filter, _, no), .. }] if no.is_empty() => Some(filter),
-            _ => None,
-        };
+        let (filter, _) = Statement::split_filter(body);
         let filter = filter.filter(|filter| !effects.disturbs(&self.analysis.effects(Part::Expr(filter))));
         let least_size = filter.map_or(1, |filter| self.least_size(item, generator, GroupUse::Where(filter)));
         let needs = Needs { ordered: effects.reads.contains(&Resource::Local(item)), small_body: false, least_size };

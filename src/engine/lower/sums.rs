@@ -7,7 +7,7 @@ use super::sets::Set;
 use super::symbol::Symbol;
 use crate::engine::Optimisation;
 use crate::engine::cell_sum::{CellSum, split_exception};
-use crate::engine::cliff::Cliff;
+use crate::engine::cliff::{Cliff, Penalty};
 use crate::engine::palette::are_once_each;
 use crate::engine::program::{Known, ValueId};
 use crate::ir::{Aggregate, Fold, Generator, LayerId};
@@ -20,7 +20,7 @@ impl<'a> Lowerer<'a> {
         // A simplified state may lack some tiles.
         let total = if is_by_tile && self.is_simplifying { None } else { self.total(fold, &tiles) };
         if total.is_none() && is_by_tile && self.starts_with_one_of_each(tiles.layer) {
-            code.note(Cliff::TileByTile);
+            code.note(Cliff::TileByTile, Penalty::Slower);
         }
         let mut total = total?;
         if let Generator::Cells(set) = &fold.generator

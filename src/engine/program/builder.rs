@@ -126,13 +126,8 @@ impl Builder {
     }
 
     /// Records that the part being lowered takes a slow way.
-    pub fn note(&self, cliff: Cliff) {
-        self.record(cliff, Penalty::Slower, self.current());
-    }
-
-    /// The same, for a way that the rules themselves may leave no choice about.
-    pub fn note_either(&self, cliff: Cliff, is_avoidable: bool) {
-        self.record(cliff, if is_avoidable { Penalty::Slower } else { Penalty::Inherent }, self.current());
+    pub fn note(&self, cliff: Cliff, penalty: Penalty) {
+        self.record(cliff, penalty, self.current());
     }
 
     /// Declines the state where the condition holds, for a reason that is no error.

@@ -6,14 +6,6 @@ use super::folds::conjunction;
 use crate::diagnostic::Span;
 use crate::ir::{Builtin, Expr, Fold, Generator, LocalId, Part, Statement, StatementKind, Type, build};
 
-/// The condition under which a round does anything, and what it does then.
-fn split_filter(round: &[Statement]) -> (Option<&Expr>, &[Statement]) {
-    match round {
-        [Statement { kind: StatementKind::If(filter, body, no), .. }] if no.is_empty() => (Some(filter), body),
-        _ => (None, round),
-    }
-}
-
 impl Rewriter {
     pub(super) fn simpler_loop(
         &self,
@@ -22,14 +14,14 @@ impl Rewriter {
         body: &[Statement],
         span: Span,
     ) -> Option<StatementKind> {
-        let (filter, filtered) = split_filter(body);
+        let (filter, filtered) = Statement::split_filter(body);
         self.as_fold(item, generator, body, span)
             .or_else(|| self.as_fold(item, generator, &[self.without_names(body)?], span))
             .or_else(|| self.narrowed_loop(item, generator, filter?, filtered))
     }
 
     fn as_fold(&self, item: LocalId, generator: &Generator, body: &[Statement], span: Span) -> Option<StatementKind> {
-        let (filter, body) = split_filter(body);
+        let (filter, body) = Statement::split_filter(body);
         let fold = |fold, filter: Option<&Expr>, term: &Expr| {
             self.settled(build::fold(fold, item, generator.clone(), filter.cloned(), term.clone(), span))
         };
